@@ -1,0 +1,1 @@
+//! Starting a Blockbench and driving it over DevTools.

@@ -1,0 +1,1 @@
+//! Model and animation files to and from model data.

@@ -1,0 +1,1 @@
+//! Batch edits, UV layout and painting.

@@ -1,0 +1,1 @@
+//! Molang, as the game and as Blockbench read it.

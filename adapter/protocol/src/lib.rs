@@ -1,0 +1,1 @@
+//! Wire messages, handshake, model data and error codes.

@@ -1,0 +1,1 @@
+//! What the game loads, and how it plays it.

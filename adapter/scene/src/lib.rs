@@ -1,0 +1,1 @@
+//! Model data in space: faces, poses and cameras.

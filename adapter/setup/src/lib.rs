@@ -1,0 +1,1 @@
+//! Configuration, setup and doctor.

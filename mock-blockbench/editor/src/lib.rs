@@ -1,0 +1,1 @@
+//! Blockbench and the plugin, simulated.

@@ -1,0 +1,1 @@
+//! Draws a model as Blockbench does, in software.

@@ -1,0 +1,1 @@
+//! Scenarios, recordings and the runner that plays them.
