@@ -1,1 +1,57 @@
-//! Wire messages, handshake, model data and error codes.
+//! What the adapter and an editor (the plugin, or the mock) say to each other. The plugin's types are
+//! generated from this crate.
+//!
+//! ```
+//! use bbmcp_protocol::{Command, Pick, Read, json};
+//!
+//! let read = Command::from(Read { cubes: Pick::named("horn"), ..Read::default() });
+//! assert_eq!(json::compact(&read), r#"{"read":{"cubes":{"these":["horn"]}}}"#);
+//! ```
+//!
+//! Model data is in Blockbench's own space: 16 units to a block, Y up, angles in degrees. GeckoLib's files
+//! mirror X, and that conversion happens above the wire.
+
+mod binary;
+mod clip;
+mod command;
+mod edit;
+mod element;
+mod error;
+mod files;
+mod frame;
+pub mod handshake;
+pub mod json;
+pub mod limits;
+mod person;
+mod project;
+mod render;
+mod texture;
+mod typescript;
+
+pub use binary::Binary;
+pub use clip::*;
+pub use command::*;
+pub use edit::*;
+pub use element::*;
+pub use error::*;
+pub use files::*;
+pub use frame::*;
+pub use person::*;
+pub use project::*;
+pub use render::*;
+pub use texture::*;
+pub use typescript::typescript;
+
+/// Both ends must speak exactly this version.
+pub const PROTOCOL_VERSION: u32 = 1;
+pub const DEFAULT_PORT: u16 = 39731;
+
+pub type Vec2 = [f64; 2];
+pub type Vec3 = [f64; 3];
+/// Blockbench's id of a project, element, texture or clip. Files may hold any text here.
+pub type Uuid = String;
+
+/// For `skip_serializing_if`: defaults stay off the wire.
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

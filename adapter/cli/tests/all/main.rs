@@ -1,0 +1,3 @@
+//! One test binary, as each further one would link the whole workspace again.
+
+mod generated;

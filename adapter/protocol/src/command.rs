@@ -1,0 +1,287 @@
+//! The commands an editor carries out, each with the type of its answer.
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::Value;
+use ts_rs::TS;
+
+use crate::{
+    Binary, Edit, EditorInfo, Entry, FileContent, FileWrite, Located, Pick, ScopeStatus, Shot, Snapshot, Tab,
+    Uuid, Written, is_default,
+};
+
+pub trait Ask: Into<Command> {
+    type Answer: Serialize + DeserializeOwned;
+}
+
+macro_rules! commands {
+    ($($name:ident($key:literal) -> $answer:ty,)*) => {
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+        pub enum Command {
+            $(#[serde(rename = $key)] $name($name),)*
+        }
+
+        /// Exists to give the plugin each command's answer by name.
+        #[derive(Serialize, TS)]
+        #[allow(non_snake_case)]
+        pub(crate) struct Answers {
+            $(#[serde(rename = $key)] $name: $answer,)*
+        }
+
+        $(
+            impl From<$name> for Command {
+                fn from(command: $name) -> Self { Self::$name(command) }
+            }
+
+            impl Ask for $name {
+                type Answer = $answer;
+            }
+        )*
+    };
+}
+
+commands! {
+    GetStatus("get_status") -> Status,
+    ProposeScope("propose_scope") -> ScopeStatus,
+    ReadFile("read_file") -> FileContent,
+    Locate("locate") -> Vec<Located>,
+    ListFiles("list_files") -> Vec<Entry>,
+    WriteFiles("write_files") -> Vec<Written>,
+    ListTabs("list_tabs") -> Vec<Tab>,
+    SelectTab("select_tab") -> Tab,
+    NewTab("new_tab") -> Snapshot,
+    OpenTab("open_tab") -> Snapshot,
+    SaveTab("save_tab") -> Written,
+    CloseTab("close_tab") -> Tab,
+    Read("read") -> Option<Snapshot>,
+    ReadPixels("read_pixels") -> Vec<Option<Binary>>,
+    Apply("apply") -> (),
+    Undo("undo") -> Vec<String>,
+    Redo("redo") -> Vec<String>,
+    Compile("compile") -> String,
+    Check("check") -> Vec<Finding>,
+    Render("render") -> Vec<Binary>,
+}
+
+impl Command {
+    /// Whether carrying it out twice could differ from carrying it out once.
+    pub fn mutates(&self) -> bool {
+        match self {
+            Self::WriteFiles(write) => !write.check_only,
+            Self::ProposeScope(_) | Self::NewTab(_) | Self::OpenTab(_) | Self::SaveTab(_) => true,
+            Self::CloseTab(_) | Self::Apply(_) | Self::Undo(_) | Self::Redo(_) => true,
+            _ => false,
+        }
+    }
+}
+
+/// Answered at once, ahead of queued commands.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct GetStatus {
+    /// An earlier call of this client whose outcome is wanted.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub recall: Option<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Status {
+    pub editor: EditorInfo,
+    pub scope: ScopeStatus,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub recalled: Option<CallOutcome>,
+}
+
+/// What became of a command that mutates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum CallOutcome {
+    /// Queued or under way.
+    Running,
+    Applied,
+    /// It failed or expired, or this load of the plugin, having had earlier calls of the client, never got it.
+    NotApplied,
+    /// The plugin was loaded since, or has forgotten.
+    Unknown,
+}
+
+/// Answered when the person has. It holds up no other command, and its dialog outlives the deadline.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct ProposeScope {
+    pub path: String,
+    pub reason: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct ReadFile {
+    pub path: String,
+    pub max_bytes: u32,
+}
+
+/// Says what lies at each path. It fails as a whole only without a confirmed scope.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Locate {
+    pub paths: Vec<String>,
+}
+
+/// Lists a directory breadth first, each one's names in code-unit order. Symlinks are left out, and folders
+/// whose name starts with a dot are not entered.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct ListFiles {
+    pub path: String,
+    /// 1 lists only the directory's own entries.
+    pub depth: u32,
+    pub max_entries: u32,
+}
+
+/// Writes all of the files or none.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct WriteFiles {
+    pub files: Vec<FileWrite>,
+    /// Give the same answer, but write nothing.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub check_only: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct ListTabs {}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct SelectTab {
+    pub uuid: Uuid,
+}
+
+/// Opens a tab holding `edits`, marked saved and with no undo step. Models read from Java and GeckoLib files
+/// arrive this way. The answer has all textures, once they have loaded. A failure leaves no tab.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct NewTab {
+    pub uuid: Uuid,
+    pub format: String,
+    pub name: String,
+    pub edits: Vec<Edit>,
+}
+
+/// Opens a tab from a `.bbmodel`. The editor reads no file that `project` names unless it is in the scope.
+/// The answer has all textures, once they have loaded. A failure leaves no tab.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct OpenTab {
+    pub uuid: Uuid,
+    /// Where the file lies, and the tab's save path unless `imported`.
+    pub path: String,
+    /// The file was converted from another format, so a person's Ctrl+S must not overwrite it unasked.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub imported: bool,
+    #[ts(type = "Record<string, unknown>")]
+    pub project: Value,
+}
+
+/// Writes a `.bbmodel`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct SaveTab {
+    pub path: String,
+    pub overwrite: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct CloseTab {}
+
+/// Answers null if no project is open.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Read {
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub outline: Pick,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cubes: Pick,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub groups: Pick,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub locators: Pick,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub textures: Pick,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub clips: Pick,
+}
+
+impl Read {
+    /// Everything but clips.
+    pub fn model() -> Self {
+        let all = || Pick::All;
+        Self {
+            outline: all(),
+            cubes: all(),
+            groups: all(),
+            locators: all(),
+            textures: all(),
+            clips: Pick::None,
+        }
+    }
+}
+
+/// Answers a PNG for each texture, or null for one without an image.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct ReadPixels {
+    pub textures: Vec<Uuid>,
+}
+
+/// Makes all of the edits, in order and as one undo step, or none.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Apply {
+    /// The undo step's name.
+    pub label: String,
+    /// Of the read that the edits were computed from. If the project has moved on, the answer is
+    /// `E_PROJECT_CHANGED` with the current `revision` in its details.
+    pub revision: u64,
+    pub edits: Vec<Edit>,
+}
+
+/// Undoes `steps` steps or none, and answers their names. Each must be this client's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[ts(rename = "UndoSteps")]
+pub struct Undo {
+    pub steps: u32,
+}
+
+/// The reverse of `undo`, under the same rule.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[ts(rename = "RedoSteps")]
+pub struct Redo {
+    pub steps: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[ts(rename = "ExportCodec")]
+pub enum Codec {
+    JavaModel,
+    /// Bedrock geometry, marked 1.12.0 and without item display transforms.
+    Geometry,
+}
+
+/// Answers the text of Blockbench's own export, changing nothing.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Compile {
+    pub codec: Codec,
+}
+
+/// Runs Blockbench's built-in checks.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Check {}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Finding {
+    pub severity: Severity,
+    pub message: String,
+    pub check_id: String,
+}
+
+/// Answers a PNG for each shot, and leaves the editor exactly as it was, also after a failure. A pose is
+/// refused while the timeline plays.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Render {
+    pub shots: Vec<Shot>,
+}

@@ -1,0 +1,80 @@
+//! The scope, and files inside it. Paths go as the client gave them; the editor normalises and confines them.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Binary, Error, is_default};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ScopeState {
+    #[default]
+    Unconfirmed,
+    Proposed,
+    Confirmed,
+    Revoked,
+    Expired,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct ScopeStatus {
+    pub state: ScopeState,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub normalized_path: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct FileContent {
+    /// Absolute, with `/`.
+    pub path: String,
+    pub content: Binary,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum EntryKind {
+    File,
+    Directory,
+    Missing,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[ts(rename = "FileEntry")]
+pub struct Entry {
+    /// Absolute, with `/`.
+    pub path: String,
+    pub kind: EntryKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Located {
+    Entry(Entry),
+    /// The path is malformed, outside the scope or behind a symlink.
+    Refused(Error),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct FileWrite {
+    pub path: String,
+    pub content: Binary,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub overwrite: bool,
+    /// Blocks the write, as `E_FILE_EXISTS`, if the file exists with another SHA-256 (hex).
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub expected_sha256: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum WriteStatus {
+    Created,
+    Overwritten,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Written {
+    pub path: String,
+    pub status: WriteStatus,
+    pub bytes: u64,
+}

@@ -1,0 +1,41 @@
+//! The plugin's view of this crate.
+
+use std::collections::BTreeMap;
+
+use ts_rs::{Config, TS, TypeVisitor};
+
+use crate::{Answers, DEFAULT_PORT, Frame, PROTOCOL_VERSION, limits};
+
+struct Declarations {
+    config: Config,
+    by_name: BTreeMap<String, String>,
+}
+
+impl TypeVisitor for Declarations {
+    fn visit<T: TS + ?Sized + 'static>(&mut self) {
+        if T::output_path().is_none() || self.by_name.contains_key(&T::ident(&self.config)) {
+            return;
+        }
+        let declaration = format!("{}export {}\n", T::docs().unwrap_or_default(), T::decl(&self.config));
+        self.by_name.insert(T::ident(&self.config), declaration);
+        T::visit_dependencies(self);
+    }
+}
+
+/// The text of `plugin/src/protocol.ts`.
+pub fn typescript() -> String {
+    let mut types = Declarations { config: Config::new().with_large_int("number"), by_name: BTreeMap::new() };
+    types.visit::<Frame>();
+    types.visit::<Answers>();
+    let constants = [
+        ("PROTOCOL_VERSION", PROTOCOL_VERSION),
+        ("DEFAULT_PORT", DEFAULT_PORT.into()),
+        ("MAX_FILE_BYTES", limits::MAX_FILE_BYTES),
+        ("CLIENT_GRACE_MS", limits::CLIENT_GRACE_MS),
+        ("REMEMBERED_CALLS", limits::REMEMBERED_CALLS),
+    ];
+    let mut text = "// Generated from adapter/protocol by `ci/generate`. Do not edit.\n\n".to_owned();
+    text.extend(constants.map(|(name, value)| format!("export const {name} = {value};\n")));
+    text.extend(types.by_name.into_values().map(|declaration| format!("\n{declaration}")));
+    text.lines().flat_map(|line| [line.trim_end(), "\n"]).collect()
+}

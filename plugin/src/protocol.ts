@@ -1,0 +1,551 @@
+// Generated from adapter/protocol by `ci/generate`. Do not edit.
+
+export const PROTOCOL_VERSION = 1;
+export const DEFAULT_PORT = 39731;
+export const MAX_FILE_BYTES = 8388608;
+export const CLIENT_GRACE_MS = 30000;
+export const REMEMBERED_CALLS = 256;
+
+/**
+ * Exists to give the plugin each command's answer by name.
+ */
+export type Answers = { get_status: Status, propose_scope: ScopeStatus, read_file: FileContent, locate: Array<Located>, list_files: Array<FileEntry>, write_files: Array<Written>, list_tabs: Array<Tab>, select_tab: Tab, new_tab: Snapshot, open_tab: Snapshot, save_tab: Written, close_tab: Tab, read: Snapshot | null, read_pixels: Array<Binary | null>, apply: null, undo: Array<string>, redo: Array<string>, compile: string, check: Array<Finding>, render: Array<Binary>, };
+
+/**
+ * Makes all of the edits, in order and as one undo step, or none.
+ */
+export type Apply = {
+/**
+ * The undo step's name.
+ */
+label: string,
+/**
+ * Of the read that the edits were computed from. If the project has moved on, the answer is
+ * `E_PROJECT_CHANGED` with the current `revision` in its details.
+ */
+revision: number, edits: Array<Edit>, };
+
+/**
+ * How face UVs follow a cube's shape. The adapter computes them; the editor only stores the mode.
+ */
+export type AutoUv = "off" | "size" | "position";
+
+export type Axis = "x" | "y" | "z";
+
+export type Backend = "blockbench" | "mock";
+
+/**
+ * Offsets from the keyframe, per axis.
+ */
+export type BezierHandles = { left_time: [number, number, number], left_value: [number, number, number], right_time: [number, number, number], right_value: [number, number, number], };
+
+/**
+ * Bytes as they travel: base64. Kept encoded, as most only pass through.
+ */
+export type Binary = string;
+
+/**
+ * One bone's keyframes, each channel by time.
+ */
+export type BoneTrack = {
+/**
+ * Binds to the group of this name, ignoring case, and then follows its renaming. A track without a
+ * group is kept.
+ */
+bone: string, rotation?: Array<Keyframe>, position?: Array<Keyframe>, scale?: Array<Keyframe>,
+/**
+ * Bedrock's `relative_to: {rotation: "entity"}`.
+ */
+rotation_global?: boolean, };
+
+/**
+ * What became of a command that mutates.
+ */
+export type CallOutcome = "running" | "applied" | "not_applied" | "unknown";
+
+/**
+ * In model space, whatever offset the editor gives its scene.
+ */
+export type Camera = { position: [number, number, number], target: [number, number, number], up: [number, number, number], projection: Projection, near: number, far: number, };
+
+/**
+ * Runs Blockbench's built-in checks.
+ */
+export type Check = Record<symbol, never>;
+
+export type Clip = { head: ClipHead,
+/**
+ * Timeline steps per second. Stored times are never snapped to it.
+ */
+snapping: number, override_previous?: boolean, anim_time_update?: string, blend_weight?: string, start_delay?: string, loop_delay?: string,
+/**
+ * Bones with at least one keyframe, in the order they were put.
+ */
+bones: Array<BoneTrack>,
+/**
+ * Sounds, then particles, then instructions, each by time.
+ */
+effects?: Array<EffectKeyframe>, };
+
+/**
+ * A clip without its keyframes.
+ */
+export type ClipHead = { uuid: string, name: string,
+/**
+ * Seconds; 0 when the clip states none. Keyframes may lie beyond it.
+ */
+length: number, loop_mode: LoopMode, };
+
+export type CloseTab = Record<symbol, never>;
+
+export type Command = { "get_status": GetStatus } | { "propose_scope": ProposeScope } | { "read_file": ReadFile } | { "locate": Locate } | { "list_files": ListFiles } | { "write_files": WriteFiles } | { "list_tabs": ListTabs } | { "select_tab": SelectTab } | { "new_tab": NewTab } | { "open_tab": OpenTab } | { "save_tab": SaveTab } | { "close_tab": CloseTab } | { "read": Read } | { "read_pixels": ReadPixels } | { "apply": Apply } | { "undo": UndoSteps } | { "redo": RedoSteps } | { "compile": Compile } | { "check": Check } | { "render": Render };
+
+/**
+ * Answers the text of Blockbench's own export, changing nothing.
+ */
+export type Compile = { codec: ExportCodec, };
+
+export type Counts = { cubes: number, groups: number, textures: number, };
+
+export type Cube = { uuid: string, name: string, parent?: string | null, from: [number, number, number], to: [number, number, number], origin: [number, number, number], rotation?: [number, number, number],
+/**
+ * The axis that a Java export names while the rotation is zero. It matters only with `rescale`.
+ */
+rotation_axis?: Axis | null, rescale?: boolean, inflate?: number, hidden?: boolean,
+/**
+ * Left out of exports.
+ */
+unexported?: boolean,
+/**
+ * Shows a shape that the model only inherits: locked, never exported, and not counted as a cube.
+ */
+stand_in?: boolean, unshaded?: boolean, light_emission?: number,
+/**
+ * Index of the marker colour.
+ */
+color?: number, box_uv?: boolean, uv_offset?: [number, number], mirror_uv?: boolean, auto_uv?: AutoUv,
+/**
+ * North, east, south, west, up, down.
+ */
+faces: [Face, Face, Face, Face, Face, Face], };
+
+export type DisplayTransform = { rotation: [number, number, number], translation: [number, number, number],
+/**
+ * Negative mirrors.
+ */
+scale: [number, number, number], rotation_pivot?: [number, number, number], scale_pivot?: [number, number, number], };
+
+/**
+ * One change. A put stores its value as given: it creates the thing if the UUID is new, at the end of its
+ * parent or list, and otherwise overwrites the fields that the wire has and keeps the rest. A put that
+ * changes `parent` moves the element to the end of the new one.
+ */
+export type Edit = { "put_cube": Cube } | { "put_group": Group } | { "put_locator": Locator } | { "move": { uuid: string, parent: string | null, before: string | null, } } | { "remove": string } | { "put_texture": { texture: Texture, image?: TextureImage | null, } } | { "remove_texture": string } | { "put_clip": Clip } | { "remove_clip": string } | { "put_settings": ProjectSettings };
+
+export type EditorInfo = { backend: Backend, plugin_version: string, blockbench_version: string,
+/**
+ * The model formats that tools can use right now.
+ */
+capabilities: Array<string>, geckolib_plugin_version?: string | null,
+/**
+ * Paths have drive letters.
+ */
+windows?: boolean, };
+
+export type EffectKeyframe = { kind: EffectKind, time: number, points: Array<EffectPoint>, };
+
+export type EffectKind = "sound" | "particle" | "timeline";
+
+/**
+ * A sound has `effect` and `locator`, an instruction only `script`, a particle any field.
+ */
+export type EffectPoint = { effect?: string, locator?: string, script?: string,
+/**
+ * Bedrock's `bind_to_actor: false`.
+ */
+unbound?: boolean, };
+
+export type EntryKind = "file" | "directory" | "missing";
+
+export type ErrorCode = "E_PLUGIN_NOT_CONNECTED" | "E_TIMEOUT" | "E_INVALID_PARAMS" | "E_NOT_FOUND" | "E_FORMAT_UNSUPPORTED" | "E_PLUGIN_DEPENDENCY_MISSING" | "E_SCOPE_NOT_CONFIRMED" | "E_SCOPE_EXPIRED" | "E_SCOPE_REVOKED" | "E_PATH_OUTSIDE_SCOPE" | "E_FILE_EXISTS" | "E_PREFLIGHT_FAILED" | "E_BLOCKBENCH_ERROR" | "E_PROJECT_CHANGED" | "E_UNDO_BLOCKED" | "E_UNSUPPORTED_COMMAND" | "E_PROTOCOL_MISMATCH" | "E_SECRET_MISSING" | "E_PORT_IN_USE" | "E_LISTENER_FAILED" | "E_AUTH_FAILED" | "E_SESSION_EXISTS";
+
+export type ExportCodec = "java_model" | "geometry";
+
+export type Face = {
+/**
+ * `[x1, y1, x2, y2]` in project-resolution units. With box UV the editor derives it and ignores this.
+ */
+uv: [number, number, number, number], rotation?: number, texture?: string | null,
+/**
+ * Neither drawn nor exported. A disabled face has no texture.
+ */
+disabled?: boolean, cullface?: Side | null, tint?: number | null,
+/**
+ * Bedrock's material instance.
+ */
+material?: string, };
+
+/**
+ * What a project's format can do, in Blockbench's terms.
+ */
+export type Features = {
+/**
+ * The format's own UV mode.
+ */
+box_uv: boolean,
+/**
+ * Each cube may choose its UV mode.
+ */
+optional_box_uv: boolean, uv_rotation: boolean, rotate_cubes: boolean,
+/**
+ * Groups are bones: they turn their children and need unique names.
+ */
+bone_rig: boolean, locators: boolean,
+/**
+ * Every face shows the same texture.
+ */
+single_texture: boolean,
+/**
+ * The model stands on the origin instead of filling 0..16.
+ */
+centered_grid: boolean, };
+
+export type FileContent = {
+/**
+ * Absolute, with `/`.
+ */
+path: string, content: Binary, };
+
+export type FileEntry = {
+/**
+ * Absolute, with `/`.
+ */
+path: string, kind: EntryKind, };
+
+export type FileWrite = { path: string, content: Binary, overwrite?: boolean,
+/**
+ * Blocks the write, as `E_FILE_EXISTS`, if the file exists with another SHA-256 (hex).
+ */
+expected_sha256?: string | null, };
+
+export type Finding = { severity: Severity, message: string, check_id: string, };
+
+export type Frame = { "hello": { role: Role, protocol_version: number, nonce: string, } } | { "challenge": { nonce: string, proof: string, } } | { "proof": { proof: string, peer: Peer, now_ms: number, } } | { "welcome": {
+/**
+ * A reply larger than this must be replaced by an error.
+ */
+max_message_bytes: number, } } | { "rejected": WireError } | { "clients": Array<string> } | { "editor": EditorInfo | null } | { "request": WireRequest } | { "reply": WireReply } | { "ping": Record<symbol, never> } | { "pong": { now_ms: number, } };
+
+/**
+ * Answered at once, ahead of queued commands.
+ */
+export type GetStatus = {
+/**
+ * An earlier call of this client whose outcome is wanted.
+ */
+recall?: number | null, };
+
+/**
+ * A folder in a Java model, a bone in a rigged one.
+ */
+export type Group = { uuid: string, name: string, parent?: string | null, origin: [number, number, number], rotation?: [number, number, number],
+/**
+ * The group's own mark. Each cube has one too, which alone decides whether it is drawn.
+ */
+hidden?: boolean, unexported?: boolean, mirror_uv?: boolean, color?: number,
+/**
+ * Bedrock's bone binding.
+ */
+binding?: string, };
+
+export type Interpolation = "linear" | "catmullrom" | "step" | "bezier";
+
+export type Keyframe = { time: number,
+/**
+ * Molang or a number, as text. With `post`, the value on arrival.
+ */
+value: [string, string, string],
+/**
+ * The value on leaving, where it differs.
+ */
+post?: [string, string, string] | null, interpolation?: Interpolation,
+/**
+ * GeckoLib's easing into this keyframe. Any name is kept.
+ */
+easing?: string | null, easing_args?: Array<number>,
+/**
+ * Present exactly when the interpolation is Bézier.
+ */
+handles?: BezierHandles | null, };
+
+/**
+ * Lists a directory breadth first, each one's names in code-unit order. Symlinks are left out, and folders
+ * whose name starts with a dot are not entered.
+ */
+export type ListFiles = { path: string,
+/**
+ * 1 lists only the directory's own entries.
+ */
+depth: number, max_entries: number, };
+
+export type ListTabs = Record<symbol, never>;
+
+/**
+ * Says what lies at each path. It fails as a whole only without a confirmed scope.
+ */
+export type Locate = { paths: Array<string>, };
+
+export type Located = { "entry": FileEntry } | { "refused": WireError };
+
+export type Locator = { uuid: string, name: string, parent?: string | null, position: [number, number, number], rotation?: [number, number, number], ignore_inherited_scale?: boolean, };
+
+export type LoopMode = "once" | "loop" | "hold";
+
+/**
+ * Opens a tab holding `edits`, marked saved and with no undo step. Models read from Java and GeckoLib files
+ * arrive this way. The answer has all textures, once they have loaded. A failure leaves no tab.
+ */
+export type NewTab = { uuid: string, format: string, name: string, edits: Array<Edit>, };
+
+export type NodeKind = "cube" | "group" | "locator" | "other";
+
+/**
+ * Opens a tab from a `.bbmodel`. The editor reads no file that `project` names unless it is in the scope.
+ * The answer has all textures, once they have loaded. A failure leaves no tab.
+ */
+export type OpenTab = { uuid: string,
+/**
+ * Where the file lies, and the tab's save path unless `imported`.
+ */
+path: string,
+/**
+ * The file was converted from another format, so a person's Ctrl+S must not overwrite it unasked.
+ */
+imported?: boolean, project: Record<string, unknown>, };
+
+export type Outcome = { "ok": unknown } | { "error": WireError };
+
+/**
+ * One line of the outliner.
+ */
+export type OutlineNode = { uuid: string, name: string, kind: NodeKind, parent?: string | null, };
+
+/**
+ * Who dialled.
+ */
+export type Peer = { "editor": EditorInfo } | { "relay": { client: string, } };
+
+/**
+ * The model as one clip alone poses it, at exactly this time.
+ */
+export type Pose = { clip: string, time: number, };
+
+/**
+ * Everything about a project that is not an element, texture or clip. Fields of another format stay empty.
+ */
+export type ProjectSettings = {
+/**
+ * The size that UVs are measured in. Changing it moves no UV.
+ */
+resolution: [number, number],
+/**
+ * The UV mode of new cubes. Changing it converts no cube.
+ */
+box_uv?: boolean,
+/**
+ * By slot, in Blockbench's order of slots.
+ */
+display?: { [key in string]: DisplayTransform },
+/**
+ * The game version that edits must stay loadable in. Ours, saved with the project.
+ */
+minecraft_version?: string, parent?: string, credit?: string, no_ambient_occlusion?: boolean, front_gui_light?: boolean,
+/**
+ * Blockbench's rotation rules for Java: `1.9.0`, `1.21.6` or `1.21.11`. Never empty in a Java project.
+ */
+java_block_version?: string,
+/**
+ * Root keys of a Java model that Blockbench passes through, `overrides` among them.
+ */
+extra_keys?: Record<string, unknown>, identifier?: string, modid?: string,
+/**
+ * `Entity`, `Block`, `Item`, `Armor` or `Object`.
+ */
+model_type?: string,
+/**
+ * Least visible bounds of a geometry export: width, height, vertical offset. Absent for Blockbench's own.
+ */
+visible_box?: [number, number, number] | null, };
+
+export type Projection = { "perspective": { fov: number, } } | { "orthographic": { height: number, } };
+
+/**
+ * Answered when the person has. It holds up no other command, and its dialog outlives the deadline.
+ */
+export type ProposeScope = { path: string, reason: string | null, };
+
+/**
+ * Answers null if no project is open.
+ */
+export type Read = { outline?: Selector, cubes?: Selector, groups?: Selector, locators?: Selector, textures?: Selector, clips?: Selector, };
+
+export type ReadFile = { path: string, max_bytes: number, };
+
+/**
+ * Answers a PNG for each texture, or null for one without an image.
+ */
+export type ReadPixels = { textures: Array<string>, };
+
+/**
+ * The reverse of `undo`, under the same rule.
+ */
+export type RedoSteps = { steps: number, };
+
+/**
+ * Answers a PNG for each shot, and leaves the editor exactly as it was, also after a failure. A pose is
+ * refused while the timeline plays.
+ */
+export type Render = { shots: Array<Shot>, };
+
+export type Role = "editor" | "relay";
+
+/**
+ * Writes a `.bbmodel`.
+ */
+export type SaveTab = { path: string, overwrite: boolean, };
+
+export type ScopeState = "unconfirmed" | "proposed" | "confirmed" | "revoked" | "expired";
+
+export type ScopeStatus = { state: ScopeState, normalized_path?: string | null, };
+
+export type SelectTab = { uuid: string, };
+
+/**
+ * Which things of one kind a read returns.
+ */
+export type Selector = "none" | "all" | { "these": Array<string> } | { "within": Array<string> };
+
+export type Severity = "error" | "warning";
+
+/**
+ * One picture, on a transparent background, without antialiasing, grid, outlines or selection marks.
+ */
+export type Shot = { width: number, height: number, camera: Camera,
+/**
+ * Take the person's current view instead of `camera`, if the editor has one.
+ */
+current_view: boolean,
+/**
+ * The rest pose if absent.
+ */
+pose: Pose | null,
+/**
+ * Which frame of animated textures to show, wrapping around.
+ */
+texture_frame: number, };
+
+export type Side = "north" | "east" | "south" | "west" | "up" | "down";
+
+/**
+ * The parts of a project that a read picked, all at one revision. Elements are in outliner order, depth first.
+ */
+export type Snapshot = { tab: Tab,
+/**
+ * Rises with every change, whoever made it.
+ */
+revision: number, features: Features, counts: Counts, settings: ProjectSettings, outline?: Array<OutlineNode>, cubes?: Array<Cube>, groups?: Array<Group>, locators?: Array<Locator>, textures?: Array<Texture>,
+/**
+ * Every clip, in every snapshot.
+ */
+clip_heads?: Array<ClipHead>, clips?: Array<Clip>,
+/**
+ * Least and greatest corner of visible meshes at rest, given with all cubes, so that a picture fits them.
+ */
+mesh_bounds?: [[number, number, number], [number, number, number]] | null, };
+
+export type Status = { editor: EditorInfo, scope: ScopeStatus, recalled?: CallOutcome | null, };
+
+export type Tab = { uuid: string, name: string, format: string, saved: boolean, };
+
+/**
+ * A texture without its pixels. Its Java id is `namespace:folder/name`, less the name's extension.
+ */
+export type Texture = { uuid: string,
+/**
+ * Stored as given, even if another texture has the same. `#id` marks a variable that a child model fills.
+ */
+name: string,
+/**
+ * The texture variable in a Java model.
+ */
+id: string, namespace?: string, folder?: string, particle?: boolean,
+/**
+ * In a single-texture format, the one that is drawn. Putting it on one texture clears it on the others.
+ */
+shown?: boolean,
+/**
+ * The linked file. Read only.
+ */
+path?: string | null,
+/**
+ * Pixel size of the whole image, `[0, 0]` without one. Read only.
+ */
+size?: [number, number],
+/**
+ * Why there is no image. Read only.
+ */
+error?: TextureError | null, };
+
+export type TextureError = "failed to load" | "timed out";
+
+/**
+ * Where a texture's pixels come from.
+ */
+export type TextureImage = { "png": Binary } | { "file": string };
+
+/**
+ * Undoes `steps` steps or none, and answers their names. Each must be this client's.
+ */
+export type UndoSteps = { steps: number, };
+
+/**
+ * A failure, as the client sees it. The message names the cause and the repair.
+ */
+export type WireError = { code: ErrorCode, message: string, details?: unknown, };
+
+export type WireReply = { client: string, call: number, outcome: Outcome, };
+
+export type WireRequest = { client: string,
+/**
+ * Rises by one with each request of the client. A repeat of one that mutates gets the first reply again.
+ */
+call: number,
+/**
+ * The client's current project, if it has one.
+ */
+project: string | null,
+/**
+ * Whether a sole client goes along with a person's change of tab. If not, the change is an error.
+ */
+follow: boolean,
+/**
+ * Milliseconds since 1970 on the receiver's clock. A command not started by then is `E_TIMEOUT`.
+ */
+deadline_ms: number,
+/**
+ * A `Command`, left as text because the socket only forwards it.
+ */
+command: Command, };
+
+/**
+ * Writes all of the files or none.
+ */
+export type WriteFiles = { files: Array<FileWrite>,
+/**
+ * Give the same answer, but write nothing.
+ */
+check_only?: boolean, };
+
+export type WriteStatus = "created" | "overwritten";
+
+export type Written = { path: string, status: WriteStatus, bytes: number, };
