@@ -1,0 +1,94 @@
+//! Reading the JSON files that people save.
+
+use std::fmt;
+
+use bbmcp_protocol::{Error, ErrorCode};
+use jsonc_parser::ParseOptions;
+use serde_json::{Value, json};
+
+/// What Blockbench takes: JSON with comments.
+pub(crate) const DIALECT: ParseOptions = ParseOptions {
+    allow_comments: true,
+    allow_loose_object_property_names: false,
+    allow_trailing_commas: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
+pub(crate) const BYTE_ORDER_MARK: char = '\u{feff}';
+
+/// Where a file stops being JSON. Lines and columns count from 1.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SyntaxError {
+    pub line: usize,
+    pub column: usize,
+    pub cause: String,
+}
+
+impl SyntaxError {
+    /// The error for a client that asked to read `path`.
+    pub fn in_file(&self, path: &str) -> Error {
+        Error::new(ErrorCode::InvalidParams, format!("{path} is not valid JSON: {self}."))
+            .with(json!({"path": path, "line": self.line, "column": self.column, "reason": self.cause}))
+    }
+}
+
+impl fmt::Display for SyntaxError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "line {}, column {}: {}", self.line, self.column, self.cause)
+    }
+}
+
+impl std::error::Error for SyntaxError {}
+
+/// Parses UTF-8 JSON that may have a byte order mark and comments, nested at most 512 deep. Keys keep their
+/// order, and of two equal keys the last value wins.
+pub fn parse_json(bytes: &[u8]) -> Result<Value, SyntaxError> {
+    let text = str::from_utf8(bytes).map_err(|fault| {
+        let before = String::from_utf8_lossy(&bytes[..fault.valid_up_to()]);
+        SyntaxError {
+            line: before.split('\n').count(),
+            column: before.chars().rev().take_while(|&character| character != '\n').count() + 1,
+            cause: "The text is not UTF-8; save the file in that encoding".into(),
+        }
+    })?;
+    let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
+    if text.trim().is_empty() {
+        return Err(SyntaxError { line: 1, column: 1, cause: "The file is empty".into() });
+    }
+    jsonc_parser::parse_to_serde_value(text, &DIALECT).map_err(|fault| SyntaxError {
+        line: fault.line_display(),
+        column: fault.column_display(),
+        cause: fault.kind().to_string(),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+
+    #[test]
+    fn takes_a_mark_comments_and_windows_line_ends() {
+        let value =
+            parse_json("\u{feff}{\r\n// why\r\n\"b\": 1, /* é */ \"a\": \"//\", \"b\": 2}".as_bytes());
+        assert_eq!(value.unwrap().to_string(), r#"{"b":2,"a":"//"}"#);
+    }
+
+    #[rstest]
+    #[case(b"{\n\"a\": 1,\n}", 2, "Trailing commas")]
+    #[case(b"{\n\n\"a\": \"\xe9\"}", 3, "not UTF-8")]
+    #[case(b" \n", 1, "empty")]
+    #[case(b"[1e999]", 1, "range")]
+    #[case(&[b'['; 100_000], 1, "nesting")]
+    fn says_where_and_why(#[case] bytes: &[u8], #[case] line: usize, #[case] cause: &str) {
+        let fault = parse_json(bytes).unwrap_err();
+        assert!(fault.line == line && fault.cause.contains(cause), "{fault}");
+    }
+}
