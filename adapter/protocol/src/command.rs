@@ -190,6 +190,10 @@ pub struct Read {
     pub outline: Pick,
     #[serde(default, skip_serializing_if = "is_default")]
     pub cubes: Pick,
+    /// In a Java project, also picks from the other cubes the first with each combination of `rotation`,
+    /// `light_emission` and `unexported`: enough to tell which game version the whole model needs.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cube_samples: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub groups: Pick,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -207,6 +211,7 @@ impl Read {
         Self {
             outline: all(),
             cubes: all(),
+            cube_samples: false,
             groups: all(),
             locators: all(),
             textures: all(),
