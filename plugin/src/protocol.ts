@@ -387,7 +387,12 @@ export type ProposeScope = { path: string, reason: string | null, };
 /**
  * Answers null if no project is open.
  */
-export type Read = { outline?: Selector, cubes?: Selector, groups?: Selector, locators?: Selector, textures?: Selector, clips?: Selector, };
+export type Read = { outline?: Selector, cubes?: Selector,
+/**
+ * In a Java project, also picks from the other cubes the first with each combination of `rotation`,
+ * `light_emission` and `unexported`: enough to tell which game version the whole model needs.
+ */
+cube_samples?: boolean, groups?: Selector, locators?: Selector, textures?: Selector, clips?: Selector, };
 
 export type ReadFile = { path: string, max_bytes: number, };
 

@@ -1,1 +1,31 @@
-fn main() {}
+//! The one executable. Without a command it serves MCP.
+
+mod serve;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Lets AI clients build Minecraft and GeckoLib models in Blockbench. Without a command, serves MCP over stdio.
+#[derive(Parser)]
+#[command(name = bbmcp_server::SERVER_NAME, version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: serve::Serve,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        None => cli.serve.run(),
+    };
+    outcome.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}

@@ -94,6 +94,20 @@ impl Error {
         Self::new(ErrorCode::NotFound, "No project is open. Create or open one first.")
     }
 
+    pub fn not_connected() -> Self {
+        let message = "Blockbench is not connected. Start it with the Minecraft Blockbench MCP plugin loaded; \
+                       `minecraft-blockbench-mcp doctor` finds what is missing.";
+        Self::new(ErrorCode::PluginNotConnected, message)
+    }
+
+    /// An editor's answer that could not be decoded.
+    pub fn wrong_shape(cause: &serde_json::Error) -> Self {
+        let message = "The plugin's answer has the wrong shape. Run `minecraft-blockbench-mcp setup` to update \
+                       the plugin, then restart Blockbench.";
+        let issue = Issue { code: "invalid_type", path: Vec::new(), message: cause.to_string() };
+        Self::new(ErrorCode::ProtocolMismatch, message).with(serde_json::json!([issue]))
+    }
+
     pub fn detail(&self, key: &str) -> Option<&Value> {
         self.details.as_ref()?.get(key)
     }

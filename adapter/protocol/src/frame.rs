@@ -60,6 +60,7 @@ pub enum Frame {
         /// A reply larger than this must be replaced by an error.
         max_message_bytes: u32,
     },
+    /// After `welcome`, tells a relay that an editor was turned away.
     Rejected(Error),
     /// Tells the editor which clients are attached: after `welcome`, and on each change.
     Clients(Vec<String>),

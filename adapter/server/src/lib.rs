@@ -1,1 +1,41 @@
-//! The MCP server and its tools.
+//! The MCP server and its tools. This is the only crate that knows MCP.
+//!
+//! ```
+//! use bbmcp_link::{Link, LinkConfig};
+//! use bbmcp_server::{Options, Server};
+//!
+//! # #[tokio::main(flavor = "current_thread")] async fn main() {
+//! let server = Server::new(Link::start(LinkConfig::new(0, None)), Options::default());
+//! let answer = server.call("health", Default::default()).await.expect("a known tool");
+//! assert!(answer.envelope.contains("E_SECRET_MISSING"));
+//! # }
+//! ```
+//!
+//! A tool is run again from the start when a person edits between its read and its edit, so it must have no
+//! effect outside of the commands it sends.
+
+mod call;
+mod dispatch;
+mod guides;
+mod ids;
+mod mcp;
+mod queue;
+mod reference;
+mod reply;
+mod schema;
+mod suggest;
+mod tap;
+mod tool;
+mod tools;
+
+pub use dispatch::{Options, Server};
+pub use mcp::serve_stdio;
+pub use reference::tool_reference;
+pub use reply::Answer;
+pub use tap::Tap;
+pub use tools::tool_names;
+
+pub const SERVER_NAME: &str = "minecraft-blockbench-mcp";
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+type Result<T, E = bbmcp_protocol::Error> = std::result::Result<T, E>;

@@ -1,1 +1,3 @@
 //! Configuration, setup and doctor.
+
+pub mod config;

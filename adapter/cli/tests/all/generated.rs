@@ -14,3 +14,8 @@ fn assert_fresh(file: &str, wanted: &str) {
 fn plugin_types_match_rust() {
     assert_fresh("plugin/src/protocol.ts", &bbmcp_protocol::typescript());
 }
+
+#[test]
+fn tool_reference_matches_the_tools() {
+    assert_fresh("docs/tools.md", &bbmcp_server::tool_reference());
+}

@@ -1,0 +1,68 @@
+//! Serving MCP over stdio.
+
+use std::{process::ExitCode, sync::Arc};
+
+use bbmcp_link::Link;
+use bbmcp_server::{Options, Server, serve_stdio};
+use bbmcp_setup::config::{Config, ConfigFlags, variable};
+use tracing_subscriber::{filter::Targets, layer::SubscriberExt, util::SubscriberInitExt};
+
+#[derive(clap::Args)]
+pub struct Serve {
+    #[command(flatten)]
+    config: ConfigFlags,
+}
+
+impl Serve {
+    pub fn run(self) -> anyhow::Result<ExitCode> {
+        log_to_stderr();
+        // One thread: a call is a chain of short hops, and each hop between threads would cost more than it.
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let outcome = runtime.block_on(async {
+            tokio::select! {
+                biased;
+                signalled = stop_signal() => Ok(signalled?),
+                served = self.serve() => served,
+            }
+        });
+        // A pending read of stdin would block an orderly shutdown for ever.
+        runtime.shutdown_background();
+        outcome.map(|()| ExitCode::SUCCESS)
+    }
+
+    async fn serve(self) -> anyhow::Result<()> {
+        let config = Config::load(self.config, variable);
+        config.errors.iter().for_each(|error| tracing::warn!("{}", error.message));
+        let link = Link::start(config.link);
+        let options = Options {
+            request_timeout: config.request_timeout,
+            config_errors: config.errors,
+            id_seed: variable("BLOCKBENCH_MCP_ID_SEED").and_then(|seed| seed.parse().ok()),
+            tap: None,
+        };
+        Ok(serve_stdio(Arc::new(Server::new(link, options))).await?)
+    }
+}
+
+/// Only our own messages: libraries log the traffic they carry.
+fn log_to_stderr() {
+    let ours = Targets::new()
+        .with_targets(["bbmcp", "minecraft_blockbench_mcp"].map(|name| (name, tracing::Level::INFO)));
+    let lines = tracing_subscriber::fmt::layer().with_target(false).with_writer(std::io::stderr);
+    tracing_subscriber::registry().with(lines).with(ours).init();
+}
+
+#[cfg(unix)]
+async fn stop_signal() -> std::io::Result<()> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let mut terminate = signal(SignalKind::terminate())?;
+    tokio::select! {
+        interrupted = tokio::signal::ctrl_c() => interrupted,
+        _ = terminate.recv() => Ok(()),
+    }
+}
+
+#[cfg(not(unix))]
+async fn stop_signal() -> std::io::Result<()> {
+    tokio::signal::ctrl_c().await
+}

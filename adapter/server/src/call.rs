@@ -1,0 +1,152 @@
+//! A running tool's way to the editor.
+
+use bbmcp_link::LinkStatus;
+use bbmcp_protocol::{
+    Apply, Ask, Binary, Command, Edit, Error, ErrorCode, FileWrite, Read, ReadFile, Snapshot, Tab, Uuid,
+    WriteFiles, Written, limits::MAX_FILE_BYTES, raw,
+};
+use serde_json::json;
+use tokio::time::Instant;
+
+use crate::{Result, Server, dispatch::Unanswered, tool::Entry};
+
+pub struct Call<'a> {
+    pub(crate) server: &'a Server,
+    tool: &'static Entry,
+    number: u64,
+    deadline: Instant,
+    follow: bool,
+    /// Something has changed, so the tool must not be run again.
+    pub(crate) mutated: bool,
+    /// The tab that the call followed a person to.
+    pub(crate) followed: Option<Tab>,
+}
+
+impl<'a> Call<'a> {
+    pub(crate) fn new(server: &'a Server, tool: &'static Entry, number: u64, deadline: Instant) -> Self {
+        Self {
+            server,
+            tool,
+            number,
+            deadline,
+            follow: tool.effect.follows_person(),
+            mutated: false,
+            followed: None,
+        }
+    }
+
+    /// Sends one command about the current project. Prefer the methods below where one fits.
+    pub async fn ask<C: Ask>(&mut self, command: C) -> Result<C::Answer> {
+        let command: Command = command.into();
+        let (mutates, text) = (command.mutates(), raw(&command));
+        drop(command);
+        let tapped = self.server.options.tap.as_ref().map(|tap| (tap, text.clone()));
+        let project = self.server.session().project.clone();
+        let (id, answer) = self.server.link.send(text, project, self.follow, self.deadline);
+        let outcome = answer.await;
+        if let Some((tap, text)) = tapped {
+            tap.exchanged(self.number, &text, outcome.as_deref());
+        }
+        let outcome = outcome.and_then(|answer| {
+            serde_json::from_str(answer.get()).map_err(|cause| Error::wrong_shape(&cause))
+        });
+        self.mutated |= mutates && outcome.is_ok();
+        outcome.map_err(|error| self.explain(error, mutates.then_some(id)))
+    }
+
+    /// Reads from the current project, or fails if none is open.
+    pub async fn read(&mut self, read: Read) -> Result<Snapshot> {
+        self.try_read(read).await?.ok_or_else(Error::no_project)
+    }
+
+    pub async fn try_read(&mut self, read: Read) -> Result<Option<Snapshot>> {
+        let snapshot = self.ask(read).await?;
+        let tab = snapshot.as_ref().map(|snapshot| &snapshot.tab);
+        let earlier = self.set_project(tab.map(|tab| tab.uuid.clone()));
+        if let (Some(earlier), Some(tab)) = (earlier, tab)
+            && earlier != tab.uuid
+        {
+            self.followed = Some(tab.clone());
+        }
+        // The rest of the call belongs to what was read.
+        self.follow = false;
+        Ok(snapshot)
+    }
+
+    /// Makes `edits`, computed from `snapshot`, as one undo step. If that is stale, pass the error on: the tool
+    /// is then run again.
+    pub async fn apply(&mut self, snapshot: &Snapshot, label: &str, edits: Vec<Edit>) -> Result<()> {
+        self.ask(Apply { label: label.to_owned(), revision: snapshot.revision, edits }).await
+    }
+
+    /// Sends `NewTab` or `OpenTab`, and makes that tab the current project.
+    pub async fn open(&mut self, command: impl Ask<Answer = Snapshot>) -> Result<Snapshot> {
+        let snapshot = self.ask(command).await?;
+        self.set_project(Some(snapshot.tab.uuid.clone()));
+        Ok(snapshot)
+    }
+
+    /// A file in the scope: its absolute path and its bytes.
+    pub async fn read_file(&mut self, path: &str) -> Result<(String, Vec<u8>)> {
+        let file = self.ask(ReadFile { path: path.to_owned(), max_bytes: MAX_FILE_BYTES }).await?;
+        Ok((file.path, file.content.decode()?))
+    }
+
+    pub async fn write_file(&mut self, path: &str, content: Binary, overwrite: bool) -> Result<Written> {
+        let files = vec![FileWrite { path: path.to_owned(), content, overwrite, expected_sha256: None }];
+        let written = self.ask(WriteFiles { files, check_only: false }).await?.pop();
+        written
+            .ok_or_else(|| Error::new(ErrorCode::ProtocolMismatch, "The plugin reported no file as written."))
+    }
+
+    pub fn mint_uuid(&self) -> Uuid {
+        self.server.session().ids.mint()
+    }
+
+    pub fn project(&self) -> Option<Uuid> {
+        self.server.session().project.clone()
+    }
+
+    /// Returns the project that was current.
+    pub fn set_project(&mut self, project: Option<Uuid>) -> Option<Uuid> {
+        std::mem::replace(&mut self.server.session().project, project)
+    }
+
+    pub fn link_status(&self) -> LinkStatus {
+        self.server.link.status()
+    }
+
+    pub fn shorten_deadline(&mut self, deadline: Instant) {
+        self.deadline = self.deadline.min(deadline);
+    }
+
+    /// Tells the client what it needs to go on after losing the editor.
+    fn explain(&self, mut error: Error, mutating_call: Option<u64>) -> Error {
+        let cut_off = error.detail("execution_state").is_some();
+        if cut_off {
+            error.details = None;
+        }
+        if let Some(call) = mutating_call
+            && (cut_off || error.code == ErrorCode::ProtocolMismatch)
+        {
+            self.server.session().unanswered = Some(Unanswered { call, tool: self.tool.name });
+        }
+        if let (true, Some(_), Some(command)) = (cut_off, mutating_call, self.tool.effect.reconciled_by()) {
+            return error.with(json!({
+                "execution_state": "unknown",
+                "retry": "The call may have taken effect. Check before repeating it.",
+                "reconciliation": {
+                    "command": command,
+                    "manual_check": "get_plugin_status reports what became of it, as unanswered_call.",
+                },
+            }));
+        }
+        if error.code != ErrorCode::PluginNotConnected {
+            return error;
+        }
+        match self.server.setup_errors() {
+            errors if errors.is_empty() => error,
+            errors => error.with(json!({ "setup_errors": errors })),
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! From a tool's name and arguments to its answer: what is the same for every tool.
+
+use std::{
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicU64, Ordering},
+    },
+    time::Duration,
+};
+
+use bbmcp_link::Link;
+use bbmcp_protocol::{Error, ErrorCode, Uuid};
+use serde_json::{Map, Value};
+use tokio::time::{Instant, timeout, timeout_at};
+use tokio_util::sync::CancellationToken;
+
+use crate::{
+    Answer, Result, Tap,
+    call::Call,
+    ids::Ids,
+    queue::{Queue, Ticket},
+    reply::Reply,
+    suggest,
+    tool::Entry,
+    tools,
+};
+
+/// How often an edit is computed again because a person changed the project under it.
+const RECOMPUTATIONS: u32 = 3;
+const MAX_QUEUED_CALLS: usize = 4096;
+/// An adapter on the port answers well within this; a silent foreign program must not delay calls for longer.
+const PROBE_WAIT: Duration = Duration::from_millis(500);
+
+pub struct Options {
+    pub request_timeout: Duration,
+    /// Faults in the configuration, for `health`.
+    pub config_errors: Vec<Error>,
+    /// Makes the minted UUIDs repeatable.
+    pub id_seed: Option<u64>,
+    pub tap: Option<Arc<dyn Tap>>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { request_timeout: Duration::from_secs(30), config_errors: Vec::new(), id_seed: None, tap: None }
+    }
+}
+
+/// The last change whose answer was lost.
+#[derive(Clone, Copy)]
+pub(crate) struct Unanswered {
+    pub call: u64,
+    pub tool: &'static str,
+}
+
+pub(crate) struct Session {
+    pub project: Option<Uuid>,
+    pub ids: Ids,
+    pub unanswered: Option<Unanswered>,
+}
+
+/// One client's server.
+pub struct Server {
+    pub(crate) link: Link,
+    pub(crate) options: Options,
+    pub(crate) queue: Queue,
+    session: Mutex<Session>,
+    calls: AtomicU64,
+}
+
+impl Server {
+    pub fn new(link: Link, options: Options) -> Self {
+        let session = Mutex::new(Session { project: None, ids: Ids::new(options.id_seed), unanswered: None });
+        Self { link, options, queue: Queue::default(), session, calls: AtomicU64::new(0) }
+    }
+
+    /// Calls a tool without MCP. `None` if there is no such tool.
+    pub async fn call(&self, tool: &str, arguments: Map<String, Value>) -> Option<Answer> {
+        let tool = tools::find(tool)?;
+        let ticket = tool.effect.is_queued().then(|| self.queue.join());
+        Some(self.dispatch(tool, arguments, ticket.as_ref(), &CancellationToken::new()).await)
+    }
+
+    pub(crate) fn session(&self) -> MutexGuard<'_, Session> {
+        self.session.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn setup_errors(&self) -> Vec<Error> {
+        let link = self.link.status();
+        let port_held =
+            link.probing.then(|| Error::new(ErrorCode::PortInUse, format!("Port {} is taken.", link.port)));
+        self.options.config_errors.iter().cloned().chain(link.setup_error.or(port_held)).collect()
+    }
+
+    pub(crate) async fn dispatch(
+        &self,
+        tool: &'static Entry,
+        arguments: Map<String, Value>,
+        ticket: Option<&Ticket>,
+        cancelled: &CancellationToken,
+    ) -> Answer {
+        let deadline = Instant::now() + tool.effect.timeout(self.options.request_timeout);
+        let turn = cancelled.run_until_cancelled(self.await_turn(ticket, deadline)).await;
+        // rmcp discards the reply to a cancelled call.
+        let turn = turn.unwrap_or_else(|| Err(Error::new(ErrorCode::Timeout, "The call was cancelled.")));
+        if let Err(error) = turn {
+            return Answer::new(tool.name, Err(error));
+        }
+        let number = self.calls.fetch_add(1, Ordering::Relaxed);
+        let mut arguments = Value::Object(arguments);
+        if let Some(tap) = &self.options.tap {
+            tap.call_started(number, tool.name, &arguments);
+        }
+        let outcome = match tool.schema().check(&mut arguments) {
+            Ok(()) => run(tool, &arguments, Call::new(self, tool, number, deadline)).await,
+            Err(error) => Err(error),
+        };
+        let answer = Answer::new(tool.name, outcome);
+        if let Some(tap) = &self.options.tap {
+            tap.call_finished(number, &answer);
+        }
+        answer
+    }
+
+    async fn await_turn(&self, ticket: Option<&Ticket>, deadline: Instant) -> Result<()> {
+        if let Some(ticket) = ticket {
+            if ticket.ahead >= MAX_QUEUED_CALLS {
+                let message = format!(
+                    "{MAX_QUEUED_CALLS} calls are already waiting. Send this one once they are answered."
+                );
+                return Err(Error::new(ErrorCode::InvalidParams, message));
+            }
+            timeout_at(deadline, ticket.turn()).await.map_err(|_| {
+                Error::new(
+                    ErrorCode::Timeout,
+                    "Earlier calls took all of this call's time. It was not started.",
+                )
+            })?;
+        }
+        let _ = timeout(PROBE_WAIT, self.link.wait_until(|status| !status.probing)).await;
+        Ok(())
+    }
+}
+
+async fn run(tool: &Entry, arguments: &Value, mut call: Call<'_>) -> Result<Reply> {
+    let mut recomputations = 0;
+    loop {
+        match (tool.run)(arguments, &mut call).await {
+            Ok(mut reply) => {
+                if let Some(tab) = call.followed {
+                    reply.summary +=
+                        &format!(" A person switched tabs: the current project is now {:?}.", tab.name);
+                }
+                return Ok(reply);
+            }
+            Err(error) if is_stale(&error) && !call.mutated && recomputations < RECOMPUTATIONS => {
+                recomputations += 1
+            }
+            Err(error) => return Err(suggest::add_closest_names(error, &mut call).await),
+        }
+    }
+}
+
+fn is_stale(error: &Error) -> bool {
+    error.code == ErrorCode::ProjectChanged && error.detail("revision").is_some()
+}

@@ -1,0 +1,28 @@
+//! What the server teaches a client: its instructions, and guides offered as both resources and prompts.
+
+/// Clients cut this at 2 KB.
+pub const INSTRUCTIONS: &str = include_str!("../guides/instructions.md");
+
+pub struct Guide {
+    pub name: &'static str,
+    /// Markdown, whose first line is its title.
+    pub text: &'static str,
+}
+
+macro_rules! guides {
+    ($($name:literal),* $(,)?) => {
+        &[$(Guide { name: $name, text: include_str!(concat!("../guides/", $name, ".md")) }),*]
+    };
+}
+
+pub const GUIDES: &[Guide] = guides!["files"];
+
+impl Guide {
+    pub fn uri(&self) -> String {
+        format!("blockbench://guides/{}", self.name)
+    }
+
+    pub fn title(&self) -> &'static str {
+        self.text.lines().next().unwrap_or_default().trim_start_matches("# ")
+    }
+}

@@ -1,0 +1,55 @@
+//! Writes the tool reference from the tools' own declarations.
+
+use std::fmt::Write;
+
+use bbmcp_protocol::ErrorCode;
+use serde_json::Value;
+
+use crate::{schema::describe, tools::TOOLS};
+
+/// The text of `docs/tools.md`.
+pub fn tool_reference() -> String {
+    let mut page = include_str!("reference_head.md").to_owned();
+    for code in ErrorCode::ALL {
+        let _ = writeln!(page, "| `{code}` | {} |", code.meaning());
+    }
+    let links: Vec<_> = TOOLS.iter().map(|tool| format!("[`{0}`](#{0})", tool.name)).collect();
+    let _ = writeln!(page, "\n## Tools\n\n{}", links.join(" · "));
+    for tool in &TOOLS {
+        let schema = tool.schema();
+        let _ = writeln!(
+            page,
+            "\n### {}\n\n{}",
+            tool.name,
+            schema.description.replace('\n', "\n\n").replace("\n\n- ", "\n- ")
+        );
+        let mut rows = String::new();
+        parameter_rows(&schema.advertised().into(), "", &mut rows);
+        if !rows.is_empty() {
+            let _ = write!(page, "\n| Parameter | Type | Meaning |\n|---|---|---|\n{rows}");
+        }
+    }
+    page
+}
+
+fn parameter_rows(schema: &Value, prefix: &str, rows: &mut String) {
+    for branch in schema["anyOf"].as_array().into_iter().flatten() {
+        parameter_rows(branch, prefix, rows);
+    }
+    for (key, mark) in [("items", "[]"), ("additionalProperties", ".*")] {
+        if schema[key].is_object() {
+            parameter_rows(&schema[key], &format!("{prefix}{mark}"), rows);
+        }
+    }
+    for (key, property) in schema["properties"].as_object().into_iter().flatten() {
+        let name = if prefix.is_empty() { key.clone() } else { format!("{prefix}.{key}") };
+        let required =
+            schema["required"].as_array().is_some_and(|keys| keys.iter().any(|wanted| wanted == key));
+        let default = property.get("default").map(|value| format!(", default `{value}`")).unwrap_or_default();
+        let meaning =
+            property["description"].as_str().unwrap_or_default().replace('\n', " ").replace('|', "\\|");
+        let optional = if required { "" } else { "?" };
+        let _ = writeln!(rows, "| `{name}{optional}` | {}{default} | {meaning} |", describe(property));
+        parameter_rows(property, &name, rows);
+    }
+}

@@ -1,0 +1,106 @@
+//! A tool is one type: its fields are the parameters, and its doc comments the descriptions.
+
+use std::{pin::Pin, sync::OnceLock, time::Duration};
+
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::{
+    Result,
+    call::Call,
+    reply::Reply,
+    schema::{self, ToolSchema},
+};
+
+/// Many clients give up at 60 s.
+const LONG_TIMEOUT: Duration = Duration::from_secs(55);
+
+/// What a tool does, which settles its annotations, timeout, place in the queue and advice after a timeout.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// Reports on the connection, without waiting for earlier calls.
+    Status,
+    /// Waits for a person, without holding up later calls.
+    Proposal,
+    Read,
+    /// Renders, and may save the picture.
+    Capture,
+    /// Changes a project, or which one is current.
+    Edit,
+    /// Removes part of a project, or closes it.
+    Delete,
+    /// Makes a tab from a file.
+    Open,
+    /// Writes files.
+    Write,
+}
+
+impl Effect {
+    pub fn is_queued(self) -> bool {
+        !matches!(self, Self::Status | Self::Proposal)
+    }
+
+    pub fn is_read_only(self) -> bool {
+        matches!(self, Self::Status | Self::Read)
+    }
+
+    pub fn is_destructive(self) -> bool {
+        matches!(self, Self::Delete | Self::Write)
+    }
+
+    /// Whether the call goes along with a person's change of tab.
+    pub fn follows_person(self) -> bool {
+        matches!(self, Self::Read | Self::Capture)
+    }
+
+    pub fn timeout(self, configured: Duration) -> Duration {
+        if matches!(self, Self::Proposal | Self::Capture) { LONG_TIMEOUT } else { configured }
+    }
+
+    /// The tool that shows whether a call took effect, when its answer was lost.
+    pub fn reconciled_by(self) -> Option<&'static str> {
+        match self {
+            Self::Status | Self::Read | Self::Capture => None,
+            Self::Proposal => Some("get_plugin_status"),
+            Self::Open | Self::Write => Some("read_file"),
+            Self::Edit | Self::Delete => Some("get_project_state"),
+        }
+    }
+}
+
+/// Arguments are checked against the type's schema before `run`, and unknown keys are refused at every depth.
+/// Rules that link fields belong at the top of `run`, before the first command.
+pub trait Tool: DeserializeOwned + JsonSchema + Send + 'static {
+    const NAME: &'static str;
+    const EFFECT: Effect;
+
+    fn run(self, call: &mut Call<'_>) -> impl Future<Output = Result<Reply>> + Send;
+}
+
+type Running<'a> = Pin<Box<dyn Future<Output = Result<Reply>> + Send + 'a>>;
+
+/// A tool with its type erased.
+pub struct Entry {
+    pub name: &'static str,
+    pub effect: Effect,
+    pub run: for<'a> fn(&'a Value, &'a mut Call<'_>) -> Running<'a>,
+    derive_schema: fn() -> ToolSchema,
+    schema: OnceLock<ToolSchema>,
+}
+
+impl Entry {
+    pub const fn of<T: Tool>() -> Self {
+        Self {
+            name: T::NAME,
+            effect: T::EFFECT,
+            run: |arguments, call| Box::pin(async move { schema::decode::<T>(arguments)?.run(call).await }),
+            derive_schema: ToolSchema::of::<T>,
+            schema: OnceLock::new(),
+        }
+    }
+
+    pub fn schema(&self) -> &ToolSchema {
+        self.schema.get_or_init(self.derive_schema)
+    }
+}

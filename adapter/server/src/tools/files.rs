@@ -1,0 +1,193 @@
+//! The scope, and plain files in it.
+
+use bbmcp_protocol::{self as wire, Binary, EntryKind, Error, ErrorCode, FileWrite, limits::MAX_FILE_BYTES};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{json, value::RawValue};
+
+use super::page::Page;
+use crate::{
+    Result,
+    call::Call,
+    reply::{Reply, count},
+    tool::{Effect, Tool},
+};
+
+/// How many entries a listing looks at.
+const MAX_LISTED: u32 = 50_000;
+
+/// Asks the user, in Blockbench, to approve one folder for all file access, such as the mod's root. Waits for the
+/// answer. Other paths are then absolute or relative to this scope.
+#[derive(Deserialize, JsonSchema)]
+pub struct ProposeScopedDirectory {
+    /// Absolute path of an existing folder.
+    path: String,
+    /// Shown to the user.
+    reason: Option<String>,
+}
+
+impl Tool for ProposeScopedDirectory {
+    const NAME: &'static str = "propose_scoped_directory";
+    const EFFECT: Effect = Effect::Proposal;
+
+    async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
+        let scope = call.ask(wire::ProposeScope { path: self.path, reason: self.reason }).await?;
+        Ok(Reply::new("The user approved the folder.", scope))
+    }
+}
+
+/// Lists files in the scope, shallowest first, relative to `path`. Folders end in `/`.
+#[derive(Deserialize, JsonSchema)]
+pub struct ListFiles {
+    /// Folder; default the scope.
+    path: Option<String>,
+    /// Only files whose path holds this text, ignoring case, e.g. `.geo.json`.
+    contains: Option<String>,
+    /// Levels to descend; default all.
+    #[schemars(range(min = 1, max = 64))]
+    depth: Option<u32>,
+    offset: Option<u32>,
+}
+
+#[derive(Serialize)]
+struct Listing {
+    path: String,
+    entries: Vec<Box<RawValue>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next_offset: Option<usize>,
+    #[serde(skip_serializing_if = "wire::is_default")]
+    incomplete: bool,
+}
+
+impl Tool for ListFiles {
+    const NAME: &'static str = "list_files";
+    const EFFECT: Effect = Effect::Read;
+
+    async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
+        let path = self.path.unwrap_or_else(|| ".".to_owned());
+        let folder = match call.ask(wire::Locate { paths: vec![path.clone()] }).await?.pop() {
+            Some(wire::Located::Entry(entry)) => entry.path,
+            Some(wire::Located::Refused(error)) => return Err(error),
+            None => path,
+        };
+        let list = wire::ListFiles {
+            path: folder.clone(),
+            depth: self.depth.unwrap_or(64),
+            max_entries: MAX_LISTED,
+        };
+        let entries = call.ask(list).await?;
+        let wanted = self.contains.map(|text| text.replace('\\', "/").to_lowercase());
+        let names: Vec<String> = entries
+            .iter()
+            .map(|entry| {
+                let relative =
+                    entry.path.strip_prefix(&folder).unwrap_or(&entry.path).trim_start_matches('/');
+                format!("{relative}{}", if entry.kind == EntryKind::Directory { "/" } else { "" })
+            })
+            .filter(|name| {
+                wanted.as_ref().is_none_or(|text| !name.ends_with('/') && name.to_lowercase().contains(text))
+            })
+            .collect();
+        let mut page = Page::new(self.offset, None);
+        let shown = page.take(&names, |name| name);
+        let incomplete = entries.len() >= MAX_LISTED as usize;
+        let advice =
+            if incomplete { " The folder is too large to search whole: list a deeper one." } else { "" };
+        let summary = format!("Found {}.{}{advice}", count(names.len(), "path"), page.remark());
+        Ok(Reply::new(
+            summary,
+            Listing { path: folder, entries: shown, next_offset: page.next_offset, incomplete },
+        ))
+    }
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Encoding {
+    #[default]
+    Utf8,
+    Base64,
+}
+
+/// Reads a whole file in the scope. To see a model, open it instead.
+#[derive(Deserialize, JsonSchema)]
+pub struct ReadFile {
+    path: String,
+    #[serde(default)]
+    encoding: Encoding,
+    /// A larger file is refused, never cut. At most 8388608, the default.
+    #[schemars(range(min = 1, max = MAX_FILE_BYTES))]
+    max_bytes: Option<u32>,
+}
+
+impl Tool for ReadFile {
+    const NAME: &'static str = "read_file";
+    const EFFECT: Effect = Effect::Read;
+
+    async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
+        let max_bytes = self.max_bytes.unwrap_or(MAX_FILE_BYTES);
+        let wire::FileContent { path, content } =
+            call.ask(wire::ReadFile { path: self.path, max_bytes }).await?;
+        let decoded = content.decode()?;
+        let bytes = decoded.len();
+        let content = match self.encoding {
+            Encoding::Base64 => content.0,
+            Encoding::Utf8 => String::from_utf8(decoded).map_err(|_| {
+                let message = "The file is not UTF-8 text. Read it with encoding \"base64\".";
+                Error::new(ErrorCode::InvalidParams, message).with(json!({ "path": path }))
+            })?,
+        };
+        let result = json!({ "path": path, "content": content, "encoding": self.encoding, "bytes": bytes });
+        Ok(Reply::new("Read the file.", result))
+    }
+}
+
+/// Writes files in the scope, all or none, making folders as needed.
+#[derive(Deserialize, JsonSchema)]
+pub struct WriteFiles {
+    #[schemars(length(min = 1, max = 1000))]
+    files: Vec<NewFile>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct NewFile {
+    path: String,
+    content: String,
+    #[serde(default)]
+    encoding: Encoding,
+    #[serde(default)]
+    overwrite: bool,
+}
+
+impl NewFile {
+    fn into_write(self, index: usize) -> Result<FileWrite> {
+        let content = match self.encoding {
+            Encoding::Utf8 => Binary::encode(self.content),
+            Encoding::Base64 => {
+                // Command-line encoders wrap their lines.
+                let content = Binary(self.content.split_ascii_whitespace().collect());
+                content
+                    .decode()
+                    .map_err(|error| Error::invalid(&format!("files.{index}.content"), error.message))?;
+                content
+            }
+        };
+        Ok(FileWrite { path: self.path, content, overwrite: self.overwrite, expected_sha256: None })
+    }
+}
+
+impl Tool for WriteFiles {
+    const NAME: &'static str = "write_files";
+    const EFFECT: Effect = Effect::Write;
+
+    async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
+        let files = self
+            .files
+            .into_iter()
+            .enumerate()
+            .map(|(index, file)| file.into_write(index))
+            .collect::<Result<_>>()?;
+        let results = call.ask(wire::WriteFiles { files, check_only: false }).await?;
+        Ok(Reply::new(format!("Wrote {}.", count(results.len(), "file")), json!({ "results": results })))
+    }
+}

@@ -1,0 +1,54 @@
+//! The catalogue. To add a tool, declare its type in a module here and list it below.
+
+mod connection;
+mod files;
+mod history;
+mod inspect;
+mod page;
+mod projects;
+
+use crate::tool::Entry;
+
+macro_rules! catalogue {
+    ($($tool:ty,)*) => {
+        pub static TOOLS: [Entry; [$(stringify!($tool)),*].len()] = [$(Entry::of::<$tool>()),*];
+    };
+}
+
+catalogue! {
+    // Connection and files
+    connection::Health,
+    connection::GetPluginStatus,
+    files::ProposeScopedDirectory,
+    files::ListFiles,
+    files::ReadFile,
+    files::WriteFiles,
+
+    // Projects
+    inspect::GetProjectState,
+    inspect::GetElements,
+    projects::CreateProject,
+    projects::SelectProject,
+    projects::SaveProject,
+    projects::CloseProject,
+
+    // Opening and exporting
+
+    // Editing
+    history::Undo,
+    history::Redo,
+
+    // GeckoLib
+
+    // Pictures
+
+    // Validation
+}
+
+pub fn find(name: &str) -> Option<&'static Entry> {
+    TOOLS.iter().find(|tool| tool.name == name)
+}
+
+pub fn tool_names() -> impl Iterator<Item = &'static str> {
+    TOOLS.iter().map(|tool| tool.name)
+}

@@ -1,0 +1,123 @@
+//! Making, choosing, saving and closing tabs.
+
+use bbmcp_protocol::{CloseTab, Error, JAVA_FORMAT, ListTabs, NewTab, SaveTab, SelectTab, Settings, lookup};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::{
+    Result,
+    call::Call,
+    reply::{Reply, count},
+    tool::{Effect, Tool},
+};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Format {
+    JavaBlock,
+}
+
+/// Starts an empty Java block or item model in a new tab. For anything animated, use `create_geckolib_project`.
+#[derive(Deserialize, JsonSchema)]
+pub struct CreateProject {
+    format: Format,
+    name: Option<String>,
+    /// Such as `1.20.1`. Edits that this version cannot load are then refused.
+    minecraft_version: Option<String>,
+    /// No effect.
+    #[serde(rename = "force")]
+    _force: Option<bool>,
+}
+
+impl Tool for CreateProject {
+    const NAME: &'static str = "create_project";
+    const EFFECT: Effect = Effect::Edit;
+
+    async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
+        let Format::JavaBlock = self.format;
+        let settings = Settings {
+            resolution: [16, 16],
+            java_block_version: "1.21.11".to_owned(),
+            minecraft_version: self.minecraft_version.unwrap_or_default(),
+            ..Settings::default()
+        };
+        let name = self.name.clone().unwrap_or_default();
+        call.open(NewTab {
+            uuid: call.mint_uuid(),
+            format: JAVA_FORMAT.to_owned(),
+            name,
+            edits: vec![settings.into()],
+        })
+        .await?;
+        let mut result = json!({ "created": true, "format": JAVA_FORMAT });
+        if let Some(name) = self.name {
+            result["name"] = name.into();
+        }
+        Ok(Reply::new("Created a Java block/item project.", result))
+    }
+}
+
+/// Lists the open tabs, and makes one the current project.
+#[derive(Deserialize, JsonSchema)]
+pub struct SelectProject {
+    /// Name or UUID. Omit it only to list.
+    project: Option<String>,
+}
+
+impl Tool for SelectProject {
+    const NAME: &'static str = "select_project";
+    const EFFECT: Effect = Effect::Edit;
+
+    async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
+        let tabs = call.ask(ListTabs {}).await?;
+        let mut summary = format!("{} open.", count(tabs.len(), "project"));
+        if let Some(project) = &self.project {
+            let tab = call.ask(SelectTab { uuid: lookup::find(&tabs, project)?.uuid.clone() }).await?;
+            summary = format!("The current project is {:?}.", tab.name);
+            call.set_project(Some(tab.uuid));
+        }
+        let current = call.project().filter(|uuid| tabs.iter().any(|tab| tab.uuid == *uuid));
+        Ok(Reply::new(summary, json!({ "current": current, "projects": tabs })))
+    }
+}
+
+/// Saves the current project as a Blockbench file. A project that has another file gets a copy.
+#[derive(Deserialize, JsonSchema)]
+pub struct SaveProject {
+    /// Ends in `.bbmodel`.
+    path: String,
+    #[serde(default)]
+    overwrite: bool,
+}
+
+impl Tool for SaveProject {
+    const NAME: &'static str = "save_project";
+    const EFFECT: Effect = Effect::Write;
+
+    async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
+        if !self.path.trim().to_lowercase().ends_with(".bbmodel") {
+            return Err(Error::invalid(
+                "path",
+                "must end in .bbmodel. For the game's files, use an export tool.",
+            ));
+        }
+        let written = call.ask(SaveTab { path: self.path, overwrite: self.overwrite }).await?;
+        Ok(Reply::new("Saved the project.", written))
+    }
+}
+
+/// Closes the current project, discarding your unsaved edits. It is refused if that would lose the user's.
+#[derive(Deserialize, JsonSchema)]
+pub struct CloseProject {}
+
+impl Tool for CloseProject {
+    const NAME: &'static str = "close_project";
+    const EFFECT: Effect = Effect::Delete;
+
+    async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
+        let tab = call.ask(CloseTab {}).await?;
+        call.set_project(None);
+        Ok(Reply::new(format!("Closed {:?}.", tab.name), json!({ "closed": true, "name": tab.name })))
+    }
+}

@@ -1,0 +1,190 @@
+//! The adapter's configuration: flags, then the environment, then the config file, then defaults. A bad value
+//! never stops the adapter; it is reported, and the next layer applies.
+
+use std::{
+    env, fs, io,
+    ops::RangeInclusive,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use bbmcp_link::LinkConfig;
+use bbmcp_protocol::{DEFAULT_PORT, Error, ErrorCode};
+use serde_json::{Map, Value};
+
+const UP_TO_AN_HOUR_MS: RangeInclusive<u32> = 1..=3_600_000;
+
+/// Numbers are text here, so that a bad one reaches `health` instead of ending the process.
+#[derive(Clone, Default, clap::Args)]
+pub struct ConfigFlags {
+    /// Loopback port for the plugin [default: 39731]
+    #[arg(long, allow_hyphen_values = true)]
+    pub port: Option<String>,
+    /// Shared secret. Other users can see flags: prefer the config file
+    #[arg(long, allow_hyphen_values = true)]
+    pub secret: Option<String>,
+    /// Config file, in place of the per-user one
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// Time allowed for a call [default: 30000]
+    #[arg(long, value_name = "MS", allow_hyphen_values = true)]
+    pub request_timeout_ms: Option<String>,
+    /// Time between heartbeats [default: 15000]
+    #[arg(long, value_name = "MS", allow_hyphen_values = true)]
+    pub heartbeat_interval_ms: Option<String>,
+    /// Missed heartbeats before the plugin is dropped [default: 2]
+    #[arg(long, value_name = "COUNT", allow_hyphen_values = true)]
+    pub heartbeat_miss_limit: Option<String>,
+    /// Time allowed for authenticating [default: 5000]
+    #[arg(long, value_name = "MS", allow_hyphen_values = true)]
+    pub handshake_timeout_ms: Option<String>,
+    /// Largest message to or from the plugin [default: 16777216]
+    #[arg(long, value_name = "BYTES", allow_hyphen_values = true)]
+    pub max_message_bytes: Option<String>,
+}
+
+pub struct Config {
+    pub link: LinkConfig,
+    pub request_timeout: Duration,
+    /// None quotes the file's content, which holds the secret.
+    pub errors: Vec<Error>,
+}
+
+/// An environment variable, unless it is empty.
+pub fn variable(name: &str) -> Option<String> {
+    env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+/// The per-user config file on the system `os`, named as in `std::env::consts::OS`.
+pub fn per_user_file(os: &str, variable: impl Fn(&str) -> Option<String>) -> Option<PathBuf> {
+    let under = |base: &str, rest: &[&str]| {
+        variable(base).map(|base| [&[base.as_str()], rest].concat().iter().collect::<PathBuf>())
+    };
+    let folder = match os {
+        "windows" => under("APPDATA", &[]).or_else(|| under("USERPROFILE", &["AppData", "Roaming"])),
+        "macos" => under("HOME", &["Library", "Application Support"]),
+        _ => under("XDG_CONFIG_HOME", &[]).or_else(|| under("HOME", &[".config"])),
+    };
+    Some(folder?.join("minecraft-blockbench-mcp").join("config.json"))
+}
+
+/// The file's keys, or `None` if it does not exist. The error is a clause that quotes no content.
+pub fn read_file(path: &Path) -> Result<Option<Map<String, Value>>, String> {
+    let text = match fs::read_to_string(path) {
+        Ok(text) => text,
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
+        Err(cause) if cause.kind() == io::ErrorKind::InvalidData => {
+            return Err("is not UTF-8 text; save it as UTF-8".to_owned());
+        }
+        Err(cause) => return Err(format!("cannot be read: {cause}")),
+    };
+    match serde_json::from_str(text.trim_start_matches('\u{feff}')) {
+        Ok(Value::Object(keys)) => Ok(Some(keys)),
+        Ok(_) => Err("must hold a JSON object".to_owned()),
+        // Syntax errors name only their kind and place.
+        Err(cause) => Err(format!("is not valid JSON: {cause}")),
+    }
+}
+
+/// A whole number within `range`, as a JSON number or as text.
+pub fn whole_number(value: &Value, range: &RangeInclusive<u32>) -> Option<u32> {
+    let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok())?;
+    let whole = number as u32;
+    (f64::from(whole) == number && range.contains(&whole)).then_some(whole)
+}
+
+struct Layers<V> {
+    variable: V,
+    file: Map<String, Value>,
+    errors: Vec<Error>,
+}
+
+impl<V: Fn(&str) -> Option<String>> Layers<V> {
+    fn complain(&mut self, message: String) {
+        self.errors.push(Error::new(ErrorCode::InvalidParams, message));
+    }
+
+    fn load_file(&mut self, flag: Option<PathBuf>) {
+        let explicit = flag.or_else(|| (self.variable)("BLOCKBENCH_MCP_CONFIG").map(PathBuf::from));
+        let Some(path) = explicit.clone().or_else(|| per_user_file(env::consts::OS, &self.variable)) else {
+            return;
+        };
+        match read_file(&path) {
+            Ok(Some(file)) => self.file = file,
+            Ok(None) if explicit.is_none() => {}
+            Ok(None) => self.complain(format!("The config file {} does not exist.", path.display())),
+            Err(fault) => self.complain(format!("The config file {} {fault}.", path.display())),
+        }
+    }
+
+    fn number(
+        &mut self,
+        flag: &str,
+        key: &str,
+        given: Option<String>,
+        range: RangeInclusive<u32>,
+    ) -> Option<u32> {
+        let name = format!("BLOCKBENCH_MCP_{}", flag.to_uppercase().replace('-', "_"));
+        let layers = [
+            (given.map(Value::from), format!("--{flag}")),
+            ((self.variable)(&name).map(Value::from), name),
+            (self.file.get(key).cloned(), format!("\"{key}\" in the config file")),
+        ];
+        layers.into_iter().find_map(|(value, source)| {
+            let number = whole_number(&value?, &range);
+            if number.is_none() {
+                self.complain(format!(
+                    "{source} must be a whole number from {} to {}.",
+                    range.start(),
+                    range.end()
+                ));
+            }
+            number
+        })
+    }
+
+    fn duration(&mut self, flag: &str, key: &str, given: Option<String>) -> Option<Duration> {
+        self.number(flag, key, given, UP_TO_AN_HOUR_MS).map(|ms| Duration::from_millis(ms.into()))
+    }
+
+    fn secret(&mut self, flag: Option<String>) -> Option<String> {
+        if self.file.get("secret").is_some_and(|secret| !secret.is_string()) {
+            self.complain("\"secret\" in the config file must be a string.".to_owned());
+        }
+        let in_file = self.file.get("secret").and_then(Value::as_str).map(str::to_owned);
+        [flag, (self.variable)("BLOCKBENCH_MCP_SECRET"), in_file]
+            .into_iter()
+            .flatten()
+            .find(|secret| !secret.is_empty())
+    }
+}
+
+impl Config {
+    /// `variable` looks up the environment, as the function of that name does.
+    pub fn load(flags: ConfigFlags, variable: impl Fn(&str) -> Option<String>) -> Self {
+        let mut layers = Layers { variable, file: Map::new(), errors: Vec::new() };
+        layers.load_file(flags.config);
+        let port =
+            layers.number("port", "port", flags.port, 1..=65535).map_or(DEFAULT_PORT, |port| port as u16);
+        let defaults = LinkConfig::new(port, layers.secret(flags.secret));
+        let link = LinkConfig {
+            heartbeat_interval: layers
+                .duration("heartbeat-interval-ms", "heartbeatIntervalMs", flags.heartbeat_interval_ms)
+                .unwrap_or(defaults.heartbeat_interval),
+            heartbeat_miss_limit: layers
+                .number("heartbeat-miss-limit", "heartbeatMissLimit", flags.heartbeat_miss_limit, 1..=100)
+                .unwrap_or(defaults.heartbeat_miss_limit),
+            handshake_timeout: layers
+                .duration("handshake-timeout-ms", "handshakeTimeoutMs", flags.handshake_timeout_ms)
+                .unwrap_or(defaults.handshake_timeout),
+            max_message_bytes: layers
+                .number("max-message-bytes", "maxMessageBytes", flags.max_message_bytes, 1024..=1 << 30)
+                .unwrap_or(defaults.max_message_bytes),
+            ..defaults
+        };
+        let request_timeout = layers
+            .duration("request-timeout-ms", "requestTimeoutMs", flags.request_timeout_ms)
+            .unwrap_or(Duration::from_secs(30));
+        Self { link, request_timeout, errors: layers.errors }
+    }
+}
