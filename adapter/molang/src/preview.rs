@@ -1,0 +1,133 @@
+//! The dialect of Blockbench's preview. It cuts the text at the loosest operator and reads each piece alike.
+
+use crate::{
+    Context, Formula,
+    formula::{Expr, MAX_DEPTH, MAX_LENGTH, Operator},
+    functions::Function,
+    scan::{self, plain_number, split, split_first, split_where},
+};
+
+/// What Blockbench's preview makes of a keyframe value, `time` seconds into a clip.
+pub fn preview_value(text: &str, time: f64) -> f64 {
+    plain_number(text).unwrap_or_else(|| Formula::preview(text).value(&mut Context::at(time)))
+}
+
+impl Formula {
+    pub fn preview(text: &str) -> Self {
+        let root = match plain_number(text) {
+            Some(number) => Expr::Number(number),
+            None if text.len() > MAX_LENGTH => Expr::Unread(text.to_owned()),
+            None => read(&scan::squeeze(text), 0),
+        };
+        Self { root }
+    }
+}
+
+fn read(text: &str, depth: usize) -> Expr {
+    if depth > MAX_DEPTH {
+        return Expr::Unread(text.to_owned());
+    }
+    let text = without_outer_brackets(text.strip_suffix(';').unwrap_or(text));
+    let piece = &|piece: &str| read(piece, depth + 1);
+    let unsuffixed = text.strip_suffix('f').filter(|digits| digits.contains('.'));
+    plain_number(unsuffixed.unwrap_or(text))
+        .map(Expr::Number)
+        .or_else(|| statement(text, piece))
+        .or_else(|| choice(text, piece))
+        .or_else(|| operation(text, piece))
+        .or_else(|| call(text, piece))
+        .unwrap_or_else(|| word(text))
+}
+
+type Reader<'a> = &'a dyn Fn(&str) -> Expr;
+
+fn without_outer_brackets(mut text: &str) -> &str {
+    for _ in 0..MAX_DEPTH {
+        let inside = |open, close| text.strip_prefix(open)?.strip_suffix(close);
+        match inside('(', ')').or_else(|| inside('{', '}')) {
+            Some(inner) if scan::lowest_and_final_depth(inner).0 == 0 => text = inner,
+            _ => break,
+        }
+    }
+    text
+}
+
+fn statement(text: &str, read: Reader) -> Option<Expr> {
+    let lines = split(text, ";");
+    if lines.len() > 1 {
+        return Some(Expr::Statements(lines.into_iter().filter(|line| !line.is_empty()).map(read).collect()));
+    }
+    if let Some(value) = text.strip_prefix("return") {
+        return Some(Expr::Return(Box::new(read(value))));
+    }
+    let (name, value) = scan::assignment(text)?;
+    Some(Expr::Assign(full_name(name), Box::new(read(value))))
+}
+
+fn choice(text: &str, read: Reader) -> Option<Expr> {
+    if let Some((value, fallback)) = split_first(text, "??") {
+        return Some(Expr::Chain(Box::new(read(value)), vec![(Operator::OrElse, read(fallback))]));
+    }
+    let (condition, branches) = split_first(text, "?")?;
+    let (yes, no) = split_first(branches, ":").unwrap_or((branches, ""));
+    Some(Expr::Choice(Box::new([condition, yes, no].map(read))))
+}
+
+fn operation(text: &str, read: Reader) -> Option<Expr> {
+    use Operator::*;
+    let chain = |operator: Operator, pieces: Vec<&str>| {
+        let (first, rest) = pieces.split_first().filter(|(_, rest)| !rest.is_empty())?;
+        Some(Expr::Chain(Box::new(read(first)), rest.iter().map(|piece| (operator, read(piece))).collect()))
+    };
+    let at_each = |operator: Operator| chain(operator, split(text, operator.symbol()));
+    let at_first = |operator: Operator| {
+        split_first(text, operator.symbol()).and_then(|(left, right)| chain(operator, vec![left, right]))
+    };
+    let follows_operand =
+        |before: &str| !before.is_empty() && !before.ends_with(|last| "+-*/<>=|&?:".contains(last));
+    at_each(And)
+        .or_else(|| at_each(Or))
+        .or_else(|| {
+            [Equal, Unequal, LessOrEqual, Less, GreaterOrEqual, Greater].into_iter().find_map(at_first)
+        })
+        .or_else(|| at_each(Add))
+        .or_else(|| chain(Subtract, split_where(text, "-", follows_operand)))
+        .or_else(|| Some(Expr::Negative(Box::new(read(text.strip_prefix('-')?)))))
+        .or_else(|| at_each(Multiply))
+        .or_else(|| at_each(Divide))
+        .or_else(|| Some(Expr::Not(Box::new(read(text.strip_prefix('!').filter(|rest| !rest.is_empty())?)))))
+}
+
+fn call(text: &str, read: Reader) -> Option<Expr> {
+    let (name, rest) = text.split_once('(')?;
+    let mut arguments = rest.chars();
+    arguments.next_back();
+    let arguments = split(arguments.as_str(), ",");
+    if let ("loop", [count, body, ..]) = (name, &arguments[..]) {
+        return Some(Expr::Loop(Box::new([read(count), read(body)])));
+    }
+    let function = Function::named(&full_name(name))?;
+    Some(Expr::Call(function, arguments.into_iter().map(read).collect()))
+}
+
+fn word(text: &str) -> Expr {
+    match text {
+        "" | "false" => Expr::Number(0.0),
+        "true" => Expr::Number(1.0),
+        "math.pi" => Expr::Call(Function::Pi, Vec::new()),
+        "break" => Expr::Break,
+        "continue" => Expr::Continue,
+        _ if text.bytes().all(scan::is_name_byte) => Expr::Name(full_name(text)),
+        _ => Expr::Unread(text.to_owned()),
+    }
+}
+
+fn full_name(name: &str) -> String {
+    match name.split_once('.') {
+        Some(("q", key)) => format!("query.{key}"),
+        Some(("v", key)) => format!("variable.{key}"),
+        Some(("t", key)) => format!("temp.{key}"),
+        Some(("c", key)) => format!("context.{key}"),
+        _ => name.to_owned(),
+    }
+}
