@@ -7,6 +7,7 @@
 //! assert_eq!(Json::from(&value).text(), "{\n\t\"from\": [0, 0.12346, 8]\n}");
 //! ```
 
+pub mod bbmodel;
 pub mod layout;
 mod parse;
 
