@@ -16,13 +16,23 @@
 
 mod bounds;
 mod box_uv;
+mod camera;
+pub mod draw;
+pub mod easing;
+mod framing;
+mod gif;
 mod png;
+mod pose;
 mod quad;
 mod rig;
 
 pub use bounds::Bounds;
 pub use box_uv::*;
+pub use camera::*;
+pub use framing::*;
+pub use gif::encode_gif;
 pub use png::*;
+pub use pose::*;
 pub use quad::*;
 pub use rig::*;
 pub use {glam, image};

@@ -30,6 +30,12 @@ pub fn face_uv(cube: &Cube, side: Side) -> [f64; 4] {
     if cube.box_uv { box_uv(cube, side) } else { cube.face(side).uv }
 }
 
+/// How many animation frames an image of this size stacks: it is that many times too tall for the UV space.
+pub fn texture_frames([width, height]: [u32; 2], resolution: [u32; 2]) -> u32 {
+    let frame_height = f64::from(width) * f64::from(resolution[1]) / f64::from(resolution[0]);
+    ((f64::from(height) / frame_height - 0.05).ceil() as u32).clamp(1, height.max(1))
+}
+
 /// One face in model space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Quad {

@@ -1,0 +1,64 @@
+//! The points that a picture of a model must hold.
+
+use std::collections::BTreeMap;
+
+use bbmcp_protocol::{Channel, Clip, Cube, Keyframe, Snapshot};
+use glam::DVec3;
+
+use crate::{Bounds, Rig};
+
+/// A clip is looked at in this many even steps, and at about as many of its keyframes.
+const SAMPLES: usize = 48;
+/// Seconds shown of a clip that has no length and moves by Molang alone.
+const ENDLESS_SPAN: f64 = 4.0;
+
+fn keyframes(clip: &Clip) -> impl Iterator<Item = &Keyframe> {
+    clip.bones.iter().flat_map(|track| Channel::ALL.into_iter().flat_map(|channel| track.channel(channel)))
+}
+
+/// The seconds that show a whole clip: its length, or without one its last keyframe.
+pub fn clip_span(clip: &Clip) -> f64 {
+    let last = keyframes(clip).map(|keyframe| keyframe.time).fold(0.0, f64::max);
+    [clip.head.length, last].into_iter().find(|&seconds| seconds > 0.0).unwrap_or(ENDLESS_SPAN)
+}
+
+fn drawn(model: &Snapshot) -> impl Iterator<Item = &Cube> {
+    model.cubes.iter().filter(|cube| !cube.hidden && cube.faces.iter().any(|face| !face.disabled))
+}
+
+fn mesh_corners(model: &Snapshot) -> impl Iterator<Item = DVec3> {
+    model.mesh_bounds.into_iter().flat_map(|[min, max]| Bounds { min: min.into(), max: max.into() }.corners())
+}
+
+/// Around the model at rest. The snapshot must have all cubes and groups.
+pub fn rest_points(model: &Snapshot) -> Vec<DVec3> {
+    let rig = Rig::rest(model.features, &model.groups);
+    drawn(model).flat_map(|cube| rig.corners(cube)).chain(mesh_corners(model)).collect()
+}
+
+/// Around everywhere the model goes during a clip, so that one camera serves all frames.
+pub fn clip_points(model: &Snapshot, clip: &Clip) -> Vec<DVec3> {
+    // One box for each bone keeps the cost of a sample apart from the number of cubes.
+    let mut bones: BTreeMap<Option<&str>, Bounds> = BTreeMap::new();
+    for cube in drawn(model) {
+        if let Some(own) = Rig::default().bounds([cube]) {
+            bones.entry(cube.parent.as_deref()).and_modify(|all| *all = all.union(own)).or_insert(own);
+        }
+    }
+    let span = clip_span(clip);
+    let mut keyed: Vec<_> =
+        keyframes(clip).map(|keyframe| keyframe.time).filter(|&time| time <= span).collect();
+    keyed.sort_by(f64::total_cmp);
+    keyed.dedup();
+    let even = (0..=SAMPLES).map(|step| span * step as f64 / SAMPLES as f64);
+
+    let mut points: Vec<_> = mesh_corners(model).collect();
+    for time in keyed.iter().copied().step_by(keyed.len() / SAMPLES + 1).chain(even) {
+        let rig = Rig::posed(&model.groups, clip, time);
+        for (&bone, bounds) in &bones {
+            let transform = rig.bone(bone);
+            points.extend(bounds.corners().map(|corner| transform.transform_point3(corner)));
+        }
+    }
+    points
+}

@@ -1,0 +1,93 @@
+//! The colour of a point on a face.
+
+use glam::{DVec2, DVec3};
+use image::RgbaImage;
+
+const MARKER_COLOURS: [[u8; 3]; 10] = [
+    [150, 215, 240],
+    [240, 225, 140],
+    [235, 180, 130],
+    [235, 145, 145],
+    [190, 160, 225],
+    [145, 170, 235],
+    [135, 225, 165],
+    [195, 230, 130],
+    [235, 165, 205],
+    [195, 200, 210],
+];
+
+pub enum Surface<'a> {
+    Image(&'a RgbaImage),
+    /// A texture whose image did not load.
+    Missing,
+    /// No texture: the cube's marker colour.
+    Marker(u8),
+}
+
+#[derive(Clone, Copy)]
+enum Mode {
+    Normal,
+    /// Opaque; the less alpha a texel has, the less the light dims it.
+    Emissive,
+    /// Brightens what lies behind.
+    Additive,
+}
+
+pub struct Paint<'a> {
+    surface: Surface<'a>,
+    mode: Mode,
+    light: f32,
+}
+
+impl<'a> Paint<'a> {
+    /// Light is fixed to the world: 1 from above, 0.5 from below, 0.8 north and south, 0.6 east and west.
+    pub fn new(surface: Surface<'a>, render_mode: &str, normal: DVec3) -> Self {
+        let mode = match render_mode {
+            "emissive" => Mode::Emissive,
+            "additive" => Mode::Additive,
+            _ => Mode::Normal,
+        };
+        let light = 0.75 + 0.25 * normal.y + 0.05 * normal.z.powi(2) - 0.15 * normal.x.powi(2);
+        Self { surface, mode, light: light as f32 }
+    }
+
+    /// Lays this texel over a premultiplied pixel. False if the texel is a hole.
+    #[inline]
+    pub fn cover(&self, texel: DVec2, pixel: &mut [u8; 4]) -> bool {
+        let [red, green, blue, alpha] = self.colour(texel);
+        if alpha < 3 {
+            return false;
+        }
+        let opacity = f32::from(alpha) / 255.0;
+        // The shares of the texel's colour, of full alpha, and of the pixel that make the result.
+        let (colour, coverage, kept) = match self.mode {
+            Mode::Normal => (self.light * opacity, opacity, 1.0 - opacity),
+            Mode::Emissive => (1.0 - (1.0 - self.light) * opacity, 1.0, 0.0),
+            Mode::Additive => (self.light * opacity, opacity * opacity, 1.0),
+        };
+        let [red, green, blue] = [red, green, blue].map(|value| f32::from(value) * colour);
+        for (under, over) in pixel.iter_mut().zip([red, green, blue, 255.0 * coverage]) {
+            *under = (over + f32::from(*under) * kept + 0.5) as u8;
+        }
+        true
+    }
+
+    #[inline]
+    fn colour(&self, texel: DVec2) -> [u8; 4] {
+        let odd = |cell: f64| (texel / cell).floor().element_sum().rem_euclid(2.0) == 1.0;
+        match self.surface {
+            // Beyond the image, its edge repeats.
+            Surface::Image(image) => {
+                let within = |at: f64, size: u32| (at as u32).min(size - 1);
+                image.get_pixel(within(texel.x, image.width()), within(texel.y, image.height())).0
+            }
+            Surface::Missing if odd(4.0) => [40, 36, 44, 255],
+            Surface::Missing => [225, 70, 205, 255],
+            Surface::Marker(index) => {
+                let colour = MARKER_COLOURS[usize::from(index) % MARKER_COLOURS.len()];
+                let [red, green, blue] = colour.map(|value| value - if odd(1.0) { 12 } else { 0 });
+                [red, green, blue, 255]
+            }
+        }
+    }
+}
