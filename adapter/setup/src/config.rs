@@ -188,3 +188,95 @@ impl Config {
         Self { link, request_timeout, errors: layers.errors }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+
+    fn environment<'a>(pairs: &'a [(&str, &str)]) -> impl Fn(&str) -> Option<String> + 'a {
+        move |name| pairs.iter().find(|pair| pair.0 == name).map(|pair| pair.1.to_owned())
+    }
+
+    fn load(file: &[u8], variables: &[(&str, &str)], flags: ConfigFlags) -> Config {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("config.json");
+        fs::write(&path, file).unwrap();
+        Config::load(ConfigFlags { config: Some(path), ..flags }, environment(variables))
+    }
+
+    #[rstest]
+    #[case(Some("1"), Some("2"), "3", 1, 0)]
+    #[case(None, Some("2"), "3", 2, 0)]
+    #[case(None, None, "\"3\"", 3, 0)]
+    #[case(None, None, "3.0e0", 3, 0)]
+    #[case(Some("0"), Some("2"), "3", 2, 1)]
+    #[case(Some("x"), Some("65536"), "1.5", DEFAULT_PORT, 3)]
+    fn the_first_valid_layer_wins(
+        #[case] flag: Option<&str>,
+        #[case] variable: Option<&str>,
+        #[case] in_file: &str,
+        #[case] port: u16,
+        #[case] errors: usize,
+    ) {
+        let variables = Vec::from_iter(variable.map(|value| ("BLOCKBENCH_MCP_PORT", value)));
+        let flags = ConfigFlags { port: flag.map(str::to_owned), ..ConfigFlags::default() };
+        let config = load(format!("{{\"port\": {in_file}}}").as_bytes(), &variables, flags);
+        assert_eq!((config.link.port, config.errors.len()), (port, errors));
+    }
+
+    #[test]
+    fn a_file_from_windows_sets_every_key() {
+        let file = "\u{feff}{\r\n\"secret\": \"s\", \"other\": 1, \"requestTimeoutMs\": 1, \"heartbeatIntervalMs\": 2,\r\n\
+                    \"heartbeatMissLimit\": 3, \"handshakeTimeoutMs\": 4, \"maxMessageBytes\": 1024}\r\n";
+        let flags = ConfigFlags { secret: Some(String::new()), ..ConfigFlags::default() };
+        let Config { link, request_timeout, errors } = load(file.as_bytes(), &[], flags);
+        let durations = [request_timeout, link.heartbeat_interval, link.handshake_timeout];
+        assert_eq!(durations.map(|duration| duration.as_millis()), [1, 2, 4]);
+        assert_eq!(
+            (link.secret.as_deref(), link.heartbeat_miss_limit, link.max_message_bytes),
+            (Some("s"), 3, 1024)
+        );
+        assert_eq!(errors, []);
+    }
+
+    #[rstest]
+    #[case(b"{\"secret\": \"hunter2\",}", "line 1 column 22")]
+    #[case(b"\"hunter2\"", "JSON object")]
+    #[case(b"{\"secret\": [\"hunter2\"]}", "must be a string")]
+    #[case(b"\xff\xfe{\0}\0", "UTF-8")]
+    fn a_bad_file_is_reported_without_its_content(#[case] file: &[u8], #[case] cause: &str) {
+        let config = load(file, &[], ConfigFlags::default());
+        let message = &config.errors[0].message;
+        assert!(message.contains(cause) && !message.contains("hunter2"), "{message}");
+        assert!(config.link.secret.is_none());
+    }
+
+    #[test]
+    fn only_an_explicit_file_has_to_exist() {
+        let folder = tempfile::tempdir().unwrap();
+        let absent = folder.path().join("absent");
+        let errors = |name| {
+            Config::load(ConfigFlags::default(), environment(&[(name, absent.to_str().unwrap())]))
+                .errors
+                .len()
+        };
+        assert_eq!((errors("HOME"), errors("BLOCKBENCH_MCP_CONFIG")), (0, 1));
+    }
+
+    #[rstest]
+    #[case("linux", &[("HOME", "/h"), ("XDG_CONFIG_HOME", "/x")], "/x")]
+    #[case("linux", &[("HOME", "/h")], "/h/.config")]
+    #[case("macos", &[("HOME", "/h"), ("XDG_CONFIG_HOME", "/x")], "/h/Library/Application Support")]
+    #[case("windows", &[("APPDATA", "/a"), ("USERPROFILE", "/u")], "/a")]
+    #[case("windows", &[("USERPROFILE", "/u")], "/u/AppData/Roaming")]
+    fn the_per_user_file_follows_each_system(
+        #[case] os: &str,
+        #[case] variables: &[(&str, &str)],
+        #[case] folder: &str,
+    ) {
+        let expected = Path::new(folder).join("minecraft-blockbench-mcp/config.json");
+        assert_eq!(per_user_file(os, environment(variables)), Some(expected));
+    }
+}

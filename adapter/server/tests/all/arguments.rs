@@ -1,0 +1,59 @@
+use rstest::rstest;
+use serde_json::json;
+
+use crate::*;
+
+async fn error_without_editor(tool: &'static str, arguments: Value) -> Value {
+    let server = Arc::new(Server::new(Link::start(LinkConfig::new(0, None)), Options::default()));
+    start(&server, tool, arguments).await.unwrap()["error"].take()
+}
+
+#[rstest]
+#[case("health", json!({"verbose": true}), "unrecognized_keys", json!(["verbose"]))]
+#[case("read_file", json!({}), "invalid_type", json!(["path"]))]
+#[case("read_file", json!({"path": 7}), "invalid_type", json!(["path"]))]
+#[case("read_file", json!({"path": "a", "max_bytes": null}), "invalid_type", json!(["max_bytes"]))]
+#[case("read_file", json!({"path": "a", "max_bytes": 1.5}), "invalid_type", json!(["max_bytes"]))]
+#[case("read_file", json!({"path": "a", "max_bytes": 0}), "too_small", json!(["max_bytes"]))]
+#[case("read_file", json!({"path": "a", "max_bytes": 8388609}), "too_big", json!(["max_bytes"]))]
+#[case("read_file", json!({"path": "a", "encoding": "hex"}), "invalid_value", json!(["encoding"]))]
+#[case("write_files", json!({"files": []}), "too_small", json!(["files"]))]
+#[case("write_files", json!({"files": [{"path": "a", "content": "", "mode": 1}]}), "unrecognized_keys", json!(["files", 0, "mode"]))]
+#[case("write_files", json!({"files": [{"path": "a", "content": "!", "encoding": "base64"}]}), "custom", json!(["files", 0, "content"]))]
+#[case("get_elements", json!({"offset": 1e12}), "custom", json!(["offset"]))]
+#[case("save_project", json!({"path": "a.json"}), "custom", json!(["path"]))]
+#[tokio::test]
+async fn a_bad_argument_is_named_before_the_connection_is_checked(
+    #[case] tool: &'static str,
+    #[case] arguments: Value,
+    #[case] code: &str,
+    #[case] path: Value,
+) {
+    let error = error_without_editor(tool, arguments).await;
+    assert_eq!(error["code"], "E_INVALID_PARAMS");
+    assert_eq!(
+        (&error["details"][0]["code"], &error["details"][0]["path"]),
+        (&code.into(), &path),
+        "{error}"
+    );
+}
+
+#[rstest]
+#[case("read_file", json!({"path": "a", "max_bytes": 8388608.0}))]
+#[case("write_files", json!({"files": r#"[{"path": "a", "content": ""}]"#}))]
+#[case("write_files", json!({"files": [r#"{"path": "a", "content": ""}"#]}))]
+#[tokio::test]
+async fn harmless_spellings_reach_the_connection_check(#[case] tool: &'static str, #[case] arguments: Value) {
+    let error = error_without_editor(tool, arguments).await;
+    assert_eq!(error["code"], "E_PLUGIN_NOT_CONNECTED");
+    assert_eq!(error["details"]["setup_errors"][0]["code"], "E_SECRET_MISSING");
+}
+
+#[tokio::test]
+async fn text_that_looks_like_json_stays_text() {
+    let (server, mut editor) = connected().await;
+    let _call =
+        start(&server, "write_files", json!({"files": [{"path": "a.json", "content": "{ \"a\": 1.0 }"}]}));
+    let Command::WriteFiles(write) = editor.next().await.1 else { panic!("not a write") };
+    assert_eq!(write.files[0].content.decode().unwrap(), b"{ \"a\": 1.0 }");
+}
