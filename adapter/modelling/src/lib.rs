@@ -1,1 +1,48 @@
-//! Batch edits, UV layout and painting.
+//! Editing a model: a [`Draft`] over the part of a project that was read takes operations, checks them, and
+//! gives the fewest wire edits that make the change. Nothing here does I/O.
+//!
+//! ```
+//! use bbmcp_modelling::{Draft, Mapping, Shape};
+//! use bbmcp_protocol::{Edit, Features, Settings, Snapshot};
+//!
+//! let settings = Settings { resolution: [16, 16], ..Settings::default() };
+//! let snapshot = Snapshot { features: Features::JAVA, settings, ..Snapshot::default() };
+//! let mut draft = Draft::new(snapshot, || "uuid".to_owned());
+//! let shape = Shape { to: Some([16.0, 8.0, 16.0]), ..Shape::default() };
+//! draft.add_cube("slab".to_owned(), None, shape, &Mapping::default())?;
+//!
+//! let [Edit::PutCube(slab)] = &draft.finish()?.edits[..] else { panic!() };
+//! assert_eq!(slab.faces[0].uv, [0.0, 0.0, 16.0, 8.0]);
+//! # Ok::<(), bbmcp_protocol::Error>(())
+//! ```
+//!
+//! - A draft knows only what was read. Each operation says what it needs.
+//! - Coordinates are absolute: a cube's do not depend on its group, whose rotation is applied afterwards.
+//! - The game's limits are checked by [`Draft::finish`], so a batch may pass through states that break them.
+//! - After an error a draft may be half changed. Drop it.
+
+mod auto_uv;
+pub mod batch;
+mod cubes;
+mod draft;
+mod find;
+mod game;
+mod grid;
+mod groups;
+mod layout;
+mod outline;
+mod settings;
+mod textures;
+
+pub use cubes::{Mapping, Shape};
+pub use draft::{Draft, Outcome};
+pub use find::Targets;
+pub use groups::Joint;
+pub use outline::Id;
+pub use settings::{DisplaySlot, Placement};
+pub use textures::Picture;
+
+/// Rounds away the dust of binary arithmetic, and the sign of zero.
+fn tidy(value: f64) -> f64 {
+    (value * 1e6).round() / 1e6 + 0.0
+}

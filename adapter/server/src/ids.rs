@@ -9,6 +9,11 @@ impl Ids {
         Self(fastrand::Rng::with_seed(seed.unwrap_or_else(random)))
     }
 
+    /// A source of its own, as repeatable as this one.
+    pub fn fork(&mut self) -> Self {
+        Self(self.0.fork())
+    }
+
     pub fn mint(&mut self) -> Uuid {
         uuid::Builder::from_random_bytes(self.0.u128(..).to_le_bytes()).into_uuid().to_string()
     }

@@ -9,17 +9,25 @@ const SUGGESTIONS: usize = 5;
 /// Comparing costs the product of both lengths.
 const COMPARED_CHARACTERS: usize = 64;
 
+/// The name and kind that an error from `bbmcp_protocol::lookup` missed, unless it has candidates already.
+fn missed(error: &Error) -> Option<(String, String)> {
+    let text = |value: &Value| value.as_str().map(str::to_owned);
+    let wanted = error.detail("uuid").or_else(|| error.detail("uuids")?.get(0))?;
+    let open = error.code == ErrorCode::NotFound && error.detail("candidates").is_none();
+    text(wanted).zip(text(error.detail("kind")?)).filter(|_| open)
+}
+
 /// Acts on errors from `bbmcp_protocol::lookup`, and returns any other as it is.
-pub async fn add_closest_names(mut error: Error, call: &mut Call<'_>) -> Error {
-    let text = |value: Option<&Value>| value.and_then(Value::as_str).map(str::to_owned);
-    let wanted =
-        text(error.detail("uuid")).or_else(|| text(error.detail("uuids").and_then(|uuids| uuids.get(0))));
-    let (ErrorCode::NotFound, Some(wanted), Some(kind)) = (error.code, wanted, text(error.detail("kind")))
-    else {
-        return error;
-    };
+pub async fn add_closest_names(error: Error, call: &mut Call<'_>) -> Error {
+    let Some((_, kind)) = missed(&error) else { return error };
     let Ok(names) = names_of(&kind, call).await else { return error };
-    let candidates = closest(&wanted, names);
+    with_closest_names(error, |_| names)
+}
+
+/// For a tool that knows names which the editor does not have yet. `names` is given the kind.
+pub fn with_closest_names(mut error: Error, names: impl FnOnce(&str) -> Vec<String>) -> Error {
+    let Some((wanted, kind)) = missed(&error) else { return error };
+    let candidates = closest(&wanted, names(&kind));
     error.message += &match &candidates[..] {
         [] => " There is none at all.".to_owned(),
         names => format!(

@@ -1,6 +1,7 @@
 //! The catalogue. To add a tool, declare its type in a module here and list it below.
 
 mod connection;
+mod editing;
 mod files;
 mod history;
 mod inspect;
@@ -35,6 +36,17 @@ catalogue! {
     // Opening and exporting
 
     // Editing
+    editing::EditModel,
+    editing::CreateCubes,
+    editing::UpdateCube,
+    editing::SetCubeUv,
+    editing::DeleteCubes,
+    editing::CreateGroup,
+    editing::UpdateGroup,
+    editing::DeleteGroup,
+    editing::SetTextureResolution,
+    editing::AssignTexture,
+    editing::SetDisplayTransform,
     history::Undo,
     history::Redo,
 

@@ -1,6 +1,7 @@
 //! Making, choosing, saving and closing tabs.
 
 use bbmcp_protocol::{CloseTab, Error, JAVA_FORMAT, ListTabs, NewTab, SaveTab, SelectTab, Settings, lookup};
+use bbmcp_rules::{Version, java};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -36,10 +37,12 @@ impl Tool for CreateProject {
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         let Format::JavaBlock = self.format;
+        let version = self.minecraft_version.map(|text| text.parse::<Version>()).transpose();
+        let version = version.map_err(|message| Error::invalid("minecraft_version", message))?;
         let settings = Settings {
             resolution: [16, 16],
-            java_block_version: "1.21.11".to_owned(),
-            minecraft_version: self.minecraft_version.unwrap_or_default(),
+            java_block_version: java::block_version(version).to_owned(),
+            minecraft_version: version.map(|version| version.to_string()).unwrap_or_default(),
             ..Settings::default()
         };
         let name = self.name.clone().unwrap_or_default();

@@ -1,0 +1,103 @@
+//! Copies of elements, and their names.
+
+use std::collections::HashMap;
+
+use bbmcp_protocol::{Error, NodeKind};
+use bbmcp_scene::glam::DVec3;
+
+use super::{Batch, Request};
+use crate::Id;
+
+impl Batch<'_> {
+    /// Copies `root` and all inside it into `parent`, and returns the copies, the root's first.
+    pub(super) fn copy(
+        &mut self,
+        root: Id,
+        parent: Option<Id>,
+        given_name: Option<String>,
+        mut name_for: impl FnMut(&Self, Id) -> String,
+    ) -> Result<Vec<Id>, Error> {
+        let mut copy_of: HashMap<Id, Id> = HashMap::new();
+        let mut copies = Vec::new();
+        for id in self.subtree(root)? {
+            let inside = self.draft.outline.parent(id).and_then(|old| Some((old, *copy_of.get(&old)?)));
+            let (name, chosen_here) = match (inside, &given_name) {
+                (None, Some(name)) => (name.clone(), false),
+                // A cube that is called after its bone stays so.
+                (Some((old, new)), _)
+                    if self.draft.kind(id) == NodeKind::Cube
+                        && self.draft.name(id) == self.draft.name(old) =>
+                {
+                    (self.draft.name(new).to_owned(), false)
+                }
+                _ => (name_for(self, id), true),
+            };
+            let element = self.draft.outline.get(id).clone();
+            self.draft.cubes_made += usize::from(element.kind() == NodeKind::Cube);
+            let copy = self.draft.insert(element, name, inside.map(|(_, new)| new).or(parent))?;
+            if chosen_here {
+                self.named.push(copy);
+            }
+            copy_of.insert(id, copy);
+            copies.push(copy);
+        }
+        Ok(copies)
+    }
+
+    pub(super) fn duplicate(&mut self, request: &Request) -> Result<(), Error> {
+        let (roots, parent) = (self.roots(request)?, self.parent(request)?);
+        let count = request.count.unwrap_or(1);
+        if request.name.is_some() && roots.len() > 1 {
+            return Err(self.draft.invalid("name", "Needs a single target."));
+        }
+        if request.rotation.is_some() {
+            self.draft.require(self.draft.features.rotate_cubes, "rotation", "rotated cubes")?;
+        }
+        // The next number to try for each stem, so that a thousand copies take linear time.
+        let mut numbers: HashMap<String, u64> = HashMap::new();
+        for root in roots {
+            let parent = parent.unwrap_or(self.draft.outline.parent(root));
+            if count > 1
+                && parent
+                    .is_some_and(|to| to == root || self.draft.outline.ancestors(to).any(|up| up == root))
+            {
+                return Err(self
+                    .draft
+                    .invalid("parent", "Several copies cannot go inside their own original."));
+            }
+            let pivot = request.pivot.map_or_else(|| self.draft.pivot(root), DVec3::from);
+            for step in 1..=count {
+                let name = request
+                    .name
+                    .as_ref()
+                    .map(|name| if count > 1 { format!("{name}_{step}") } else { name.clone() });
+                let copies = self.copy(root, parent, name, |batch, id| batch.numbered(id, &mut numbers))?;
+                if request.name.is_some() && count > 1 {
+                    self.named.push(copies[0]);
+                }
+                if let Some(angles) = request.rotation {
+                    self.draft.turn(copies[0], DVec3::from(angles) * f64::from(step), pivot);
+                }
+                let shift = DVec3::from(request.by.unwrap_or_default()) * f64::from(step);
+                copies.into_iter().for_each(|id| self.draft.map_points(id, |point| point + shift));
+            }
+        }
+        Ok(())
+    }
+
+    /// `spike_2` after `spike` or `spike_1`, skipping names in use.
+    fn numbered(&self, id: Id, numbers: &mut HashMap<String, u64>) -> String {
+        let name = self.draft.name(id);
+        let split =
+            name.rsplit_once('_').and_then(|(stem, number)| Some((stem, number.parse::<u32>().ok()?)));
+        let (stem, own) = split.unwrap_or((name, 1));
+        let number = numbers.entry(stem.to_owned()).or_insert(u64::from(own));
+        loop {
+            *number += 1;
+            let name = format!("{stem}_{number}");
+            if self.draft.outline.named_ignoring_case(&name).next().is_none() {
+                return name;
+            }
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! Making cubes, and changing their shape and UVs.
+
+use bbmcp_protocol::{AutoUv, Axis, Cube, Error, Side, Vec2, Vec3};
+use bbmcp_scene::derive_box_uv;
+
+use crate::auto_uv::follow_shape;
+use crate::outline::Element;
+use crate::{Draft, Id};
+
+/// How many marker colours every supported Blockbench has.
+const MARKER_COLOURS: usize = 8;
+
+/// What is absent stays.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Shape {
+    pub from: Option<Vec3>,
+    pub to: Option<Vec3>,
+    pub origin: Option<Vec3>,
+    pub rotation: Option<Vec3>,
+    /// The axis that a one-axis rotation named, which a zero angle would lose.
+    pub axis: Option<Axis>,
+    pub inflate: Option<f64>,
+    pub visible: Option<bool>,
+}
+
+/// What is absent stays.
+#[derive(Clone, Debug, Default)]
+pub struct Mapping {
+    pub box_uv: Option<bool>,
+    pub uv_offset: Option<Vec2>,
+    pub mirror_uv: Option<bool>,
+    /// Each with its `uv` and rotation.
+    pub faces: Vec<(Side, [f64; 4], Option<u16>)>,
+}
+
+impl Draft {
+    /// In a single-texture format, needs the textures read.
+    pub fn add_cube(
+        &mut self,
+        name: String,
+        parent: Option<Id>,
+        shape: Shape,
+        mapping: &Mapping,
+    ) -> Result<Id, Error> {
+        let mut cube = Cube {
+            color: (self.cubes_made % MARKER_COLOURS) as u8,
+            box_uv: self.settings.box_uv,
+            auto_uv: AutoUv::Size,
+            ..Cube::default()
+        };
+        let shown = self.shown_texture().cloned();
+        cube.faces.iter_mut().for_each(|face| face.texture.clone_from(&shown));
+        cube.box_uv = self.uv_mode(&cube, mapping)?;
+        self.cubes_made += 1;
+        let id = self.insert(Element::Cube(Box::new(cube)), name, parent)?;
+        self.set_shape(id, shape)?;
+        self.set_mapping(id, mapping)?;
+        if mapping.uv_offset.is_none() && mapping.faces.is_empty() {
+            self.change_cube(id, |cube| cube.auto_uv = AutoUv::Size);
+        }
+        Ok(id)
+    }
+
+    pub fn set_shape(&mut self, id: Id, shape: Shape) -> Result<(), Error> {
+        if shape.rotation.is_some_and(|angles| angles != [0.0; 3]) {
+            self.require(self.features.rotate_cubes, "rotation", "rotated cubes")?;
+        }
+        self.change_cube(id, |cube| {
+            cube.from = shape.from.unwrap_or(cube.from);
+            cube.to = shape.to.unwrap_or(cube.to);
+            cube.origin = shape.origin.unwrap_or(cube.origin);
+            cube.rotation = shape.rotation.unwrap_or(cube.rotation);
+            cube.rotation_axis = shape.axis.or(cube.rotation_axis);
+            cube.inflate = shape.inflate.unwrap_or(cube.inflate);
+            cube.hidden = shape.visible.map_or(cube.hidden, |visible| !visible);
+        });
+        Ok(())
+    }
+
+    /// Also turns auto-UV off.
+    pub fn set_mapping(&mut self, id: Id, mapping: &Mapping) -> Result<(), Error> {
+        let box_uv = self.uv_mode(self.cube(id), mapping)?;
+        if box_uv && !self.cube(id).box_uv && self.cube(id).faces.iter().any(|face| face.disabled) {
+            self.note("Box UV draws all six faces, so disabled ones are enabled again.");
+        }
+        self.change_cube(id, |cube| {
+            if box_uv && !cube.box_uv {
+                let texture = cube.faces.iter().find_map(|face| face.texture.clone());
+                for face in &mut cube.faces {
+                    face.rotation = 0;
+                    if std::mem::take(&mut face.disabled) {
+                        face.texture.clone_from(&texture);
+                    }
+                }
+            }
+            cube.box_uv = box_uv;
+            cube.auto_uv = AutoUv::Off;
+            cube.uv_offset = mapping.uv_offset.unwrap_or(cube.uv_offset);
+            cube.mirror_uv = mapping.mirror_uv.unwrap_or(cube.mirror_uv);
+            for &(side, uv, rotation) in &mapping.faces {
+                let face = cube.face_mut(side);
+                face.uv = uv;
+                face.rotation = rotation.unwrap_or(face.rotation);
+            }
+        });
+        Ok(())
+    }
+
+    /// Whether the cube will have box UV, once the mapping is found to suit that.
+    fn uv_mode(&self, cube: &Cube, mapping: &Mapping) -> Result<bool, Error> {
+        let box_uv = mapping.box_uv.unwrap_or(cube.box_uv);
+        let allowed =
+            mapping.box_uv.is_none() || self.features.optional_box_uv || box_uv == self.features.box_uv;
+        self.require(allowed, "box_uv", "choice of UV mode")?;
+        for (field, given) in
+            [("uv_offset", mapping.uv_offset.is_some()), ("mirror_uv", mapping.mirror_uv.is_some())]
+        {
+            if given && !box_uv {
+                return Err(
+                    self.invalid(field, "Needs box UV, and the cube has per-face UV. Add box_uv: true.")
+                );
+            }
+        }
+        if box_uv && !mapping.faces.is_empty() {
+            return Err(
+                self.invalid("faces", "Needs per-face UV, and the cube has box UV. Add box_uv: false.")
+            );
+        }
+        let turned = mapping.faces.iter().any(|(_, _, rotation)| rotation.is_some_and(|angle| angle != 0));
+        self.require(self.features.uv_rotation || !turned, "faces", "UV rotation")?;
+        Ok(box_uv)
+    }
+
+    /// Every change to a cube goes through here, so that its UVs keep up with its shape.
+    pub(crate) fn change_cube(&mut self, id: Id, change: impl FnOnce(&mut Cube)) {
+        let (resolution, centred, path) =
+            (self.settings.resolution, self.features.centered_grid, self.path().clone());
+        let Element::Cube(cube) = self.outline.get_mut(id) else { return };
+        let before = (cube.from, cube.to);
+        let checked = |cube: &Cube| (cube.origin, cube.rotation, cube.inflate, cube.light_emission);
+        let checked_before = checked(cube);
+        change(cube);
+        let reshaped = before != (cube.from, cube.to);
+        if reshaped {
+            follow_shape(cube, resolution, centred);
+        }
+        derive_box_uv(cube);
+        if reshaped || checked_before != checked(cube) {
+            self.blame.insert(id, path);
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Holds changed shapes to what the game loads.
+
+use bbmcp_protocol::{Cube, Error, Vec3, json::number};
+use bbmcp_rules::Version;
+use bbmcp_rules::java::{self, COORDINATE_RANGE};
+use bbmcp_scene::inflated;
+
+use crate::outline::Element;
+use crate::{Draft, Id};
+
+/// Beyond this the game's 32-bit floats no longer tell sixteenths of a unit apart.
+const MAX_COORDINATE: f64 = 1e6;
+
+impl Draft {
+    fn minecraft_version(&self) -> Option<Version> {
+        self.settings.minecraft_version.parse().ok()
+    }
+
+    /// The empty string lifts the limit. Needs all cubes read.
+    pub(crate) fn set_minecraft_version(&mut self, text: &str) -> Result<(), Error> {
+        let version = (!text.is_empty()).then(|| text.parse::<Version>()).transpose();
+        let version = version.map_err(|message| self.invalid("minecraft_version", message))?;
+        self.settings.minecraft_version = version.map(|version| version.to_string()).unwrap_or_default();
+        java::block_version(version).clone_into(&mut self.settings.java_block_version);
+        let path = self.path().clone();
+        for id in self.editable_cubes() {
+            self.blame.entry(id).or_insert_with(|| path.clone());
+        }
+        Ok(())
+    }
+
+    /// Returns the game version that the model needs, if it is newer than the oldest.
+    pub(crate) fn check_shapes(&mut self) -> Result<Option<String>, Error> {
+        let mut changed: Vec<_> =
+            self.blame.keys().copied().filter(|id| !self.outline.is_removed(*id)).collect();
+        changed.sort();
+        for id in changed {
+            self.check_magnitude(id)?;
+            if let Some(cube) = self.as_cube(id).filter(|_| self.is_java()) {
+                self.check_java_cube(id, cube)?;
+                // Blockbench exports an angle that the project's own rules forbid as another angle.
+                let needed =
+                    java::rotation_need(cube.rotation).map(|need| java::block_version(Some(need.version)));
+                let order = |text: &str| text.parse::<Version>().ok();
+                if let Some(needed) =
+                    needed.filter(|needed| order(needed) > order(&self.settings.java_block_version))
+                {
+                    needed.clone_into(&mut self.settings.java_block_version);
+                }
+            }
+        }
+        let exported = self.cubes().filter(|(_, cube)| self.is_java() && !cube.unexported && !cube.stand_in);
+        Ok(exported.filter_map(|(_, cube)| java::cube_need(cube)).max().map(|need| need.version.to_string()))
+    }
+
+    fn refusal(&self, id: Id, field: &str, message: &str) -> Error {
+        let path = &self.blame[&id];
+        // An edit of a batch may have caused this through a field of another name.
+        let path = if path.starts_with("edits") { path.to_string() } else { format!("{path}.{field}") };
+        Error::invalid(&path, format!("In {:?}, {message}", self.name(id)))
+    }
+
+    fn check_magnitude(&self, id: Id) -> Result<(), Error> {
+        let points: &[(&str, Vec3)] = match self.outline.get(id) {
+            Element::Cube(cube) => &[
+                ("from", cube.from),
+                ("to", cube.to),
+                ("origin", cube.origin),
+                ("inflate", [cube.inflate; 3]),
+            ],
+            Element::Group(group) => &[("origin", group.origin)],
+            Element::Locator(locator) => &[("pivot", locator.position)],
+            Element::Line(_) => &[],
+        };
+        match points.iter().find(|(_, point)| !point.iter().all(|value| value.abs() <= MAX_COORDINATE)) {
+            Some((field, _)) => {
+                Err(self.refusal(id, field, &format!("{field} must stay within ±{MAX_COORDINATE}.")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Only what this draft changed is judged, so a model that came with faults can still be edited.
+    fn check_java_cube(&self, id: Id, cube: &Cube) -> Result<(), Error> {
+        let (was, shape) = (self.original_cube(id), inflated(cube));
+        if was.is_none_or(|was| inflated(was) != shape) {
+            for (field, corner) in [("from", shape.min), ("to", shape.max)] {
+                if let Some(value) =
+                    corner.to_array().into_iter().find(|value| !COORDINATE_RANGE.contains(value))
+                {
+                    let inflate = if cube.inflate == 0.0 { "" } else { " with inflate" };
+                    let message = format!(
+                        "{field} reaches {}{inflate}, and a Java model must stay within -16 to 32. Move or shrink it.",
+                        number(value)
+                    );
+                    return Err(self.refusal(id, field, &message));
+                }
+            }
+        }
+        let Some(version) = self.minecraft_version() else { return Ok(()) };
+        let was = was.filter(|_| !self.version_changed());
+        let turned = was.is_none_or(|was| was.rotation != cube.rotation);
+        let lit = was.is_none_or(|was| was.light_emission != cube.light_emission);
+        let needs = [
+            ("rotation", java::rotation_need(cube.rotation).filter(|_| turned)),
+            ("light_emission", java::light_need(cube.light_emission).filter(|_| lit)),
+        ];
+        match needs.into_iter().find_map(|(field, need)| Some((field, need?.refusal(version)?))) {
+            Some((field, message)) => Err(self.refusal(id, field, &message)),
+            None => Ok(()),
+        }
+    }
+}

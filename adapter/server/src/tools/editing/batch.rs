@@ -1,0 +1,63 @@
+//! Many edits in one call.
+
+use bbmcp_modelling::batch::Request;
+use bbmcp_protocol::Read;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::Editing;
+use crate::{
+    Result,
+    call::Call,
+    reply::Reply,
+    suggest::with_closest_names,
+    tool::{Effect, Tool},
+};
+
+/// Builds or changes a model: edits run in order, as one undo step. Coordinates are absolute, angles degrees.
+/// A mob stands on 0,0,0 facing north (-Z), its right is +X; a Java block fills 0..16. Fields by `op`:
+/// - bone (a group): name, parent, pivot, rotation; from+to also gives it a cube of that name
+/// - cube: name, parent, from, to, pivot (default its middle), rotation, inflate, visible, texture, box_uv,
+///   uv_offset, mirror_uv; Java: shade, light_emission, rescale
+/// - locator: name, parent, pivot, rotation
+/// - these three with `target` update instead; parent "" is the root
+/// - move: target, by, parent
+/// - scale: target, scale, pivot
+/// - duplicate: target, count=1, name, parent; each copy a further `by` and `rotation` about pivot
+/// - mirror: target, axis=x, pivot=model centre, name; copies it, swapping left/right (z: front/back) in names
+/// - delete: target
+/// - extrude: name, rows (characters, "." empty, top row first) become a group of merged cubes; axis=z (seen
+///   from south; x east; y above), depth=1, depths {characters: depth}, from (least corner; default centred on
+///   the floor), parent, pivot, rotation
+/// - faces: target=all, faces=all, enabled, texture, uv, uv_rotation; Java: cull (auto: those on the block's
+///   boundary), tint (-1 none)
+/// - model (Java): parent, particle, ambient_occlusion, gui_light, minecraft_version
+/// - display: preset (the game's own; tool: handle bottom left, tip top right) and/or slot with by, rotation, scale
+///
+/// `target`: names or UUIDs, "leg_*", or "head/0" (a bone's first cube). A bone takes its contents along. UVs
+/// need no care: `paint_texture` lays them out.
+#[derive(Deserialize, JsonSchema)]
+pub struct EditModel {
+    #[schemars(length(min = 1))]
+    edits: Vec<Request>,
+}
+
+impl Tool for EditModel {
+    const NAME: &'static str = "edit_model";
+    const EFFECT: Effect = Effect::Edit;
+
+    async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
+        self.edits.iter().enumerate().try_for_each(|(index, edit)| edit.check(&format!("edits.{index}")))?;
+        let mut editing = Editing::start(call, Read::model()).await?;
+        let draft = &mut editing.draft;
+        let report = draft
+            .run_batch(&self.edits)
+            .map_err(|error| with_closest_names(error, |kind| draft.names(kind)))?;
+        let summary = format!(
+            "Created {}, changed {} and deleted {} elements.",
+            report.created, report.changed, report.deleted
+        );
+        editing.commit(call, "Edit model", summary, json!(report)).await
+    }
+}
