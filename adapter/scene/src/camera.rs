@@ -49,7 +49,6 @@ impl Preset {
     }
 
     pub fn view(self) -> View {
-        // Seen from 30° up, horizontal edges rise one pixel in two.
         let true_isometric = DVec2::new(2f64.sqrt(), 1.0).to_angle().to_degrees();
         let (yaw, pitch) = match self {
             Self::Initial => (-45.0, DVec2::new(8f64.sqrt(), 1.0).to_angle().to_degrees()),
@@ -101,7 +100,7 @@ impl View {
 
         let mut eye = bounds.centre().with_z(bounds.max.z + reach);
         let mut projection =
-            Projection::Orthographic { height: rounded((size.y.max(size.x / aspect) / FILL).max(0.1)) };
+            Projection::Orthographic { height: (size.y.max(size.x / aspect) / FILL).max(0.1) };
         if self.perspective {
             projection = Projection::Perspective { fov: FIELD_OF_VIEW };
             let slope = DVec2::new(aspect, 1.0) * (FIELD_OF_VIEW / 2.0).to_radians().tan() * FILL;
@@ -114,23 +113,37 @@ impl View {
                 eye = ((high - low) / 2.0).extend(distance.max(bounds.max.z + reach / 8.0));
             }
         }
-        // A short depth range keeps nearly touching faces apart.
-        let near = (eye.z - bounds.max.z) / 2.0;
-        let position = (to_model * eye).map(rounded);
-        Camera {
-            position: position.into(),
-            target: (position - self.back * (eye.z - bounds.centre().z)).map(rounded).into(),
-            up: self.up.map(rounded).into(),
+        rounded(Camera {
+            position: (to_model * eye).into(),
+            target: (to_model * eye.with_z(bounds.centre().z)).into(),
+            up: self.up.into(),
             projection,
-            near: rounded(near),
-            far: rounded(eye.z - bounds.min.z + reach / 2.0),
-        }
+            // A short depth range keeps nearly touching faces apart.
+            near: (eye.z - bounds.max.z) / 2.0,
+            far: eye.z - bounds.min.z + reach / 2.0,
+        })
     }
 }
 
 /// Sines differ in their last bit between systems, and recordings compare cameras exactly.
-fn rounded(value: f64) -> f64 {
-    (value * 1e6).round() / 1e6 + 0.0
+pub(crate) fn rounded(mut camera: Camera) -> Camera {
+    let Camera { position, target, up, projection, near, far } = &mut camera;
+    let (Projection::Perspective { fov: extent } | Projection::Orthographic { height: extent }) = projection;
+    for value in position.iter_mut().chain(target).chain(up).chain([extent, near, far]) {
+        *value = (*value * 1e6).round() / 1e6 + 0.0;
+    }
+    camera
+}
+
+/// Zooms out until all orthographic cameras show a unit equally large.
+pub fn share_scale(cameras: &mut [Camera]) {
+    let heights = cameras.iter_mut().filter_map(|camera| match &mut camera.projection {
+        Projection::Orthographic { height } => Some(height),
+        Projection::Perspective { .. } => None,
+    });
+    let heights: Vec<_> = heights.collect();
+    let greatest = heights.iter().map(|height| **height).fold(0.0, f64::max);
+    heights.into_iter().for_each(|height| *height = greatest);
 }
 
 /// From model space to the camera's, which looks along -Z.

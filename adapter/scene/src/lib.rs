@@ -17,6 +17,7 @@
 mod bounds;
 mod box_uv;
 mod camera;
+mod display;
 pub mod draw;
 pub mod easing;
 mod framing;
@@ -25,10 +26,12 @@ mod png;
 mod pose;
 mod quad;
 mod rig;
+pub mod sheet;
 
 pub use bounds::Bounds;
 pub use box_uv::*;
 pub use camera::*;
+pub use display::*;
 pub use framing::*;
 pub use gif::encode_gif;
 pub use png::*;

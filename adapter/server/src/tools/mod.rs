@@ -6,6 +6,7 @@ mod files;
 mod history;
 mod inspect;
 mod page;
+pub mod pictures;
 mod projects;
 
 use crate::tool::Entry;
@@ -53,6 +54,9 @@ catalogue! {
     // GeckoLib
 
     // Pictures
+    pictures::CaptureSheet,
+    pictures::CaptureScreenshot,
+    pictures::CaptureGeckolibAnimationFrame,
 
     // Validation
 }

@@ -1,0 +1,116 @@
+//! What each kind of sheet shows.
+
+use bbmcp_protocol::{Camera, Clip, Snapshot};
+use bbmcp_scene::sheet::{Tile, compose};
+use bbmcp_scene::{
+    Bounds, DISPLAY_SLOTS, Preset, SlotShot, clip_points, glam::DVec3, rest_points, share_scale,
+};
+use image::RgbaImage;
+
+use super::{shot, take_pixels};
+use crate::{Result, call::Call};
+
+/// Clients shrink a larger picture, and its labels with it.
+const MAX_SHEET_SIDE: usize = 1800;
+
+/// The side of a tile, cut down so that the sheet stays within bounds.
+fn fitting(side: u32, tiles: usize, columns: usize) -> u32 {
+    side.min((MAX_SHEET_SIDE / columns.max(tiles.div_ceil(columns))) as u32)
+}
+
+fn label(preset: Preset) -> &'static str {
+    match preset {
+        Preset::North => "north: its front",
+        Preset::South => "south: its back",
+        Preset::East => "east: its right",
+        Preset::West => "west: its left",
+        _ => preset.name(),
+    }
+}
+
+fn cameras(presets: &[Preset], points: &[DVec3]) -> Vec<Camera> {
+    let mut cameras: Vec<_> = presets.iter().map(|preset| preset.view().fit(points, 1.0)).collect();
+    share_scale(&mut cameras);
+    cameras
+}
+
+fn tile(label: String, preset: Preset, camera: &Camera, picture: &RgbaImage) -> Tile {
+    let mut tile = Tile::new(label, picture.dimensions().into(), camera);
+    tile.ground(&preset.view());
+    tile.show(picture);
+    tile.mark_sides(&preset.view());
+    tile
+}
+
+/// The model at rest from several sides, all at one scale.
+pub async fn views(
+    call: &mut Call<'_>,
+    model: &Snapshot,
+    presets: &[Preset],
+    side: u32,
+) -> Result<RgbaImage> {
+    let columns = if presets.len() == 4 { 2 } else { presets.len().div_ceil(presets.len().div_ceil(4)) };
+    let side = fitting(side, presets.len(), columns);
+    let points = rest_points(model);
+    let shots: Vec<_> =
+        cameras(presets, &points).into_iter().map(|camera| shot([side; 2], camera, None)).collect();
+    let pictures = take_pixels(call, &shots).await?;
+    let tiles: Vec<_> = (presets.iter().zip(&shots).zip(&pictures))
+        .map(|((&preset, shot), picture)| tile(label(preset).into(), preset, &shot.camera, picture))
+        .collect();
+    let extent = Bounds::around(points).map_or("nothing visible".into(), |bounds| {
+        let [x, y, z] = bounds.size().to_array().map(|length| (length * 10.0).round() / 10.0);
+        format!("{x} wide, {y} high, {z} deep")
+    });
+    Ok(compose(&format!("{}: {extent}", model.tab.name), &tiles, columns as u32))
+}
+
+/// A clip at several times. Each view has its own rows, and one camera.
+pub async fn clip(
+    call: &mut Call<'_>,
+    model: &Snapshot,
+    clip: &Clip,
+    presets: &[Preset],
+    times: &[f64],
+    side: u32,
+) -> Result<RgbaImage> {
+    let columns = times.len().div_ceil(times.len().div_ceil(6));
+    let side = fitting(side, presets.len() * times.len(), columns);
+    let cameras = cameras(presets, &clip_points(model, clip));
+    let mut tiles = Vec::new();
+    for (&preset, camera) in presets.iter().zip(&cameras) {
+        let shots: Vec<_> = times.iter().map(|&time| shot([side; 2], *camera, Some((clip, time)))).collect();
+        for (time, picture) in times.iter().zip(take_pixels(call, &shots).await?) {
+            tiles.push(tile(format!("{time} s"), preset, camera, &picture));
+        }
+    }
+    let from: Vec<_> = presets.iter().map(|preset| preset.name()).collect();
+    Ok(compose(&format!("{}, from {}", clip.head.name, from.join(", then ")), &tiles, columns as u32))
+}
+
+/// The item in each display slot, and the slots that the project gives no transform.
+pub async fn display(
+    call: &mut Call<'_>,
+    model: &Snapshot,
+    side: u32,
+) -> Result<(RgbaImage, Vec<&'static str>)> {
+    let columns = 4;
+    let side = fitting(side, DISPLAY_SLOTS.len(), columns);
+    let (own, inherited) = (&model.settings.display, indexmap::IndexMap::new());
+    let transform = |slot: &str| {
+        // A file without a left-hand slot uses its right-hand one.
+        let names = [slot.to_owned(), slot.replace("lefthand", "righthand")];
+        [own, &inherited].into_iter().find_map(|slots| names.iter().find_map(|name| slots.get(name)))
+    };
+    let points = rest_points(model);
+    let centre = DVec3::splat(if model.features.centered_grid { 0.0 } else { 8.0 });
+    let slots = DISPLAY_SLOTS.map(|slot| {
+        SlotShot::new(slot, &transform(slot).cloned().unwrap_or_default(), &points, centre, side)
+    });
+    let pictures =
+        take_pixels(call, &slots.each_ref().map(|slot| shot(slot.size, slot.camera, None))).await?;
+    let tiles: Vec<_> =
+        slots.into_iter().zip(&pictures).map(|(slot, picture)| slot.finish(picture)).collect();
+    let unset = DISPLAY_SLOTS.into_iter().filter(|slot| transform(slot).is_none()).collect();
+    Ok((compose(&format!("{}: display slots", model.tab.name), &tiles, columns as u32), unset))
+}

@@ -1,0 +1,128 @@
+//! Pictures of the current project. Cameras are fitted here; the editor only renders.
+
+mod capture;
+mod layouts;
+mod sheet;
+
+use bbmcp_protocol::{
+    Binary, Camera, Clip, Error, ErrorCode, FileWrite, GECKOLIB_FORMAT, GetStatus, LoopMode, Pick, Pose,
+    Read, Render, Shot, Snapshot, WriteFiles,
+};
+use bbmcp_scene::{Preset, decode_png, encode_png};
+pub use capture::{CaptureGeckolibAnimationFrame, CaptureScreenshot};
+use image::RgbaImage;
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+pub use sheet::CaptureSheet;
+
+use crate::{Result, call::Call, reply::Reply};
+
+/// Keeps each command well within the editor's limits on time and message size.
+const SHOTS_PER_COMMAND: usize = 12;
+
+/// A small PNG of the current project from two sides, for an editing tool to attach.
+pub async fn thumbnail(call: &mut Call<'_>) -> Result<Binary> {
+    let model = read_model(call, Pick::None).await?;
+    let sheet = layouts::views(call, &model, &[Preset::IsometricRight, Preset::East], 256).await?;
+    Ok(Binary::encode(encode_png(&sheet)))
+}
+
+async fn read_model(call: &mut Call<'_>, clips: Pick) -> Result<Snapshot> {
+    call.read(Read { cubes: Pick::All, groups: Pick::All, clips, ..Read::default() }).await
+}
+
+/// A GeckoLib project and one of its clips.
+async fn read_animated(call: &mut Call<'_>, name: &str) -> Result<(Snapshot, Clip)> {
+    if !call
+        .ask(GetStatus::default())
+        .await?
+        .editor
+        .capabilities
+        .iter()
+        .any(|format| format == GECKOLIB_FORMAT)
+    {
+        let remediation = "In Blockbench, install GeckoLib Models & Animations from File > Plugins.";
+        return Err(Error::new(
+            ErrorCode::PluginDependencyMissing,
+            format!("GeckoLib is not loaded. {remediation}"),
+        )
+        .with(json!({ "plugin_id": "geckolib", "remediation": remediation })));
+    }
+    let mut model = read_model(call, Pick::named(name)).await?;
+    if model.tab.format != GECKOLIB_FORMAT {
+        let message =
+            format!("Only GeckoLib projects have animations, and this one is {}.", model.tab.format);
+        return Err(Error::new(ErrorCode::FormatUnsupported, message));
+    }
+    if model.clips.is_empty() {
+        let closest = crate::suggest::closest(name, model.clip_heads.into_iter().map(|head| head.name));
+        return Err(Error::new(ErrorCode::NotFound, format!("No animation {name:?}. Closest: {closest:?}."))
+            .with(json!({ "animation": name, "candidates": closest })));
+    }
+    let clip = model.clips.swap_remove(0);
+    Ok((model, clip))
+}
+
+fn shot([width, height]: [u32; 2], camera: Camera, pose: Option<(&Clip, f64)>) -> Shot {
+    let pose = pose.map(|(clip, time)| Pose { clip: clip.head.uuid.clone(), time });
+    Shot { width, height, camera, current_view: false, pose, texture_frame: 0 }
+}
+
+fn bad_picture(what: impl std::fmt::Display) -> Error {
+    Error::new(ErrorCode::ProtocolMismatch, format!("The plugin's picture is {what}. Update the plugin."))
+}
+
+/// A PNG for each shot.
+async fn take(call: &mut Call<'_>, shots: &[Shot]) -> Result<Vec<Binary>> {
+    let mut pictures = Vec::new();
+    for batch in shots.chunks(SHOTS_PER_COMMAND) {
+        pictures.extend(call.ask(Render { shots: batch.to_vec() }).await?);
+    }
+    if pictures.len() == shots.len() { Ok(pictures) } else { Err(bad_picture("missing")) }
+}
+
+async fn take_pixels(call: &mut Call<'_>, shots: &[Shot]) -> Result<Vec<RgbaImage>> {
+    take(call, shots).await?.iter().map(|png| decode_png(&png.decode()?).map_err(bad_picture)).collect()
+}
+
+/// Where in a clip a time falls. None beyond the end of one that plays once.
+fn time_in_clip(loop_mode: LoopMode, length: f64, time: f64) -> Option<f64> {
+    match loop_mode {
+        LoopMode::Loop if length > 0.0 => Some(time % length),
+        LoopMode::Loop => Some(0.0),
+        LoopMode::Hold => Some(time.min(length)),
+        LoopMode::Once => (time <= length).then_some(time),
+    }
+}
+
+/// Fails as writing these files would, so that no rendering is wasted.
+async fn check_destinations(call: &mut Call<'_>, paths: &[&String], overwrite: bool) -> Result<()> {
+    let files: Vec<_> = paths.iter().map(|path| file(path, Binary::default(), overwrite)).collect();
+    if !files.is_empty() {
+        call.ask(WriteFiles { files, check_only: true }).await?;
+    }
+    Ok(())
+}
+
+fn file(path: &str, content: Binary, overwrite: bool) -> FileWrite {
+    FileWrite { path: path.to_owned(), content, overwrite, expected_sha256: None }
+}
+
+/// What every result says about its picture, and then the fields of `more`.
+fn describe(png: &[u8], [width, height]: [u32; 2], model: &Snapshot, more: Value) -> Value {
+    let mut result = json!({
+        "width": width,
+        "height": height,
+        "sha256": hex::encode(Sha256::digest(png)),
+        "project": { "uuid": model.tab.uuid, "name": model.tab.name },
+        "counts": model.counts,
+    });
+    for (key, value) in more.as_object().into_iter().flatten() {
+        result[key] = value.clone();
+    }
+    result
+}
+
+fn reply(summary: String, result: Value, image: Option<Binary>) -> Reply {
+    image.into_iter().fold(Reply::new(summary, result), Reply::with_image)
+}

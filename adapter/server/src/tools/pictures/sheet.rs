@@ -1,0 +1,168 @@
+//! Many pictures in one call.
+
+use bbmcp_protocol::{Binary, Clip, Error, ErrorCode, LoopMode, Pick, Snapshot, WriteFiles};
+use bbmcp_scene::{Preset, clip_points, clip_span, encode_gif, encode_png};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::layouts;
+use super::{check_destinations, describe, file, read_animated, read_model, reply, shot, take_pixels};
+use crate::{
+    Result,
+    call::Call,
+    reply::Reply,
+    tool::{Effect, Tool},
+};
+
+const MODEL_VIEWS: [Preset; 6] =
+    [Preset::IsometricRight, Preset::North, Preset::East, Preset::Top, Preset::South, Preset::West];
+const CLIP_VIEWS: [Preset; 2] = [Preset::IsometricRight, Preset::East];
+const MAX_TILES: usize = 36;
+/// One frame for each tick of the game.
+const GIF_CENTISECONDS: f64 = 5.0;
+/// A longer clip gets fewer frames a second.
+const MAX_GIF_FRAMES: f64 = 120.0;
+
+/// One labelled picture: the model from several sides at one scale (L and R are its own left and right, the
+/// line is y=0), an animation over time, or an item in its display slots. The best way to check your work.
+#[derive(Deserialize, JsonSchema)]
+pub struct CaptureSheet {
+    /// Default: six sides, or two for an animation.
+    #[schemars(length(min = 1, max = 11))]
+    views: Option<Vec<Preset>>,
+    /// Show this GeckoLib animation.
+    #[schemars(length(min = 1))]
+    animation: Option<String>,
+    /// Seconds. Default: six, evenly spread.
+    #[schemars(length(min = 1, max = 24), inner(range(min = 0)))]
+    times: Option<Vec<f64>>,
+    /// Also save the animation as a GIF, from the first view.
+    gif_path: Option<String>,
+    /// Show the display slots: inventory, hands, frame, ground, head.
+    #[serde(default)]
+    display: bool,
+    /// Of each picture. Default 256.
+    #[schemars(range(min = 64, max = 768))]
+    size: Option<u32>,
+    /// Save the PNG in the scope instead of returning it.
+    output_path: Option<String>,
+    overwrite: Option<bool>,
+}
+
+impl Tool for CaptureSheet {
+    const NAME: &'static str = "capture_sheet";
+    const EFFECT: Effect = Effect::Capture;
+
+    async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
+        self.check()?;
+        let (model, clip) = match &self.animation {
+            Some(name) => read_animated(call, name).await.map(|(model, clip)| (model, Some(clip)))?,
+            None => (read_model(call, Pick::None).await?, None),
+        };
+        let (overwrite, side) = (self.overwrite.unwrap_or(false), self.size.unwrap_or(256));
+        let destinations: Vec<_> = self.output_path.iter().chain(&self.gif_path).collect();
+        check_destinations(call, &destinations, overwrite).await?;
+
+        let (views, mut files) = (self.views(), Vec::new());
+        let mut summary = format!("Captured a sheet of {:?}.", model.tab.name);
+        let (sheet, shown) = if let Some(clip) = &clip {
+            let times = self.times(clip)?;
+            if let Some(path) = &self.gif_path {
+                files.push(file(path, gif(call, &model, clip, views[0], side).await?, overwrite));
+            }
+            let sheet = layouts::clip(call, &model, clip, views, &times, side).await?;
+            (sheet, json!({ "animation": clip.head.name, "times": times, "views": views }))
+        } else if self.display {
+            let (sheet, unset) = layouts::display(call, &model, side).await?;
+            if !unset.is_empty() {
+                summary += " Slots without a transform show the model unturned, at full size.";
+            }
+            (sheet, json!({ "slots_without_transform": unset }))
+        } else {
+            (layouts::views(call, &model, views, side).await?, json!({ "views": views }))
+        };
+
+        let bytes = encode_png(&sheet);
+        let mut result = describe(&bytes, sheet.dimensions().into(), &model, shown);
+        let mut png = Some(Binary::encode(bytes));
+        files.extend(self.output_path.as_ref().and_then(|path| Some(file(path, png.take()?, overwrite))));
+        if !files.is_empty() {
+            let mut written = call.ask(WriteFiles { files, check_only: false }).await?.into_iter();
+            if self.gif_path.is_some() {
+                result["gif"] = json!(written.next());
+            }
+            if let Some(sheet) = written.next() {
+                result["path"] = sheet.path.into();
+                result["bytes"] = sheet.bytes.into();
+            }
+        }
+        Ok(reply(summary, result, png))
+    }
+}
+
+impl CaptureSheet {
+    fn views(&self) -> &[Preset] {
+        self.views.as_deref().unwrap_or(if self.animation.is_some() { &CLIP_VIEWS } else { &MODEL_VIEWS })
+    }
+
+    fn check(&self) -> Result<()> {
+        let animated = self.animation.is_some();
+        let tiles = self.views().len() * self.times.as_ref().map_or(6, Vec::len);
+        let saves = self.output_path.is_some() || self.gif_path.is_some();
+        let too_many = format!("times × views is {tiles}, and a sheet holds {MAX_TILES}. Ask for fewer.");
+        let faults = [
+            (self.times.is_some() && !animated, "times", "needs animation."),
+            (self.gif_path.is_some() && !animated, "gif_path", "needs animation."),
+            (
+                self.display && (animated || self.views.is_some()),
+                "display",
+                "takes neither animation nor views.",
+            ),
+            (self.overwrite.is_some() && !saves, "overwrite", "needs output_path or gif_path."),
+            (animated && tiles > MAX_TILES, "views", &too_many),
+        ];
+        match faults.into_iter().find(|(broken, ..)| *broken) {
+            Some((_, field, message)) => Err(Error::invalid(field, message)),
+            None => Ok(()),
+        }
+    }
+
+    /// Within the clip. Its very end is kept, so that a loop's last pose can be held against its first.
+    fn times(&self, clip: &Clip) -> Result<Vec<f64>> {
+        let Some(times) = &self.times else { return Ok(spread(clip, 6).map(brief).collect()) };
+        let length = clip.head.length;
+        let within = |&time: &f64| match super::time_in_clip(clip.head.loop_mode, length, time) {
+            _ if length == 0.0 || time == length => Ok(time),
+            Some(time) => Ok(brief(time)),
+            None => {
+                Err(Error::invalid("times", format!("{time} s is past the animation's end, at {length} s.")))
+            }
+        };
+        times.iter().map(within).collect()
+    }
+}
+
+/// To whole milliseconds, and never later: `time` may be a clip's end.
+fn brief(time: f64) -> f64 {
+    (time * 1000.0 + 1e-6).floor() / 1000.0
+}
+
+/// Even times through a clip. A loop's end is left out, as it is its start again.
+fn spread(clip: &Clip, count: u32) -> impl Iterator<Item = f64> {
+    let steps = if clip.head.loop_mode == LoopMode::Loop { count } else { (count - 1).max(1) };
+    let span = clip_span(clip);
+    (0..count).map(move |step| span * (f64::from(step) / f64::from(steps)))
+}
+
+async fn gif(call: &mut Call<'_>, model: &Snapshot, clip: &Clip, from: Preset, side: u32) -> Result<Binary> {
+    let centiseconds = clip_span(clip) * 100.0;
+    let delay = (centiseconds / MAX_GIF_FRAMES).ceil().clamp(GIF_CENTISECONDS, u16::MAX.into());
+    let count = (centiseconds / delay).round().clamp(2.0, MAX_GIF_FRAMES) as u32;
+    let camera = from.view().fit(&clip_points(model, clip), 1.0);
+    let shots: Vec<_> = spread(clip, count).map(|time| shot([side; 2], camera, Some((clip, time)))).collect();
+    let bytes = encode_gif(take_pixels(call, &shots).await?, delay as u32).map_err(|cause| {
+        Error::new(ErrorCode::BlockbenchError, format!("The GIF could not be made: {cause}"))
+    })?;
+    Ok(Binary::encode(bytes))
+}
