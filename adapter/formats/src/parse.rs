@@ -3,11 +3,11 @@
 use std::fmt;
 
 use bbmcp_protocol::{Error, ErrorCode};
-use jsonc_parser::ParseOptions;
+use jsonc_parser::{CollectOptions, ParseOptions, ast, common::Ranged};
 use serde_json::{Value, json};
 
 /// What Blockbench takes: JSON with comments.
-pub(crate) const DIALECT: ParseOptions = ParseOptions {
+const DIALECT: ParseOptions = ParseOptions {
     allow_comments: true,
     allow_loose_object_property_names: false,
     allow_trailing_commas: false,
@@ -66,6 +66,30 @@ pub fn parse_json(bytes: &[u8]) -> Result<Value, SyntaxError> {
         column: fault.column_display(),
         cause: fault.kind().to_string(),
     })
+}
+
+/// The syntax tree of text without a byte order mark.
+pub(crate) fn syntax_tree(text: &str) -> Option<ast::Value<'_>> {
+    jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &DIALECT).ok()?.value
+}
+
+/// The line on which the value at `steps` starts, or else the nearest value around it.
+pub(crate) fn line_of(text: &str, steps: &[String]) -> usize {
+    let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
+    let Some(root) = syntax_tree(text) else { return 1 };
+    let mut node = &root;
+    for step in steps {
+        let child = match node {
+            ast::Value::Object(object) => {
+                object.properties.iter().rfind(|member| member.name.as_str() == step).map(|member| &member.value)
+            }
+            ast::Value::Array(array) => step.parse().ok().and_then(|index: usize| array.elements.get(index)),
+            _ => None,
+        };
+        let Some(child) = child else { break };
+        node = child;
+    }
+    text[..node.start()].split('\n').count()
 }
 
 #[cfg(test)]
