@@ -1,0 +1,45 @@
+//! GeckoLib animations. A [`Clip`] has Blockbench's signs; files and tools have the game's.
+
+mod encoding;
+mod read;
+mod scripts;
+mod values;
+mod write;
+
+use bbmcp_protocol::{BezierHandles, Channel, Clip, EffectKind, Keyframe};
+pub use encoding::Encoding;
+pub(crate) use read::KEYFRAME_KEYS;
+pub use read::{Animations, read};
+pub(crate) use values::round_time;
+pub use write::write;
+
+const EFFECT_MAPS: [(EffectKind, &str); 3] = [
+    (EffectKind::Sound, "sound_effects"),
+    (EffectKind::Particle, "particle_effects"),
+    (EffectKind::Timeline, "timeline"),
+];
+
+fn leaving(keyframe: &Keyframe) -> &[String; 3] {
+    keyframe.post.as_ref().unwrap_or(&keyframe.value)
+}
+
+fn default_handles() -> BezierHandles {
+    BezierHandles { left_time: [-0.1; 3], right_time: [0.1; 3], ..BezierHandles::default() }
+}
+
+/// Keyframes at one time are a jump: one keyframe that arrives as the first and leaves as the last.
+fn merge_simultaneous(keyframes: &mut Vec<Keyframe>) {
+    keyframes.dedup_by(|later, earlier| {
+        let simultaneous = later.time == earlier.time;
+        if simultaneous {
+            earlier.post = Some(leaving(later).clone());
+        }
+        simultaneous
+    });
+}
+
+fn fit_snapping(clip: &mut Clip) {
+    let keyframes = clip.bones.iter().flat_map(|track| Channel::ALL.map(|channel| track.channel(channel))).flatten();
+    let times = keyframes.map(|keyframe| keyframe.time).chain(clip.effects.iter().map(|effect| effect.time));
+    clip.snapping = values::snapping_for(times, clip.snapping);
+}

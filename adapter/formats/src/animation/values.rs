@@ -1,0 +1,51 @@
+//! Keyframe values and times, between a file's spelling and Blockbench's.
+
+use bbmcp_protocol::{Channel, json};
+
+/// The number that `text` spells, if it is nothing but one.
+pub(super) fn as_number(text: &str) -> Option<f64> {
+    match text.trim() {
+        "" => Some(0.0),
+        text => text.parse().ok().filter(|number: &f64| number.is_finite()),
+    }
+}
+
+pub(super) fn negate(text: &str) -> String {
+    as_number(text).map_or_else(|| bbmcp_molang::negate(text), |number| json::number(-number))
+}
+
+/// From a file's signs to Blockbench's, or back.
+pub(super) fn flip(channel: Channel, value: &[String; 3]) -> [String; 3] {
+    let flipped_axes = match channel {
+        Channel::Rotation => 2,
+        Channel::Position => 1,
+        Channel::Scale => 0,
+    };
+    std::array::from_fn(|axis| if axis < flipped_axes { negate(&value[axis]) } else { value[axis].clone() })
+}
+
+/// A time as a file holds it: to 4 decimals.
+pub(crate) fn round_time(seconds: f64) -> f64 {
+    (seconds * 1e4).round() / 1e4 + 0.0
+}
+
+/// The keys for rising times: 4 decimals, or all of them where fewer would merge two keyframes.
+pub(super) fn time_keys(times: &[f64]) -> Vec<String> {
+    let key = |(index, &time): (usize, &f64)| {
+        let neighbours = [index.wrapping_sub(1), index + 1].map(|index| times.get(index));
+        let crowded = neighbours.into_iter().flatten().any(|other| round_time(*other) == round_time(time));
+        let digits = (if crowded { time } else { round_time(time) }).to_string();
+        if digits.contains('.') { digits } else { digits + ".0" }
+    };
+    times.iter().enumerate().map(key).collect()
+}
+
+/// Timeline steps per second at which a person's own export keeps every one of `times`: the preferred rate if
+/// it does, else the lowest that does, else the highest that Blockbench's export honours.
+pub(super) fn snapping_for(times: impl Iterator<Item = f64> + Clone, preferred: u32) -> u32 {
+    let keeps_all = |steps: &u32| {
+        let steps = f64::from(*steps);
+        times.clone().all(|time| round_time((time * steps).round() / steps) == round_time(time))
+    };
+    [preferred.clamp(10, 120), 24, 20].into_iter().chain(10..120).find(keeps_all).unwrap_or(120)
+}

@@ -1,0 +1,147 @@
+//! Writing `.animation.json`. The text is that of Blockbench with the GeckoLib plugin, except where theirs
+//! would play differently from the clip.
+
+use bbmcp_protocol::{BoneTrack, Channel, Clip, EffectKind, EffectPoint, Interpolation, Keyframe, LoopMode};
+
+use super::{EFFECT_MAPS, Encoding, leaving, merge_simultaneous, scripts, values};
+use crate::layout::{Json, Members, members};
+
+pub fn write(clips: &[Clip], encoding: &Encoding) -> String {
+    let clips = members(clips.iter().map(|clip| (&clip.head.name, clip_members(clip, encoding).into())));
+    let root = [("format_version", "1.8.0".into()), ("animations", clips.into()), ("geckolib_format_version", 2.into())];
+    Json::Object(members(root)).text()
+}
+
+/// Members for the values that are present.
+fn present<const N: usize>(pairs: [(&str, Option<Json>); N]) -> Members {
+    members(pairs.into_iter().filter_map(|(key, value)| Some((key, value?))))
+}
+
+fn unless_empty(members: Members) -> Option<Json> {
+    (!members.is_empty()).then(|| members.into())
+}
+
+fn clip_members(clip: &Clip, encoding: &Encoding) -> Members {
+    let expression = |text: &str| (!text.is_empty()).then(|| molang(text));
+    let bones = clip.bones.iter().filter_map(|track| Some((&track.bone, unless_empty(bone(clip, track, encoding))?)));
+    let mut written = present([
+        (
+            "loop",
+            match clip.head.loop_mode {
+                LoopMode::Once => None,
+                LoopMode::Loop => Some(true.into()),
+                LoopMode::Hold => Some("hold_on_last_frame".into()),
+            },
+        ),
+        ("animation_length", (clip.head.length > 0.0).then(|| values::round_time(clip.head.length).into())),
+        ("override_previous_animation", clip.override_previous.then_some(true.into())),
+        ("anim_time_update", expression(&clip.anim_time_update)),
+        ("blend_weight", expression(&clip.blend_weight)),
+        ("start_delay", expression(&clip.start_delay)),
+        ("loop_delay", expression(&clip.loop_delay)),
+        ("bones", unless_empty(members(bones))),
+    ]);
+    written.extend(present(EFFECT_MAPS.map(|(kind, key)| (key, unless_empty(effects(clip, kind))))));
+    written
+}
+
+fn molang(text: &str) -> Json {
+    values::as_number(text).map_or_else(|| text.replace('\n', "").into(), Json::Number)
+}
+
+fn bone(clip: &Clip, track: &BoneTrack, encoding: &Encoding) -> Members {
+    let frame = track.rotation_global.then(|| members([("rotation", "entity".into())]).into());
+    let mut written = present([("relative_to", frame)]);
+    for channel in Channel::ALL.into_iter().filter(|channel| !track.channel(*channel).is_empty()) {
+        let mut keyframes = encoding.with_samples(clip, track, channel);
+        merge_simultaneous(&mut keyframes);
+        written.insert(channel.name().into(), timeline(channel, &keyframes, encoding));
+    }
+    written
+}
+
+fn timeline(channel: Channel, keyframes: &[Keyframe], encoding: &Encoding) -> Json {
+    let mut written = keyframes.iter().enumerate().map(|(index, keyframe)| {
+        let previous = index.checked_sub(1).map(|index| &keyframes[index]);
+        Json::Object(keyframe_members(channel, previous, keyframe, encoding))
+    });
+    if let [Keyframe { time: 0.0, post: None, interpolation, .. }] = keyframes
+        && *interpolation != Interpolation::Catmullrom
+        && let Some(constant) = written.next()
+    {
+        return constant;
+    }
+    let times: Vec<_> = keyframes.iter().map(|keyframe| keyframe.time).collect();
+    members(values::time_keys(&times).into_iter().zip(written)).into()
+}
+
+fn keyframe_members(channel: Channel, previous: Option<&Keyframe>, keyframe: &Keyframe, encoding: &Encoding) -> Members {
+    let vector = |value| Json::from(values::flip(channel, value).map(|component| molang(&component)));
+    // The format has no hold: the next keyframe arrives at the held value, and jumps.
+    let held = previous.filter(|previous| previous.interpolation == Interpolation::Step).map(leaving);
+    let arrival = held.or(keyframe.post.as_ref().and(Some(&keyframe.value))).map(vector);
+    let departure = vector(leaving(keyframe));
+    let easing = present([
+        ("easing", keyframe.easing.as_ref().map(Json::from)),
+        ("easingArgs", keyframe.easing.as_ref().filter(|_| !keyframe.easing_args.is_empty()).map(|_| keyframe.easing_args.clone().into())),
+    ]);
+    let eased = |mut values: Members| {
+        values.extend(easing.clone());
+        values
+    };
+
+    if keyframe.interpolation == Interpolation::Catmullrom {
+        let wrapped = |value| eased(members([("vector", value)]));
+        let mut written = if encoding.smooth_as_vector && arrival.is_none() {
+            wrapped(departure)
+        } else {
+            // Blockbench also writes `pre` after any keyframe that is not smooth, which makes the game go straight.
+            let starts_late = previous.is_none() && keyframe.time > 0.0;
+            let pre = arrival.or_else(|| starts_late.then(|| departure.clone()));
+            present([("pre", pre.map(|pre| wrapped(pre).into())), ("post", Some(wrapped(departure).into()))])
+        };
+        written.insert("lerp_mode".into(), "catmullrom".into());
+        return written;
+    }
+    let mut written = eased(match arrival.filter(|arrival| *arrival != departure || keyframe.easing.is_some()) {
+        Some(arrival) => members([("pre", arrival), ("post", departure)]),
+        None => members([("vector", departure)]),
+    });
+    if let Some(handles) = &keyframe.handles {
+        written.extend(members([
+            ("easing", "bezier".into()),
+            ("left", handles.left_value.into()),
+            ("left_time", handles.left_time.into()),
+            ("right", handles.right_value.into()),
+            ("right_time", handles.right_time.into()),
+        ]));
+    }
+    written
+}
+
+fn effects(clip: &Clip, kind: EffectKind) -> Members {
+    let keyframes: Vec<_> = clip.effects.iter().filter(|keyframe| keyframe.kind == kind).collect();
+    let moments = keyframes.chunk_by(|a, b| a.time == b.time).filter_map(|moment| {
+        let mut entries: Vec<_> =
+            moment.iter().flat_map(|keyframe| &keyframe.points).flat_map(|point| entries(kind, point)).collect();
+        Some((moment[0].time, if entries.len() > 1 { entries.into() } else { entries.pop()? }))
+    });
+    let (times, written): (Vec<_>, Vec<_>) = moments.unzip();
+    members(values::time_keys(&times).into_iter().zip(written))
+}
+
+fn entries(kind: EffectKind, point: &EffectPoint) -> Vec<Json> {
+    let script = scripts::exported(kind, &point.script);
+    if kind == EffectKind::Timeline {
+        return script.split_terminator('\n').map(Json::from).collect();
+    }
+    let text = |text: &str| (!text.is_empty()).then(|| text.into());
+    let written = present([
+        ("effect", text(&point.effect)),
+        ("locator", text(&point.locator)),
+        ("bind_to_actor", point.unbound.then_some(false.into())),
+        ("pre_effect_script", text(&script)),
+    ]);
+    // The game drops a whole clip for a sound without a name.
+    unless_empty(written).filter(|_| kind == EffectKind::Particle || !point.effect.is_empty()).into_iter().collect()
+}
