@@ -1,5 +1,6 @@
 //! Java block and item models.
 
+mod complete;
 mod elements;
 mod parents;
 mod settings;
@@ -7,6 +8,7 @@ mod textures;
 mod vanilla;
 
 use bbmcp_protocol::{Features, JAVA_FORMAT};
+pub use complete::Declared;
 pub use elements::derived_uv;
 pub use parents::{Lineage, ends_lineage, inherited_shape};
 use serde_json::Value;

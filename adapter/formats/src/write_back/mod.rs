@@ -1,0 +1,65 @@
+//! Saving over the file that a project came from, so that only what was edited changes.
+//!
+//! The difference between the export at opening and the export now is applied to the original text. The result
+//! is then read, and must mean what the export now means. It does not when the original said something in
+//! another way, such as a face without `uv` on a cube that has moved. The changed parts then take the export's
+//! spelling, the smallest parts first. A mod's own keys, comments and all untouched text stay in any case.
+
+mod meaning;
+mod merge;
+mod pairing;
+mod style;
+mod tree;
+
+use self::{
+    meaning::{agree, meaning},
+    merge::{Merge, Versions},
+    style::Style,
+    tree::Node,
+};
+use crate::{java::Lineage, parse::BYTE_ORDER_MARK};
+
+/// How deep a cube or keyframe lies in a file, at most.
+const DEEPEST_PART: usize = 6;
+
+#[derive(Clone, Copy)]
+pub enum FileKind<'a> {
+    Java(&'a Lineage),
+    Geometry,
+    Animations,
+}
+
+/// `original` with the edits that turn the export `before` into the export `now`. None if no text was found
+/// that means what `now` does.
+pub fn write_back(kind: FileKind, original: &str, before: &str, now: &str) -> Option<String> {
+    if before == now {
+        return Some(original.into());
+    }
+    let whole = Lineage { merged: matches!(kind, FileKind::Java(Lineage { merged: true, .. })), ..Lineage::default() };
+    let wanted = meaning(if let FileKind::Java(_) = kind { FileKind::Java(&whole) } else { kind }, now);
+    // An export that says nothing, as of a model without cubes, gives nothing to check against.
+    let fits = |text: &str| wanted.as_ref().is_none_or(|wanted| meaning(kind, text).is_some_and(|is| agree(&is, wanted)));
+    first_fitting(original, before, now, fits)
+}
+
+/// As [`write_back`], for any JSON and with no check of the meaning.
+pub(crate) fn patch(original: &str, before: &str, now: &str) -> Option<String> {
+    first_fitting(original, before, now, |_| true)
+}
+
+fn first_fitting(original: &str, before: &str, now: &str, fits: impl Fn(&str) -> bool) -> Option<String> {
+    let file = original.strip_prefix(BYTE_ORDER_MARK).unwrap_or(original);
+    let (root, before, now) = (Node::parse(file)?, Node::parse(before)?, Node::parse(now)?);
+    let (head, tail) = (&original[..original.len() - file.len() + root.start], &file[root.end()..]);
+    let style = Style::of(file, &root);
+    let versions = Versions { original: &root, before: Some(&before), now: &now };
+    let mut refused = String::new();
+    for respell_from in [usize::MAX].into_iter().chain((0..=DEEPEST_PART).rev()) {
+        let text = [head, &Merge { style: &style, respell_from }.value(versions, 0, false), tail].concat();
+        if text != refused && fits(&text) {
+            return Some(text);
+        }
+        refused = text;
+    }
+    None
+}
