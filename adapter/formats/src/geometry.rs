@@ -64,7 +64,8 @@ pub fn read(file: &Value, mint: Mint) -> Result<Imported, Fault> {
 fn read_geometry(geometry: &Object, imported: &mut Imported, mint: Mint) -> Parsed<()> {
     let notes = &mut imported.notes;
     notes.drop_unknown(geometry, &["description", "bones"], "");
-    let described = optional(geometry, "description", |value| read_description(fields::object(value)?, notes))?;
+    let described =
+        optional(geometry, "description", |value| read_description(fields::object(value)?, notes))?;
     imported.project.settings = described.unwrap_or(Settings { resolution: [16, 16], ..Settings::default() });
     optional(geometry, "bones", |bones| {
         let bones = fields::items(bones, |bone| read_bone(fields::object(bone)?, &mut imported.notes))?;
@@ -191,7 +192,8 @@ fn read_locator(name: &str, value: &Value) -> Parsed<Locator> {
 
 /// Puts the bones in the outline, depth first, whatever their order in the file.
 fn arrange(bones: Vec<Bone>, imported: &mut Imported, mint: Mint) -> Parsed<()> {
-    let by_name: HashMap<_, _> = bones.iter().enumerate().map(|(index, bone)| (&*bone.group.name, index)).collect();
+    let by_name: HashMap<_, _> =
+        bones.iter().enumerate().map(|(index, bone)| (&*bone.group.name, index)).collect();
     let mut children = vec![Vec::new(); bones.len()];
     let mut stack = Vec::new();
     for (index, bone) in bones.iter().enumerate().rev() {

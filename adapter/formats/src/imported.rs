@@ -54,7 +54,12 @@ impl Imported {
     }
 
     fn list(&mut self, uuid: &str, name: &str, kind: NodeKind, parent: &Option<Uuid>) {
-        self.project.outline.push(Node { uuid: uuid.into(), name: name.into(), kind, parent: parent.clone() });
+        self.project.outline.push(Node {
+            uuid: uuid.into(),
+            name: name.into(),
+            kind,
+            parent: parent.clone(),
+        });
     }
 
     pub(crate) fn finish(mut self) -> Parsed<Self> {

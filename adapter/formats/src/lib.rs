@@ -1,14 +1,30 @@
-//! Model and animation files to and from model data.
+//! Model and animation files to and from model data. Everything here is a pure function.
 //!
 //! ```
-//! use bbmcp_formats::{layout::Json, parse_json};
+//! use bbmcp_formats::{java, parse_json};
 //!
-//! let value = parse_json(b"{\"from\": [0, 0.1234567, 8.0]} // a corner").unwrap();
-//! assert_eq!(Json::from(&value).text(), "{\n\t\"from\": [0, 0.12346, 8]\n}");
+//! let file = br##"{"elements": [{"from": [0, 0, 0], "to": [16, 4, 16], "faces": {"north": {"texture": "#a"}}}]}"##;
+//! let mut ids = (0..).map(|id: u32| id.to_string());
+//! let slab = java::read(&parse_json(file)?, &mut || ids.next().unwrap())?.project;
+//! assert_eq!(slab.cubes[0].faces[0].uv, [0.0, 12.0, 16.0, 16.0]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! - Model data has Blockbench's axes. GeckoLib's files mirror X and turn X and Y the other way.
+//! - Java models and geometry are read here and written by Blockbench. Animations are also written here, as
+//!   Blockbench's export snaps times and drops steps.
+//! - A reader refuses what it cannot understand, and names in its [`Notes`] what a project cannot hold.
 
+pub mod animation;
 pub mod bbmodel;
+mod fields;
+pub mod geometry;
+mod imported;
+pub mod java;
 pub mod layout;
 mod parse;
+pub mod write_back;
 
+pub use fields::Fault;
+pub use imported::{Imported, Mint, Notes, edits_for};
 pub use parse::{SyntaxError, parse_json};

@@ -80,9 +80,11 @@ pub(crate) fn line_of(text: &str, steps: &[String]) -> usize {
     let mut node = &root;
     for step in steps {
         let child = match node {
-            ast::Value::Object(object) => {
-                object.properties.iter().rfind(|member| member.name.as_str() == step).map(|member| &member.value)
-            }
+            ast::Value::Object(object) => object
+                .properties
+                .iter()
+                .rfind(|member| member.name.as_str() == step)
+                .map(|member| &member.value),
             ast::Value::Array(array) => step.parse().ok().and_then(|index: usize| array.elements.get(index)),
             _ => None,
         };

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use bbmcp_protocol::{BoneTrack, Channel, Clip, Interpolation, Keyframe, json};
+use bbmcp_protocol::{BoneTrack, Channel, Clip, Interpolation, Keyframe};
 
 use super::{leaving, values};
 
@@ -56,7 +56,10 @@ fn segment(clip: &Clip, track: &BoneTrack, channel: Channel, pair: &[Keyframe]) 
 
 fn is_curve(pair: &[Keyframe]) -> bool {
     use Interpolation::{Bezier, Linear, Step};
-    matches!((pair[0].interpolation, pair[1].interpolation), (Bezier, Bezier | Linear | Step) | (Linear, Bezier))
+    matches!(
+        (pair[0].interpolation, pair[1].interpolation),
+        (Bezier, Bezier | Linear | Step) | (Linear, Bezier)
+    )
 }
 
 fn samples(pair: &[Keyframe], snapping: u32) -> Vec<Keyframe> {
@@ -70,7 +73,7 @@ fn samples(pair: &[Keyframe], snapping: u32) -> Vec<Keyframe> {
     let sample = |step: u32| {
         let time = values::round_time(start + span * f64::from(step) / steps);
         let value = bbmcp_scene::sample_channel(&Clip::default(), &track, Channel::Position, time)?;
-        Some(Keyframe { time, value: value.map(json::number), ..Keyframe::default() })
+        Some(Keyframe { time, value: value.map(values::decimal), ..Keyframe::default() })
     };
     (1..steps as u32).filter_map(sample).collect()
 }

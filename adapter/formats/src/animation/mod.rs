@@ -39,7 +39,8 @@ fn merge_simultaneous(keyframes: &mut Vec<Keyframe>) {
 }
 
 fn fit_snapping(clip: &mut Clip) {
-    let keyframes = clip.bones.iter().flat_map(|track| Channel::ALL.map(|channel| track.channel(channel))).flatten();
+    let keyframes =
+        clip.bones.iter().flat_map(|track| Channel::ALL.map(|channel| track.channel(channel))).flatten();
     let times = keyframes.map(|keyframe| keyframe.time).chain(clip.effects.iter().map(|effect| effect.time));
     clip.snapping = values::snapping_for(times, clip.snapping);
 }

@@ -1,8 +1,8 @@
 //! Reading `.animation.json`.
 
 use bbmcp_protocol::{
-    BezierHandles, BoneTrack, Channel, Clip, ClipHead, EffectKeyframe, EffectKind, EffectPoint, Interpolation,
-    Keyframe, LoopMode, json,
+    BezierHandles, BoneTrack, Channel, Clip, ClipHead, EffectKeyframe, EffectKind, EffectPoint,
+    Interpolation, Keyframe, LoopMode,
 };
 use serde_json::Value;
 
@@ -25,8 +25,18 @@ const CLIP_KEYS: [&str; 11] = [
     "particle_effects",
     "timeline",
 ];
-pub(crate) const KEYFRAME_KEYS: [&str; 10] =
-    ["vector", "pre", "post", "lerp_mode", "easing", "easingArgs", "left", "left_time", "right", "right_time"];
+pub(crate) const KEYFRAME_KEYS: [&str; 10] = [
+    "vector",
+    "pre",
+    "post",
+    "lerp_mode",
+    "easing",
+    "easingArgs",
+    "left",
+    "left_time",
+    "right",
+    "right_time",
+];
 
 /// The clips of a file.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -69,8 +79,11 @@ impl Animations {
                 LoopMode::Once
             }
         };
-        let mut bones = or_default(clip, "bones", |bones| fields::entries(bones, |name, bone| self.track(name, bone)))?;
-        bones.retain(|track| track.rotation_global || Channel::ALL.iter().any(|c| !track.channel(*c).is_empty()));
+        let mut bones =
+            or_default(clip, "bones", |bones| fields::entries(bones, |name, bone| self.track(name, bone)))?;
+        bones.retain(|track| {
+            track.rotation_global || Channel::ALL.iter().any(|c| !track.channel(*c).is_empty())
+        });
         let mut read = Clip {
             head: ClipHead {
                 length: or_default(clip, "animation_length", number)?.max(0.0),
@@ -87,7 +100,9 @@ impl Animations {
             effects: Vec::new(),
         };
         for (kind, key) in EFFECT_MAPS {
-            let effect = |time, entry| Ok(EffectKeyframe { kind, time: seconds(time)?, points: self.points(kind, entry)? });
+            let effect = |time, entry| {
+                Ok(EffectKeyframe { kind, time: seconds(time)?, points: self.points(kind, entry)? })
+            };
             let mut effects = or_default(clip, key, |map| fields::entries(map, effect))?;
             effects.sort_by(|a, b| a.time.total_cmp(&b.time));
             read.effects.extend(effects);
@@ -98,20 +113,27 @@ impl Animations {
 
     fn track(&mut self, name: &str, bone: &Value) -> Parsed<BoneTrack> {
         let bone = fields::object(bone)?;
-        self.notes.drop_unknown(bone, &["rotation", "position", "scale", "relative_to"], "animations.*.bones.*.");
+        self.notes.drop_unknown(
+            bone,
+            &["rotation", "position", "scale", "relative_to"],
+            "animations.*.bones.*.",
+        );
         let mut track = BoneTrack {
             bone: name.into(),
             rotation_global: bone.get("relative_to").is_some_and(|frame| frame["rotation"] == "entity"),
             ..BoneTrack::default()
         };
         for channel in Channel::ALL {
-            *track.channel_mut(channel) = or_default(bone, channel.name(), |value| self.channel(channel, value))?;
+            *track.channel_mut(channel) =
+                or_default(bone, channel.name(), |value| self.channel(channel, value))?;
         }
         Ok(track)
     }
 
     fn channel(&mut self, channel: Channel, value: &Value) -> Parsed<Vec<Keyframe>> {
-        let timed = value.as_object().filter(|map| !["vector", "pre", "post"].iter().any(|key| map.contains_key(*key)));
+        let timed = value
+            .as_object()
+            .filter(|map| !["vector", "pre", "post"].iter().any(|key| map.contains_key(*key)));
         let Some(timed) = timed else { return Ok(vec![self.keyframe(channel, 0.0, value)?]) };
         let mut keyframes = Vec::with_capacity(timed.len());
         for (key, value) in timed {
@@ -129,7 +151,9 @@ impl Animations {
 
     fn keyframe(&mut self, channel: Channel, time: f64, value: &Value) -> Parsed<Keyframe> {
         let read = |value| components(value).map(|value| values::flip(channel, &value));
-        let Value::Object(keyframe) = value else { return Ok(Keyframe { time, value: read(value)?, ..Keyframe::default() }) };
+        let Value::Object(keyframe) = value else {
+            return Ok(Keyframe { time, value: read(value)?, ..Keyframe::default() });
+        };
         self.notes.drop_unknown(keyframe, &KEYFRAME_KEYS, "animations.*.bones.*.*.*.");
         // Blockbench nests a smooth keyframe's values, and its easing, inside `post`.
         let inner = keyframe.get("post").and_then(Value::as_object);
@@ -147,11 +171,19 @@ impl Animations {
         };
         let eased = inner.filter(|_| !keyframe.contains_key("easing")).unwrap_or(keyframe);
         let easing = optional(eased, "easing", fields::text)?.filter(|name| !name.is_empty());
-        let easing_args = or_default(eased, "easingArgs", |args| fields::items(args, number)).unwrap_or_else(|_| {
-            self.notes.dropped.insert("animations.*.bones.*.*.*.easingArgs (not numbers)".into());
-            Vec::new()
-        });
-        let mut read = Keyframe { time, value, post, easing: easing.map(Into::into), easing_args, ..Keyframe::default() };
+        let easing_args =
+            or_default(eased, "easingArgs", |args| fields::items(args, number)).unwrap_or_else(|_| {
+                self.notes.dropped.insert("animations.*.bones.*.*.*.easingArgs (not numbers)".into());
+                Vec::new()
+            });
+        let mut read = Keyframe {
+            time,
+            value,
+            post,
+            easing: easing.map(Into::into),
+            easing_args,
+            ..Keyframe::default()
+        };
         match optional(keyframe, "lerp_mode", fields::text)? {
             _ if easing == Some("bezier") => {
                 read.interpolation = Interpolation::Bezier;
@@ -163,7 +195,9 @@ impl Animations {
                 self.encoding.smooth_as_vector |= keyframe.contains_key("vector");
             }
             None | Some("linear") => {}
-            Some(mode) => drop(self.notes.dropped.insert(format!("animations.*.bones.*.*.*.lerp_mode ({mode})"))),
+            Some(mode) => {
+                self.notes.dropped.insert(format!("animations.*.bones.*.*.*.lerp_mode ({mode})"));
+            }
         }
         Ok(read)
     }
@@ -205,7 +239,9 @@ fn seconds(key: &str) -> Parsed<f64> {
 fn molang(value: &Value) -> Parsed<String> {
     match value {
         Value::String(text) => Ok(text.clone()),
-        _ => value.as_f64().map(json::number).ok_or_else(|| fields::expected("a number or a Molang string")),
+        _ => {
+            value.as_f64().map(values::decimal).ok_or_else(|| fields::expected("a number or a Molang string"))
+        }
     }
 }
 

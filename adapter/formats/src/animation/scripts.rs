@@ -20,7 +20,10 @@ pub(super) fn exported(kind: EffectKind, stored: &str) -> String {
     let says_something = |text: &&str| text.chars().any(|c| !c.is_whitespace() && c != ';' && c != '.');
     let ended = |text: &str, complete: bool| if complete { text.to_owned() } else { format!("{text};") };
     if kind != EffectKind::Timeline {
-        return Some(stored).filter(says_something).map(|text| ended(text, text.ends_with(';'))).unwrap_or_default();
+        return Some(stored)
+            .filter(says_something)
+            .map(|text| ended(text, text.ends_with(';')))
+            .unwrap_or_default();
     }
     let lines = stored.split('\n').filter(says_something);
     let lines = lines.map(|line| ended(line, line.trim_end().ends_with(';') || line.starts_with('/')));

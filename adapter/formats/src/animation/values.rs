@@ -1,17 +1,22 @@
 //! Keyframe values and times, between a file's spelling and Blockbench's.
 
-use bbmcp_protocol::{Channel, json};
+use bbmcp_protocol::Channel;
 
 /// The number that `text` spells, if it is nothing but one.
 pub(super) fn as_number(text: &str) -> Option<f64> {
     match text.trim() {
         "" => Some(0.0),
-        text => text.parse().ok().filter(|number: &f64| number.is_finite()),
+        text => text.parse().ok().filter(|number: &f64| number.abs() < 1e15),
     }
 }
 
+/// Never with an exponent, which Blockbench's preview takes for a subtraction.
+pub(super) fn decimal(number: f64) -> String {
+    (number + 0.0).to_string()
+}
+
 pub(super) fn negate(text: &str) -> String {
-    as_number(text).map_or_else(|| bbmcp_molang::negate(text), |number| json::number(-number))
+    as_number(text).map_or_else(|| bbmcp_molang::negate(text), |number| decimal(-number))
 }
 
 /// From a file's signs to Blockbench's, or back.
@@ -21,7 +26,10 @@ pub(super) fn flip(channel: Channel, value: &[String; 3]) -> [String; 3] {
         Channel::Position => 1,
         Channel::Scale => 0,
     };
-    std::array::from_fn(|axis| if axis < flipped_axes { negate(&value[axis]) } else { value[axis].clone() })
+    std::array::from_fn(|axis| match &value[axis] {
+        text if axis < flipped_axes => negate(text),
+        text => as_number(text).map_or_else(|| text.clone(), decimal),
+    })
 }
 
 /// A time as a file holds it: to 4 decimals.

@@ -8,7 +8,11 @@ use crate::layout::{Json, Members, members};
 
 pub fn write(clips: &[Clip], encoding: &Encoding) -> String {
     let clips = members(clips.iter().map(|clip| (&clip.head.name, clip_members(clip, encoding).into())));
-    let root = [("format_version", "1.8.0".into()), ("animations", clips.into()), ("geckolib_format_version", 2.into())];
+    let root = [
+        ("format_version", "1.8.0".into()),
+        ("animations", clips.into()),
+        ("geckolib_format_version", 2.into()),
+    ];
     Json::Object(members(root)).text()
 }
 
@@ -23,7 +27,8 @@ fn unless_empty(members: Members) -> Option<Json> {
 
 fn clip_members(clip: &Clip, encoding: &Encoding) -> Members {
     let expression = |text: &str| (!text.is_empty()).then(|| molang(text));
-    let bones = clip.bones.iter().filter_map(|track| Some((&track.bone, unless_empty(bone(clip, track, encoding))?)));
+    let bones =
+        clip.bones.iter().filter_map(|track| Some((&track.bone, unless_empty(bone(clip, track, encoding))?)));
     let mut written = present([
         (
             "loop",
@@ -75,7 +80,12 @@ fn timeline(channel: Channel, keyframes: &[Keyframe], encoding: &Encoding) -> Js
     members(values::time_keys(&times).into_iter().zip(written)).into()
 }
 
-fn keyframe_members(channel: Channel, previous: Option<&Keyframe>, keyframe: &Keyframe, encoding: &Encoding) -> Members {
+fn keyframe_members(
+    channel: Channel,
+    previous: Option<&Keyframe>,
+    keyframe: &Keyframe,
+    encoding: &Encoding,
+) -> Members {
     let vector = |value| Json::from(values::flip(channel, value).map(|component| molang(&component)));
     // The format has no hold: the next keyframe arrives at the held value, and jumps.
     let held = previous.filter(|previous| previous.interpolation == Interpolation::Step).map(leaving);
@@ -83,7 +93,14 @@ fn keyframe_members(channel: Channel, previous: Option<&Keyframe>, keyframe: &Ke
     let departure = vector(leaving(keyframe));
     let easing = present([
         ("easing", keyframe.easing.as_ref().map(Json::from)),
-        ("easingArgs", keyframe.easing.as_ref().filter(|_| !keyframe.easing_args.is_empty()).map(|_| keyframe.easing_args.clone().into())),
+        (
+            "easingArgs",
+            keyframe
+                .easing
+                .as_ref()
+                .filter(|_| !keyframe.easing_args.is_empty())
+                .map(|_| keyframe.easing_args.clone().into()),
+        ),
     ]);
     let eased = |mut values: Members| {
         values.extend(easing.clone());
@@ -103,10 +120,11 @@ fn keyframe_members(channel: Channel, previous: Option<&Keyframe>, keyframe: &Ke
         written.insert("lerp_mode".into(), "catmullrom".into());
         return written;
     }
-    let mut written = eased(match arrival.filter(|arrival| *arrival != departure || keyframe.easing.is_some()) {
-        Some(arrival) => members([("pre", arrival), ("post", departure)]),
-        None => members([("vector", departure)]),
-    });
+    let mut written =
+        eased(match arrival.filter(|arrival| *arrival != departure || keyframe.easing.is_some()) {
+            Some(arrival) => members([("pre", arrival), ("post", departure)]),
+            None => members([("vector", departure)]),
+        });
     if let Some(handles) = &keyframe.handles {
         written.extend(members([
             ("easing", "bezier".into()),
@@ -122,8 +140,11 @@ fn keyframe_members(channel: Channel, previous: Option<&Keyframe>, keyframe: &Ke
 fn effects(clip: &Clip, kind: EffectKind) -> Members {
     let keyframes: Vec<_> = clip.effects.iter().filter(|keyframe| keyframe.kind == kind).collect();
     let moments = keyframes.chunk_by(|a, b| a.time == b.time).filter_map(|moment| {
-        let mut entries: Vec<_> =
-            moment.iter().flat_map(|keyframe| &keyframe.points).flat_map(|point| entries(kind, point)).collect();
+        let mut entries: Vec<_> = moment
+            .iter()
+            .flat_map(|keyframe| &keyframe.points)
+            .flat_map(|point| entries(kind, point))
+            .collect();
         Some((moment[0].time, if entries.len() > 1 { entries.into() } else { entries.pop()? }))
     });
     let (times, written): (Vec<_>, Vec<_>) = moments.unzip();
@@ -143,5 +164,8 @@ fn entries(kind: EffectKind, point: &EffectPoint) -> Vec<Json> {
         ("pre_effect_script", text(&script)),
     ]);
     // The game drops a whole clip for a sound without a name.
-    unless_empty(written).filter(|_| kind == EffectKind::Particle || !point.effect.is_empty()).into_iter().collect()
+    unless_empty(written)
+        .filter(|_| kind == EffectKind::Particle || !point.effect.is_empty())
+        .into_iter()
+        .collect()
 }

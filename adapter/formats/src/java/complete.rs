@@ -21,7 +21,8 @@ pub struct Declared {
 
 impl Declared {
     pub fn of(project: &Snapshot) -> Self {
-        let neutral = project.settings.display.iter().filter(|(_, slot)| **slot == DisplayTransform::default());
+        let neutral =
+            project.settings.display.iter().filter(|(_, slot)| **slot == DisplayTransform::default());
         Self {
             variables: project.textures.iter().map(|texture| texture.id.clone()).collect(),
             neutral_slots: neutral.map(|(name, _)| name.clone()).collect(),
@@ -32,7 +33,8 @@ impl Declared {
     /// the keys that it passes through. Most exports need nothing, and keep their bytes.
     pub fn complete(&self, export: String, project: &Snapshot) -> String {
         let settings = &project.settings;
-        let rounded: Vec<_> = settings.extra_keys.iter().filter(|(_, value)| is_rounded(&(*value).into())).collect();
+        let rounded: Vec<_> =
+            settings.extra_keys.iter().filter(|(_, value)| is_rounded(&(*value).into())).collect();
         if self.variables.is_empty() && self.neutral_slots.is_empty() && rounded.is_empty() {
             return export;
         }

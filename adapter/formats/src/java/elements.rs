@@ -9,7 +9,8 @@ use crate::{
     fields::{self, Fault, Object, Parsed, flag, number, optional, or_default, required, vector},
 };
 
-const ELEMENT_KEYS: [&str; 8] = ["name", "from", "to", "shade", "light_emission", "rotation", "color", "faces"];
+const ELEMENT_KEYS: [&str; 8] =
+    ["name", "from", "to", "shade", "light_emission", "rotation", "color", "faces"];
 const ROTATION_KEYS: [&str; 7] = ["origin", "axis", "angle", "x", "y", "z", "rescale"];
 const FACE_KEYS: [&str; 5] = ["uv", "rotation", "texture", "cullface", "tintindex"];
 const GROUP_KEYS: [&str; 6] = ["name", "origin", "rotation", "color", "scope", "children"];
@@ -30,7 +31,12 @@ pub fn derived_uv(side: Side, [x1, y1, z1]: Vec3, [x2, y2, z2]: Vec3) -> [f64; 4
 }
 
 /// Cubes in the file's order, as yet without ids.
-pub(super) fn read(root: &Object, resolution: [u32; 2], notes: &mut Notes, textures: Textures) -> Parsed<Vec<Cube>> {
+pub(super) fn read(
+    root: &Object,
+    resolution: [u32; 2],
+    notes: &mut Notes,
+    textures: Textures,
+) -> Parsed<Vec<Cube>> {
     or_default(root, "elements", |elements| {
         fields::items(elements, |element| read_cube(fields::object(element)?, resolution, notes, textures))
     })
@@ -102,7 +108,8 @@ fn read_face(
 ) -> Parsed<Face> {
     notes.drop_unknown(face, &FACE_KEYS, "elements.*.faces.*.");
     let uv = optional(face, "uv", vector)?.unwrap_or(derived);
-    let variable = optional(face, "texture", fields::text)?.map(|name| name.strip_prefix('#').unwrap_or(name));
+    let variable =
+        optional(face, "texture", fields::text)?.map(|name| name.strip_prefix('#').unwrap_or(name));
     // The game culls nothing for a name that it does not know.
     let cullface = face.get("cullface").filter(|name| *name != "").and_then(|name| {
         let side = Side::deserialize(name).ok();

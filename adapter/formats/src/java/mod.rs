@@ -37,7 +37,8 @@ pub fn read(model: &Value, mint: Mint) -> Result<Imported, Fault> {
 
     let mut variables = textures::Variables::read(root, &mut imported.notes, mint)?;
     let resolution = imported.project.settings.resolution;
-    let cubes = elements::read(root, resolution, &mut imported.notes, &mut |name| variables.used(name, mint))?;
+    let cubes =
+        elements::read(root, resolution, &mut imported.notes, &mut |name| variables.used(name, mint))?;
     imported.project.textures = variables.into_textures(mint);
     imported.project.settings.java_block_version = settings::rotation_rules(root, &cubes).into();
     elements::arrange(root, cubes, &mut imported, mint)?;

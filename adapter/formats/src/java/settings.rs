@@ -44,7 +44,7 @@ pub(super) fn read(root: &Object, notes: &mut Notes) -> Parsed<Settings> {
             ("gui_light", light) if light == "front" => settings.front_gui_light = true,
             ("texture_size", size) => match fields::items(size, fields::extent).as_deref() {
                 Ok(&[width, height]) => settings.resolution = [width, height],
-                _ => drop(notes.dropped.insert(key.clone())),
+                _ => notes.dropped.extend([key.clone()]),
             },
             _ if depth(value) > DEEPEST_EXTRA_KEY => {
                 return Err(Fault::new(format!("It nests more than {DEEPEST_EXTRA_KEY} deep.")).within(key));
@@ -88,7 +88,8 @@ fn read_display(display: &Value, notes: &mut Notes) -> Parsed<IndexMap<String, D
 
 /// The rules that the file names, loosened until Blockbench exports each of its angles unchanged.
 pub(super) fn rotation_rules(root: &Object, cubes: &[Cube]) -> &'static str {
-    let named = ROTATION_RULES.iter().position(|rules| root.get("format_version").is_some_and(|v| v == rules));
+    let named =
+        ROTATION_RULES.iter().position(|rules| root.get("format_version").is_some_and(|v| v == rules));
     let needed = cubes.iter().map(|cube| {
         let mut angles = cube.rotation.iter().filter(|angle| **angle != 0.0);
         match (angles.next(), angles.next()) {

@@ -15,8 +15,9 @@ const PARTICLE: &str = "particle";
 
 /// The id under which a Java model names the texture, as Blockbench writes it.
 pub fn link(texture: &Texture) -> String {
-    let is_extension =
-        |end: &str| (2..=8).contains(&end.len()) && end.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_');
+    let is_extension = |end: &str| {
+        (2..=8).contains(&end.len()) && end.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_')
+    };
     let stem = texture.name.rsplit_once('.').filter(|(_, end)| is_extension(end));
     let mut link = stem.map_or(texture.name.as_str(), |(stem, _)| stem).to_owned();
     if !texture.folder.is_empty() {

@@ -45,7 +45,10 @@ fn shape(cube: Cube, names: &HashMap<Uuid, String>) -> Value {
     json!(Cube {
         parent: named(plain.parent.clone()),
         origin: if turns { plain.origin } else { [0.0; 3] },
-        faces: plain.faces.clone().map(|face| bbmcp_protocol::Face { texture: named(face.texture.clone()), ..face }),
+        faces: plain
+            .faces
+            .clone()
+            .map(|face| bbmcp_protocol::Face { texture: named(face.texture.clone()), ..face }),
         ..plain
     })
 }
@@ -61,9 +64,13 @@ fn java_model(project: Snapshot) -> Value {
         names.insert(texture.uuid.clone(), texture.id.clone());
         let ids = [Some(texture.id.as_str()), texture.particle.then_some("particle")].into_iter().flatten();
         let link = java::link(texture);
-        variables.extend(ids.filter(|id| link != format!("#{id}")).map(|id| (id.into(), link.as_str().into())));
+        variables
+            .extend(ids.filter(|id| link != format!("#{id}")).map(|id| (id.into(), link.as_str().into())));
     }
-    let drawn = project.cubes.into_iter().filter(|cube| !cube.stand_in && cube.faces.iter().any(|face| !face.disabled));
+    let drawn = project
+        .cubes
+        .into_iter()
+        .filter(|cube| !cube.stand_in && cube.faces.iter().any(|face| !face.disabled));
     let settings = project.settings;
     json!([
         drawn.map(|cube| shape(cube, &names)).collect::<Vec<_>>(),
@@ -76,7 +83,8 @@ fn java_model(project: Snapshot) -> Value {
 
 fn bones(project: Snapshot) -> Value {
     let names = group_names(&project);
-    let name_of = |uuid: &Option<Uuid>| uuid.as_ref().and_then(|uuid| names.get(uuid)).cloned().unwrap_or_default();
+    let name_of =
+        |uuid: &Option<Uuid>| uuid.as_ref().and_then(|uuid| names.get(uuid)).cloned().unwrap_or_default();
     let mut bones = json!({});
     for Group { name, parent, origin, rotation, binding, .. } in project.groups {
         bones[name] = json!({"bone": [name_of(&parent), origin, rotation, binding], "cubes": []});

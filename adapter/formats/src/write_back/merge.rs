@@ -52,7 +52,8 @@ impl<'a> Merge<'a> {
             return original.text.into();
         }
         let now = now.spelled_like(original);
-        let before = before.map(|before| before.spelled_like(original)).filter(|before| before.kind == now.kind);
+        let before =
+            before.map(|before| before.spelled_like(original)).filter(|before| before.kind == now.kind);
         if original.kind != now.kind || original.entries.is_empty() {
             let same = same_scalar(original.text, now.text, unchanged);
             return if same { original.text.into() } else { self.style.replacement(original, now).into() };
@@ -61,7 +62,12 @@ impl<'a> Merge<'a> {
         self.container(Versions { original, before, now }, depth, respell).into()
     }
 
-    fn container(&self, Versions { original, before, now }: Versions<'a>, depth: usize, respell: bool) -> String {
+    fn container(
+        &self,
+        Versions { original, before, now }: Versions<'a>,
+        depth: usize,
+        respell: bool,
+    ) -> String {
         let before = before.map_or(&[][..], |before| &before.entries);
         let is_array = original.kind == Kind::Array;
         let pair = if is_array { Pairing::by_likeness } else { Pairing::by_loose_key };
@@ -69,7 +75,9 @@ impl<'a> Merge<'a> {
         let fates = fates(original, pair(&original.entries, before), &onward, &now.entries, respell);
 
         // An array follows the export's order, unless the original never had it.
-        let earlier = fates.iter().filter_map(|fate| if let Fate::Becomes { before, .. } = fate { *before } else { None });
+        let earlier = fates
+            .iter()
+            .filter_map(|fate| if let Fate::Becomes { before, .. } = fate { *before } else { None });
         let reorder = is_array && (respell || earlier.is_sorted());
         let mut kept = Vec::new();
         let mut rank = 0;
@@ -89,7 +97,8 @@ impl<'a> Merge<'a> {
         kept.sort_by_key(|(rank, ..)| *rank);
 
         // What the original leaves unsaid stays so, as long as it is unchanged.
-        let mut wanted: Vec<_> = now.entries.iter().map(|entry| !BOOKKEEPING.contains(&&*entry.key)).collect();
+        let mut wanted: Vec<_> =
+            now.entries.iter().map(|entry| !BOOKKEEPING.contains(&&*entry.key)).collect();
         for (was, is) in before.iter().zip(&onward) {
             if let Some(is) = is.filter(|is| !respell && was.value.text == now.entries[*is].value.text) {
                 wanted[is] = false;
@@ -99,7 +108,13 @@ impl<'a> Merge<'a> {
     }
 }
 
-fn fates(original: &Node, to_before: Vec<Option<usize>>, onward: &[Option<usize>], now: &[Entry], respell: bool) -> Vec<Fate> {
+fn fates(
+    original: &Node,
+    to_before: Vec<Option<usize>>,
+    onward: &[Option<usize>],
+    now: &[Entry],
+    respell: bool,
+) -> Vec<Fate> {
     let needed = to_before.contains(&None) && (original.kind == Kind::Object || onward.is_empty());
     let direct = match original.kind {
         _ if !needed => vec![None; to_before.len()],
@@ -123,12 +138,20 @@ fn is_ours(container: &Node, entry: &Entry) -> bool {
     match container.kind {
         // Further geometries of a file are not part of the project.
         Kind::Array => entry.value.get("bones").is_none() && entry.value.get("description").is_none(),
-        _ => RESPELLED.contains(&key) || KEYFRAME_KEYS.contains(&key) || (time_in(key).is_some() && entry.value.get("bones").is_none()),
+        _ => {
+            RESPELLED.contains(&key)
+                || KEYFRAME_KEYS.contains(&key)
+                || (time_in(key).is_some() && entry.value.get("bones").is_none())
+        }
     }
 }
 
 /// Puts each `wanted` entry that has no place yet right after the one that it follows in the export.
-fn interleave<'a>(kept: Vec<(usize, Option<usize>, Piece<'a>)>, now: &'a [Entry], wanted: &[bool]) -> Vec<Piece<'a>> {
+fn interleave<'a>(
+    kept: Vec<(usize, Option<usize>, Piece<'a>)>,
+    now: &'a [Entry],
+    wanted: &[bool],
+) -> Vec<Piece<'a>> {
     let mut placed = vec![false; now.len()];
     kept.iter().filter_map(|(_, place, _)| *place).for_each(|place| placed[place] = true);
     let mut run_from = |start: usize, pieces: &mut Vec<Piece<'a>>| {

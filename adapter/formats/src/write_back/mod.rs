@@ -35,10 +35,15 @@ pub fn write_back(kind: FileKind, original: &str, before: &str, now: &str) -> Op
     if before == now {
         return Some(original.into());
     }
-    let whole = Lineage { merged: matches!(kind, FileKind::Java(Lineage { merged: true, .. })), ..Lineage::default() };
+    let whole = Lineage {
+        merged: matches!(kind, FileKind::Java(Lineage { merged: true, .. })),
+        ..Lineage::default()
+    };
     let wanted = meaning(if let FileKind::Java(_) = kind { FileKind::Java(&whole) } else { kind }, now);
     // An export that says nothing, as of a model without cubes, gives nothing to check against.
-    let fits = |text: &str| wanted.as_ref().is_none_or(|wanted| meaning(kind, text).is_some_and(|is| agree(&is, wanted)));
+    let fits = |text: &str| {
+        wanted.as_ref().is_none_or(|wanted| meaning(kind, text).is_some_and(|is| agree(&is, wanted)))
+    };
     first_fitting(original, before, now, fits)
 }
 

@@ -23,7 +23,8 @@ impl<'a> Pairing<'a> {
 
     /// Members of objects from one writer.
     pub fn by_key(left: &'a [Entry], right: &'a [Entry]) -> Vec<Option<usize>> {
-        let places: HashMap<_, _> = right.iter().enumerate().map(|(index, entry)| (&entry.key, index)).collect();
+        let places: HashMap<_, _> =
+            right.iter().enumerate().map(|(index, entry)| (&entry.key, index)).collect();
         left.iter().map(|entry| places.get(&entry.key).copied()).collect()
     }
 
@@ -33,7 +34,10 @@ impl<'a> Pairing<'a> {
         pairing.partners = Self::by_key(left, right);
         pairing.partners.iter().flatten().for_each(|index| pairing.taken[*index] = true);
         pairing.pair_equal(|entry| {
-            Some(time_in(&entry.key).map_or_else(|| entry.key.to_lowercase(), |time| round_time(time).to_string()))
+            Some(
+                time_in(&entry.key)
+                    .map_or_else(|| entry.key.to_lowercase(), |time| round_time(time).to_string()),
+            )
         });
         pairing.partners
     }
@@ -49,7 +53,9 @@ impl<'a> Pairing<'a> {
             pairing.pair_equal(|entry| Some(entry.value.text));
         }
         let shape = ["from", "to", "origin", "size", "pivot"];
-        pairing.pair_equal(|entry| Some((fingerprint(&entry.value, &["name"])?, fingerprint(&entry.value, &shape)?)));
+        pairing.pair_equal(|entry| {
+            Some((fingerprint(&entry.value, &["name"])?, fingerprint(&entry.value, &shape)?))
+        });
         for keys in [&["name"][..], &shape, &["faces", "uv"]] {
             pairing.pair_equal(|entry| fingerprint(&entry.value, keys));
         }
@@ -96,7 +102,12 @@ fn fingerprint(object: &Node, keys: &[&str]) -> Option<String> {
     fn collect(node: &Node, print: &mut String) {
         node.entries.iter().for_each(|entry| collect(&entry.value, print));
         if node.entries.is_empty() {
-            print.push_str(&node.text.parse().map_or_else(|_| node.text.into(), |number| layout::round(number).to_string()));
+            print.push_str(
+                &node
+                    .text
+                    .parse()
+                    .map_or_else(|_| node.text.into(), |number| layout::round(number).to_string()),
+            );
             print.push(',');
         }
     }

@@ -36,7 +36,10 @@ pub struct Style<'a> {
 impl<'a> Style<'a> {
     pub fn of(file: &'a str, root: &'a Node<'a>) -> Self {
         let indents = root.text.lines().skip(1).filter(|line| !line.trim().is_empty()).map(leading_space);
-        let step = root.text.contains('\n').then(|| indents.into_iter().find(|indent| !indent.is_empty()).unwrap_or(""));
+        let step = root
+            .text
+            .contains('\n')
+            .then(|| indents.into_iter().find(|indent| !indent.is_empty()).unwrap_or(""));
         let line_end = if root.text.contains("\r\n") { "\r\n" } else { "\n" };
         Self { file, root, line_end, step, examples: OnceCell::new() }
     }
@@ -49,14 +52,16 @@ impl<'a> Style<'a> {
     /// `container` with other entries. Each entry that stays keeps its spacing and its comments.
     pub fn rebuild(&self, container: &'a Node, pieces: &[Piece]) -> String {
         let count = container.entries.len();
-        let gaps: Vec<_> = (0..=count).map(|index| Gap::split(container.gap(index), index > 0 && index < count)).collect();
+        let gaps: Vec<_> =
+            (0..=count).map(|index| Gap::split(container.gap(index), index > 0 && index < count)).collect();
         let inserts = pieces.iter().any(|piece| matches!(piece, Piece::New(_)));
         let indent = if inserts { self.indent_at(container.entries[count - 1].start()) } else { "" };
         let mut spacing = self.spacing_on_line(container);
         if gaps[..count].iter().any(|gap| gap.lead.contains('\n')) {
             spacing.between = format!("{}{indent}", self.line_end);
         }
-        spacing.first = if gaps[0].lead.contains('\n') && inserts { spacing.between.clone() } else { spacing.first };
+        spacing.first =
+            if gaps[0].lead.contains('\n') && inserts { spacing.between.clone() } else { spacing.first };
 
         let mut text = format!("{}{}", &container.text[..1], gaps[0].remark);
         let mut previous = None;
@@ -69,12 +74,23 @@ impl<'a> Style<'a> {
                     let moved = (place == 0) != (*index == 0) && !lead.contains(['\n', '/']);
                     let lead = if moved { usual } else { lead };
                     self.end_line_comment(&mut text, previous, lead);
-                    text.extend([lead, container.entries[*index].head, value, after.before_comma, comma, after.remark]);
+                    text.extend([
+                        lead,
+                        container.entries[*index].head,
+                        value,
+                        after.before_comma,
+                        comma,
+                        after.remark,
+                    ]);
                     previous = Some(after.remark);
                 }
                 Piece::New(entry) => {
                     self.end_line_comment(&mut text, previous.take(), usual);
-                    text.extend([usual, &self.write_entry(entry, Some(container), &spacing.colon, indent), comma]);
+                    text.extend([
+                        usual,
+                        &self.write_entry(entry, Some(container), &spacing.colon, indent),
+                        comma,
+                    ]);
                 }
             }
         }
@@ -105,16 +121,19 @@ impl<'a> Style<'a> {
             Some(model) => is_tall(model) || (is_tall(value) && value.height() > model.height()),
             None => is_tall(value),
         };
-        let mut spacing = Spacing { indent: indent.into(), ..self.spacing_on_line(model.unwrap_or(self.root)) };
+        let mut spacing =
+            Spacing { indent: indent.into(), ..self.spacing_on_line(model.unwrap_or(self.root)) };
         if let (true, Some(step)) = (tall, self.step) {
             spacing.indent += step;
             spacing.between = format!("{}{}", self.line_end, spacing.indent);
             spacing.first = spacing.between.clone();
             spacing.last = format!("{}{indent}", self.line_end);
         }
-        let entries = value.entries.iter().map(|entry| self.write_entry(entry, model, &spacing.colon, &spacing.indent));
+        let entries =
+            value.entries.iter().map(|entry| self.write_entry(entry, model, &spacing.colon, &spacing.indent));
         let entries = entries.collect::<Vec<_>>().join(&format!(",{}", spacing.between));
-        [&value.text[..1], &spacing.first, &entries, &spacing.last, &value.text[value.text.len() - 1..]].concat()
+        [&value.text[..1], &spacing.first, &entries, &spacing.last, &value.text[value.text.len() - 1..]]
+            .concat()
     }
 
     fn write_entry(&self, entry: &Entry, container: Option<&'a Node>, colon: &str, indent: &str) -> String {
@@ -129,7 +148,9 @@ impl<'a> Style<'a> {
     /// The value in the file that is most like a new entry of `container`.
     fn model_for(&self, entry: &Entry, container: Option<&'a Node>) -> Option<&'a Node<'a>> {
         let siblings = container.map_or(&[][..], |container| &container.entries);
-        let sibling = |fits: &dyn Fn(&Entry) -> bool| siblings.iter().find(|other| fits(other)).map(|other| &other.value);
+        let sibling = |fits: &dyn Fn(&Entry) -> bool| {
+            siblings.iter().find(|other| fits(other)).map(|other| &other.value)
+        };
         let examples = self.examples.get_or_init(|| {
             let mut examples = HashMap::new();
             collect_examples(self.root, &mut examples);
@@ -196,6 +217,10 @@ impl<'a> Gap<'a> {
                 remark_end = scanner.token_end();
             }
         }
-        Self { before_comma: &gap[..comma_end.saturating_sub(1)], remark: &gap[comma_end..remark_end], lead: &gap[remark_end..] }
+        Self {
+            before_comma: &gap[..comma_end.saturating_sub(1)],
+            remark: &gap[comma_end..remark_end],
+            lead: &gap[remark_end..],
+        }
     }
 }

@@ -51,7 +51,12 @@ impl<'a> Node<'a> {
             }
             ast::Value::Object(object) => {
                 let members = object.properties.iter();
-                (Kind::Object, members.map(|member| entry(member.name.as_str(), member.start(), &member.value)).collect())
+                (
+                    Kind::Object,
+                    members
+                        .map(|member| entry(member.name.as_str(), member.start(), &member.value))
+                        .collect(),
+                )
             }
             _ => (Kind::Scalar, Vec::new()),
         };
