@@ -169,7 +169,7 @@ export type EntryKind = "file" | "directory" | "missing";
 
 export type ErrorCode = "E_PLUGIN_NOT_CONNECTED" | "E_TIMEOUT" | "E_INVALID_PARAMS" | "E_NOT_FOUND" | "E_FORMAT_UNSUPPORTED" | "E_PLUGIN_DEPENDENCY_MISSING" | "E_SCOPE_NOT_CONFIRMED" | "E_SCOPE_EXPIRED" | "E_SCOPE_REVOKED" | "E_PATH_OUTSIDE_SCOPE" | "E_FILE_EXISTS" | "E_PREFLIGHT_FAILED" | "E_BLOCKBENCH_ERROR" | "E_PROJECT_CHANGED" | "E_UNDO_BLOCKED" | "E_UNSUPPORTED_COMMAND" | "E_PROTOCOL_MISMATCH" | "E_SECRET_MISSING" | "E_PORT_IN_USE" | "E_LISTENER_FAILED" | "E_AUTH_FAILED" | "E_SESSION_EXISTS";
 
-export type ExportCodec = "java_model" | "geometry";
+export type ExportCodec = "java_model" | "geometry" | "project";
 
 export type Face = {
 /**

@@ -258,6 +258,8 @@ pub enum Codec {
     JavaModel,
     /// Bedrock geometry, marked 1.12.0 and without item display transforms.
     Geometry,
+    /// A `.bbmodel` with embedded textures, absolute paths and the further root key `save_path`, for `--record`.
+    Project,
 }
 
 /// Answers the text of Blockbench's own export, changing nothing.

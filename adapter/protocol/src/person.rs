@@ -2,6 +2,7 @@
 //! runner does, over DevTools. They never travel on the wire.
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::{Edit, Vec3};
 
@@ -24,6 +25,15 @@ pub enum PersonAction {
     Redo,
     /// Selects the first tab with this name.
     SwitchTab(String),
+    /// Selects a tab by its place, from 0.
+    SwitchTabAt(usize),
+    /// Opens a tab with no undo step.
+    OpenProject(Box<OpenProject>),
+    /// Sets the selected tab's name and unsaved mark, as renaming or saving does. It is no undo step.
+    SetTab {
+        name: String,
+        saved: bool,
+    },
     /// Opens an empty tab.
     NewTab {
         format: String,
@@ -40,4 +50,16 @@ pub enum PersonAction {
     Edit(Vec<Edit>),
     /// Starts or stops playing the timeline.
     PlayTimeline(bool),
+}
+
+/// A project of the person's own. Its textures show their embedded pixels, and stay linked if they have a `path`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct OpenProject {
+    pub name: String,
+    pub saved: bool,
+    #[serde(default)]
+    pub save_path: Option<String>,
+    /// The content of a `.bbmodel`, which may be as little as its `meta`.
+    pub project: Value,
 }
