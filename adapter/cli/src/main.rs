@@ -1,5 +1,6 @@
 //! The one executable. Without a command it serves MCP.
 
+mod mock;
 mod serve;
 
 use std::process::ExitCode;
@@ -17,12 +18,16 @@ struct Cli {
 }
 
 #[derive(clap::Subcommand)]
-enum Command {}
+enum Command {
+    /// Runs the mock of Blockbench by itself, dialling an adapter as the plugin does
+    Mock(mock::MockCommand),
+}
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
     let outcome = match cli.command {
         None => cli.serve.run(),
+        Some(Command::Mock(command)) => command.run(),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

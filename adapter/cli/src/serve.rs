@@ -1,39 +1,39 @@
 //! Serving MCP over stdio.
 
-use std::{process::ExitCode, sync::Arc};
+use std::{path::PathBuf, process::ExitCode, sync::Arc};
 
 use bbmcp_link::Link;
 use bbmcp_server::{Options, Server, serve_stdio};
 use bbmcp_setup::config::{Config, ConfigFlags, variable};
+use mock_blockbench::{Mock, Person};
 use tracing_subscriber::{filter::Targets, layer::SubscriberExt, util::SubscriberInitExt};
 
 #[derive(clap::Args)]
 pub struct Serve {
     #[command(flatten)]
     config: ConfigFlags,
+    /// Serve from a built-in mock of Blockbench, on a free port with its own secret
+    #[arg(long)]
+    mock: bool,
+    /// With --mock: approve proposed directories inside DIR, and deny all others. May be repeated
+    #[arg(long, value_name = "DIR", requires = "mock", value_parser = crate::mock::existing_directory)]
+    allow_dir: Vec<PathBuf>,
 }
 
 impl Serve {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        log_to_stderr();
-        // One thread: a call is a chain of short hops, and each hop between threads would cost more than it.
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let outcome = runtime.block_on(async {
-            tokio::select! {
-                biased;
-                signalled = stop_signal() => Ok(signalled?),
-                served = self.serve() => served,
-            }
-        });
-        // A pending read of stdin would block an orderly shutdown for ever.
-        runtime.shutdown_background();
-        outcome.map(|()| ExitCode::SUCCESS)
+        run_until_signalled(self.serve())
     }
 
     async fn serve(self) -> anyhow::Result<()> {
         let config = Config::load(self.config, variable);
         config.errors.iter().for_each(|error| tracing::warn!("{}", error.message));
-        let link = Link::start(config.link);
+        let (link, _connection) = if self.mock {
+            let (link, connection) = Mock::new(Person::Allowing(self.allow_dir)).embed(config.link).await;
+            (link, Some(connection))
+        } else {
+            (Link::start(config.link), None)
+        };
         let options = Options {
             request_timeout: config.request_timeout,
             config_errors: config.errors,
@@ -44,10 +44,27 @@ impl Serve {
     }
 }
 
+pub fn run_until_signalled(work: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<ExitCode> {
+    log_to_stderr();
+    // One thread: a call is a chain of short hops, and each hop between threads would cost more than it.
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let outcome = runtime.block_on(async {
+        tokio::select! {
+            biased;
+            signalled = stop_signal() => Ok(signalled?),
+            done = work => done,
+        }
+    });
+    // A pending read of stdin would block an orderly shutdown for ever.
+    runtime.shutdown_background();
+    outcome.map(|()| ExitCode::SUCCESS)
+}
+
 /// Only our own messages: libraries log the traffic they carry.
 fn log_to_stderr() {
-    let ours = Targets::new()
-        .with_targets(["bbmcp", "minecraft_blockbench_mcp"].map(|name| (name, tracing::Level::INFO)));
+    let ours = Targets::new().with_targets(
+        ["bbmcp", "mock_blockbench", "minecraft_blockbench_mcp"].map(|name| (name, tracing::Level::INFO)),
+    );
     let lines = tracing_subscriber::fmt::layer().with_target(false).with_writer(std::io::stderr);
     tracing_subscriber::registry().with(lines).with(ours).init();
 }

@@ -1,0 +1,79 @@
+//! The mock by itself, dialling an adapter as the plugin does.
+
+use std::{path::PathBuf, process::ExitCode};
+
+use anyhow::{Context, bail};
+use bbmcp_protocol::{Error, ErrorCode};
+use bbmcp_setup::config::{Config, ConfigFlags, variable};
+use mock_blockbench::{Mock, Person};
+use serde_json::json;
+use tokio::io::{AsyncBufReadExt, BufReader};
+
+use crate::serve::run_until_signalled;
+
+#[derive(clap::Args)]
+pub struct MockCommand {
+    /// The adapter's port [default: 39731]
+    #[arg(long)]
+    port: Option<String>,
+    /// Shared secret. Other users can see flags: prefer the config file
+    #[arg(long, allow_hyphen_values = true)]
+    secret: Option<String>,
+    /// Config file, in place of the per-user one
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Approve proposed directories inside DIR, and deny all others. May be repeated
+    #[arg(long, value_name = "DIR", value_parser = existing_directory)]
+    allow_dir: Vec<PathBuf>,
+    /// Play the person from stdin, one JSON action to a line, and stop at its end
+    #[arg(long)]
+    script: bool,
+}
+
+pub fn existing_directory(path: &str) -> Result<PathBuf, &'static str> {
+    Some(PathBuf::from(path)).filter(|path| path.is_dir()).ok_or("no such directory")
+}
+
+impl MockCommand {
+    pub fn run(self) -> anyhow::Result<ExitCode> {
+        run_until_signalled(self.dial())
+    }
+
+    async fn dial(self) -> anyhow::Result<()> {
+        let flags = ConfigFlags {
+            port: self.port,
+            secret: self.secret,
+            config: self.config,
+            ..ConfigFlags::default()
+        };
+        let Config { link, errors, .. } = Config::load(flags, variable);
+        if let Some(error) = errors.first() {
+            bail!("{}", error.message);
+        }
+        let secret =
+            link.secret.context("No secret is configured. Run `setup`, or set BLOCKBENCH_MCP_SECRET.")?;
+        let scripted = self.script && self.allow_dir.is_empty();
+        let mock = Mock::new(if scripted { Person::Scripted } else { Person::Allowing(self.allow_dir) });
+        let _connection = mock.connect(link.port, &secret);
+        tracing::info!("the mock dials 127.0.0.1:{}", link.port);
+        if self.script { play(&mock).await } else { std::future::pending().await }
+    }
+}
+
+/// Answers each line once its action is done, so that a script can keep in step.
+async fn play(mock: &Mock) -> anyhow::Result<()> {
+    let mut lines = BufReader::new(tokio::io::stdin()).lines();
+    while let Some(line) = lines.next_line().await? {
+        let line = line.trim_start_matches('\u{feff}').trim();
+        let outcome = match serde_json::from_str(line) {
+            _ if line.is_empty() => continue,
+            Ok(action) => mock.act(action).await,
+            Err(cause) => Err(Error::new(ErrorCode::InvalidParams, format!("Not an action: {cause}."))),
+        };
+        println!(
+            "{}",
+            outcome.map_or_else(|error| json!({"ok": false, "error": error}), |()| json!({"ok": true}))
+        );
+    }
+    Ok(())
+}

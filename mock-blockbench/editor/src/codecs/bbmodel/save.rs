@@ -1,0 +1,121 @@
+//! Saving a project file, in format 5.0 and with textures embedded.
+
+use bbmcp_formats::layout::round;
+use bbmcp_protocol::json;
+use serde_json::{Value, json};
+
+use super::clips::write_clip;
+use super::elements::write_element;
+use super::{extend, overlaid, set_if};
+use crate::codecs::{CREDIT, display};
+use crate::model::{DEFAULT_VISIBLE_BOX, Element, Model, StoredTexture};
+use crate::paths;
+
+/// The key under which the plugin saves `Settings::minecraft_version`.
+pub const MINECRAFT_VERSION: &str = "mcp_minecraft_version";
+
+/// Linked files are named relative to `destination`, or absolutely without one.
+pub fn save(model: &Model, name: &str, destination: Option<&str>) -> Value {
+    let mut out = head(model, name);
+    let write = |element| write_element(model, element);
+    let (groups, others): (Vec<_>, Vec<_>) =
+        model.outliner.all().partition(|element| element.group().is_some());
+    out["elements"] = others.into_iter().map(write).collect();
+    out["groups"] = groups.into_iter().map(write).collect();
+    out["outliner"] = outline(model, None);
+    out["textures"] = model.textures.iter().map(|stored| write_texture(stored, destination)).collect();
+    if !model.clips.is_empty() {
+        out["animations"] = model.clips.iter().map(|stored| write_clip(model, stored)).collect();
+    }
+    if let Some(display) = display(&model.settings).filter(|_| has_display(model)) {
+        out["display"] = serde_json::from_str(&display.text()).expect("the layout writes valid JSON");
+    }
+    set_if(&mut out, "geckolib_model_type", model.format.is_geckolib(), &model.settings.model_type);
+    overlaid(out, &model.kept)
+}
+
+/// As the file holds it: on one line, with numbers rounded as in an export.
+pub fn text(mut project: Value) -> String {
+    fn round_all(value: &mut Value) {
+        match value {
+            Value::Number(number) if number.is_f64() => *value = json!(number.as_f64().map(round)),
+            Value::Array(items) => items.iter_mut().for_each(round_all),
+            Value::Object(members) => members.values_mut().for_each(round_all),
+            _ => {}
+        }
+    }
+    round_all(&mut project);
+    json::compact(&project)
+}
+
+/// Whether Blockbench offers its display mode for the project.
+fn has_display(model: &Model) -> bool {
+    let settings = &model.settings;
+    let is_item =
+        model.format.is_geckolib() && (settings.model_type == "Item" || !settings.display.is_empty());
+    is_item || !model.format.animated
+}
+
+fn head(model: &Model, name: &str) -> Value {
+    let (format, settings) = (model.format, &model.settings);
+    let meta = json!({"format_version": "5.0", "model_format": format.id, "box_uv": settings.box_uv});
+    let mut out = json!({"meta": meta, "name": name});
+    set_if(&mut out, "parent", format.is_java(), &settings.parent);
+    set_if(&mut out, "model_identifier", !format.is_java(), &settings.identifier);
+    set_if(&mut out, "java_block_version", format.is_java(), &settings.java_block_version);
+    set_if(&mut out, "credit", !["", CREDIT].contains(&settings.credit.as_str()), &settings.credit);
+    set_if(&mut out, "ambientocclusion", format.is_java(), !settings.no_ambient_occlusion);
+    set_if(&mut out, "front_gui_light", has_display(model), settings.front_gui_light);
+    let editor = json!({
+        "visible_box": settings.visible_box.unwrap_or(DEFAULT_VISIBLE_BOX),
+        "variable_placeholders": "", "multi_file_ruleset": "", "variable_placeholder_buttons": [],
+    });
+    extend(&mut out, editor);
+    set_if(&mut out, "bedrock_animation_mode", format.id == "bedrock", "entity");
+    set_if(&mut out, "timeline_setups", format.animated, json!([]));
+    let mut extra_keys = settings.extra_keys.clone();
+    let overrides = extra_keys.shift_remove("overrides");
+    out["unhandled_root_fields"] = json!(extra_keys);
+    if format.is_geckolib() {
+        extend(&mut out, json!({"geckolib_modid": settings.modid, "geckolib_filepath_cache": {}}));
+    }
+    set_if(&mut out, MINECRAFT_VERSION, !settings.minecraft_version.is_empty(), &settings.minecraft_version);
+    set_if(&mut out, "overrides", overrides.is_some(), overrides);
+    out["resolution"] = json!({"width": settings.resolution[0], "height": settings.resolution[1]});
+    out
+}
+
+fn outline(model: &Model, parent: Option<&str>) -> Value {
+    let entry = |element: &Element| {
+        let (uuid, children) = (element.uuid(), outline(model, Some(element.uuid())));
+        if element.group().is_none() && children == json!([]) {
+            return json!(uuid);
+        }
+        let mut entry = json!({"uuid": uuid, "isOpen": element.kept.get("isOpen") == Some(&true.into())});
+        entry["children"] = children;
+        entry
+    };
+    model.outliner.children(parent).map(entry).collect()
+}
+
+fn write_texture(stored: &StoredTexture, destination: Option<&str>) -> Value {
+    let texture = &stored.texture;
+    let mut out = json!({"name": texture.name});
+    match (&texture.path, destination) {
+        (Some(path), Some(destination)) => {
+            out["relative_path"] = paths::relative(paths::folder(destination), path).into()
+        }
+        (path, _) => out["path"] = path.as_deref().unwrap_or_default().into(),
+    }
+    let rest = json!({
+        "folder": texture.folder, "namespace": texture.namespace, "id": texture.id, "group": "", "scope": 0,
+        "width": texture.size[0], "height": texture.size[1], "uv_width": 0, "uv_height": 0,
+        "particle": texture.particle, "use_as_default": false, "layers_enabled": false, "sync_to_project": "",
+        "file_format": "png", "render_mode": "default", "render_sides": "auto", "wrap_mode": "limited",
+        "pbr_channel": "color", "fps": 7, "frame_time": 1, "frame_order_type": "loop", "frame_order": "",
+        "frame_interpolate": false, "visible": true, "internal": true, "saved": stored.saved, "uuid": texture.uuid,
+        "source": stored.image.as_ref().map(|image| image.data_url()).unwrap_or_default(),
+    });
+    extend(&mut out, rest);
+    overlaid(out, &stored.kept)
+}

@@ -1,0 +1,136 @@
+//! Blockbench's export of Bedrock geometry, as the GeckoLib plugin adjusts it. The file mirrors X.
+
+use std::collections::HashSet;
+
+use bbmcp_formats::layout::{Json, Members, members};
+use bbmcp_protocol::{Cube, Error, Face, Group, Side, Vec3};
+
+use super::bbmodel::Fields;
+use super::visible_bounds::visible_bounds;
+use super::{always, present, unless_default, when};
+use crate::model::{Element, Model};
+use crate::not_simulated;
+
+pub fn export(model: &Model) -> Result<String, Error> {
+    let (outliner, settings) = (&model.outliner, &model.settings);
+    if outliner.all().any(|element| element.other_type() == Some("texture_mesh")) {
+        return Err(not_simulated("the export of texture meshes"));
+    }
+    let mut bones = Vec::new();
+    let loose: Vec<_> = outliner.children(None).filter(|element| element.group().is_none()).collect();
+    if !loose.is_empty() {
+        bones.push(bone(model, &Group { name: catch_all_name(model), ..Group::default() }, false, &loose));
+    }
+    for element in outliner.all() {
+        let Some(group) = element.group() else { continue };
+        if element.is_exported() || outliner.descendants(Some(&group.uuid)).any(Element::is_exported) {
+            let reset = element.kept.get("reset") == Some(&true.into());
+            bones.push(bone(model, group, reset, &Vec::from_iter(outliner.children(Some(&group.uuid)))));
+        }
+    }
+
+    let identifier = if settings.identifier.is_empty() { "unknown" } else { &settings.identifier };
+    let mut description = members([
+        ("identifier", format!("geometry.{identifier}").into()),
+        ("texture_width", settings.resolution[0].into()),
+        ("texture_height", settings.resolution[1].into()),
+    ]);
+    if !bones.is_empty() {
+        let [width, height, middle] = visible_bounds(model);
+        description.extend(members([
+            ("visible_bounds_width", width.into()),
+            ("visible_bounds_height", height.into()),
+            ("visible_bounds_offset", [0.0, middle, 0.0].into()),
+        ]));
+    }
+    let geometry = present([("description", always(description)), ("bones", when(!bones.is_empty(), bones))]);
+    let root = members([("format_version", "1.12.0".into()), ("minecraft:geometry", [geometry].into())]);
+    Ok(Json::Object(root).text())
+}
+
+/// The bone that holds what lies in no group.
+fn catch_all_name(model: &Model) -> String {
+    let taken: HashSet<_> = model.outliner.groups().map(|group| group.name.to_lowercase()).collect();
+    let mut names =
+        (1..).map(|number| if number == 1 { "bb_main".into() } else { format!("bb_main{number}") });
+    names.find(|name| !taken.contains(name)).expect("names never run out")
+}
+
+fn point([x, y, z]: Vec3) -> Vec3 {
+    [-x, y, z]
+}
+
+fn angles([x, y, z]: Vec3) -> Vec3 {
+    [-x, -y, z]
+}
+
+fn bone(model: &Model, group: &Group, reset: bool, children: &[&Element]) -> Members {
+    let mirrored = group.mirror_uv && model.settings.box_uv;
+    let exported = || children.iter().filter(|child| child.is_exported());
+    let cubes: Vec<_> = exported().filter_map(|child| Some(cube(child.cube()?, mirrored))).collect();
+    let parent = group.parent.as_deref().and_then(|parent| model.outliner.get(parent)?.group());
+    present([
+        ("name", always(&group.name)),
+        ("parent", parent.map(|parent| Json::from(&parent.name))),
+        ("pivot", always(point(group.origin))),
+        ("rotation", unless_default(&angles(group.rotation))),
+        ("binding", unless_default(&group.binding)),
+        ("reset", unless_default(&reset)),
+        ("mirror", unless_default(&mirrored)),
+        ("cubes", when(!cubes.is_empty(), cubes)),
+        ("locators", unless_default(&members(exported().filter_map(|child| locator(child))))),
+    ])
+}
+
+fn cube(cube: &Cube, in_mirrored_bone: bool) -> Json {
+    let ([x, y, z], size) = (cube.from, cube.size());
+    let turned = cube.rotation != [0.0; 3];
+    let mut shape = present([
+        ("origin", always(point([x + size[0], y, z]))),
+        ("size", always(size)),
+        ("inflate", unless_default(&cube.inflate)),
+        ("pivot", when(turned, point(cube.origin))),
+        ("rotation", when(turned, angles(cube.rotation))),
+    ]);
+    if cube.box_uv {
+        let mirror = when(cube.mirror_uv != in_mirrored_bone, cube.mirror_uv);
+        shape.extend(present([("uv", always(cube.uv_offset)), ("mirror", mirror)]));
+        return Json::Line(shape);
+    }
+    let sides = Side::ALL.into_iter().filter(|side| !cube.face(*side).disabled);
+    shape.insert("uv".into(), members(sides.map(|side| (side.name(), face(side, cube.face(side))))).into());
+    Json::Object(shape)
+}
+
+fn face(side: Side, face: &Face) -> Json {
+    let [left, top, right, bottom] = face.uv;
+    let (width, height) = (right - left, bottom - top);
+    let (corner, size) = match side {
+        Side::Up | Side::Down => ([left + width, top + height], [-width, -height]),
+        _ => ([left, top], [width, height]),
+    };
+    Json::Line(present([
+        ("uv", always(corner)),
+        ("uv_size", always(size)),
+        ("uv_rotation", unless_default(&face.rotation)),
+        ("material_instance", unless_default(&face.material)),
+    ]))
+}
+
+fn locator(element: &Element) -> Option<(String, Json)> {
+    if element.other_type() == Some("null_object") {
+        let position = Fields::of_map(&element.kept).vector("position", [0.0; 3]);
+        return Some((format!("_null_{}", element.name()), point(position).into()));
+    }
+    let locator = element.locator()?;
+    let value = if locator.rotation == [0.0; 3] && !locator.ignore_inherited_scale {
+        point(locator.position).into()
+    } else {
+        Json::Object(present([
+            ("offset", always(point(locator.position))),
+            ("rotation", always(angles(locator.rotation))),
+            ("ignore_inherited_scale", unless_default(&locator.ignore_inherited_scale)),
+        ]))
+    };
+    Some((locator.name.clone(), value))
+}

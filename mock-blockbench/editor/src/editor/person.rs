@@ -1,0 +1,136 @@
+//! What the person at the keyboard does.
+
+use std::path::Path;
+
+use bbmcp_protocol::{Cube, Edit, Error, ErrorCode, Outcome, PersonAction, Vec3};
+use serde_json::Value;
+
+use super::Editor;
+use super::calls::Calls;
+use super::commands::image_reader;
+use crate::codecs::bbmodel;
+use crate::files::Directory;
+use crate::model::Model;
+use crate::scope::Proposal;
+use crate::tab::{Direction, OpenProject};
+use crate::{Person, ids};
+
+fn impossible(message: String) -> Error {
+    Error::new(ErrorCode::NotFound, message)
+}
+
+impl Editor {
+    pub fn shows_proposal(&self) -> bool {
+        self.scopes.proposal.is_some()
+    }
+
+    pub fn project_file(&self) -> Option<Value> {
+        let project = &self.tabs.open[self.tabs.selected()?];
+        serde_json::from_str(&bbmodel::text(bbmodel::save(&project.model, &project.tab.name, None))).ok()
+    }
+
+    pub fn act(&mut self, action: PersonAction) -> Result<(), Error> {
+        match action {
+            PersonAction::Allow => self.decide(true),
+            PersonAction::Deny => self.decide(false),
+            PersonAction::SeeProposal => {}
+            PersonAction::Revoke => {
+                let proposal = self.scopes.revoke();
+                self.cut_short(proposal);
+            }
+            PersonAction::ReloadPlugin => self.reload(),
+            PersonAction::EnableGeckolib(enabled) => self.has_geckolib = enabled,
+            // With nothing to take back, the keys do nothing.
+            PersonAction::Undo => drop(self.selected()?.travel(&None, Direction::Undo, 1)),
+            PersonAction::Redo => drop(self.selected()?.travel(&None, Direction::Redo, 1)),
+            PersonAction::SwitchTab(name) => {
+                let index = self.tabs.open.iter().position(|project| project.tab.name == name);
+                self.tabs
+                    .select(index.ok_or_else(|| impossible(format!("No tab is named {name:?}.")))?, true);
+            }
+            PersonAction::SwitchTabAt(index) => {
+                self.tabs.open.get(index).ok_or_else(|| impossible(format!("There is no tab {index}.")))?;
+                self.tabs.select(index, true);
+            }
+            PersonAction::NewTab { format, name } => {
+                self.tabs.add(OpenProject::new(ids::fresh(), name, Model::new(self.format(&format)?)), true);
+            }
+            PersonAction::OpenProject(own) => self.open_own(*own)?,
+            PersonAction::SetTab { name, saved } => {
+                let tab = &mut self.selected()?.tab;
+                (tab.name, tab.saved) = (name, saved);
+            }
+            PersonAction::CloseTab => {
+                drop(self.tabs.close(self.tabs.selected().ok_or_else(Error::no_project)?))
+            }
+            PersonAction::MoveCube { name, by } => self.move_cube(&name, by)?,
+            PersonAction::Edit(edits) => self.edit("Edit", edits)?,
+            PersonAction::PlayTimeline(plays) => self.timeline_plays = plays,
+        }
+        Ok(())
+    }
+
+    /// Answers the dialog that has just appeared, unless a script will.
+    pub(super) fn answer_unasked(&mut self) {
+        let (Person::Allowing(directories), Some(proposal)) = (&self.person, &self.scopes.proposal) else {
+            return;
+        };
+        // Real paths, so that a link inside an allowed directory opens no way out of it.
+        let proposed = Path::new(&proposal.path).canonicalize();
+        let mut allowed = directories.iter().filter_map(|directory| directory.canonicalize().ok());
+        self.decide(proposed.is_ok_and(|proposed| allowed.any(|directory| proposed.starts_with(directory))));
+    }
+
+    fn decide(&mut self, allow: bool) {
+        if let Some((proposal, answer)) = self.scopes.decide(allow) {
+            self.reply(&proposal.client, proposal.call, Outcome::of(answer));
+        }
+    }
+
+    fn cut_short(&mut self, proposal: Option<Proposal>) {
+        if let Some(proposal) = proposal {
+            self.reply(&proposal.client, proposal.call, Outcome::Error(proposal.superseded()));
+        }
+    }
+
+    fn reload(&mut self) {
+        let proposal = self.scopes.reload();
+        self.cut_short(proposal);
+        self.calls = Calls::default();
+        self.tabs.open.iter_mut().for_each(|project| project.disposable = false);
+        self.detach();
+    }
+
+    fn selected(&mut self) -> Result<&mut OpenProject, Error> {
+        self.tabs.selected().map(|index| &mut self.tabs.open[index]).ok_or_else(Error::no_project)
+    }
+
+    fn open_own(&mut self, own: bbmcp_protocol::OpenProject) -> Result<(), Error> {
+        let format = self.format(own.project["meta"]["model_format"].as_str().unwrap_or_default())?;
+        let mut model = bbmodel::open(format, &own.project, |_| None)?;
+        for (stored, listed) in
+            model.textures.iter_mut().zip(bbmodel::Fields::of(&own.project).objects("textures"))
+        {
+            stored.texture.path = listed.text("path").filter(|path| !path.is_empty());
+        }
+        let mut project = OpenProject::new(ids::fresh(), own.name, model);
+        (project.tab.saved, project.save_path) = (own.saved, own.save_path);
+        self.tabs.add(project, true);
+        Ok(())
+    }
+
+    fn move_cube(&mut self, name: &str, by: Vec3) -> Result<(), Error> {
+        let cube = self.selected()?.model.outliner.cubes().find(|cube| cube.name == name);
+        let cube = cube.ok_or_else(|| impossible(format!("No cube is named {name:?}.")))?;
+        let [from, to, origin] =
+            [cube.from, cube.to, cube.origin].map(|point| [0, 1, 2].map(|axis| point[axis] + by[axis]));
+        let moved = Cube { from, to, origin, ..cube.clone() };
+        self.edit("Move selection", vec![moved.into()])
+    }
+
+    fn edit(&mut self, label: &str, edits: Vec<Edit>) -> Result<(), Error> {
+        let no_files: Result<Directory, _> =
+            Err(Error::invalid("image", "A person's edit brings its pixels as `png`."));
+        self.selected()?.edit(None, label.to_owned(), edits, &image_reader(no_files))
+    }
+}

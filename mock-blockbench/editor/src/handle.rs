@@ -1,0 +1,69 @@
+//! The handle through which a program drives the mock.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use bbmcp_protocol::{Error, PersonAction};
+use serde_json::Value;
+use tokio::sync::Notify;
+
+use crate::editor::Editor;
+
+/// Who answers the scope dialog.
+#[derive(Clone, Debug)]
+pub enum Person {
+    /// `Mock::act` does.
+    Scripted,
+    /// It is answered at once: allowed inside these directories, denied elsewhere.
+    Allowing(Vec<PathBuf>),
+}
+
+/// One running Blockbench with the plugin and GeckoLib loaded. Clones share it.
+#[derive(Clone)]
+pub struct Mock(Arc<Shared>);
+
+struct Shared {
+    editor: Mutex<Editor>,
+    changed: Notify,
+}
+
+impl Mock {
+    pub fn new(person: Person) -> Self {
+        Self(Arc::new(Shared { editor: Mutex::new(Editor::new(person)), changed: Notify::new() }))
+    }
+
+    /// Plays the person. What concerns the scope dialog waits for it, and a reload waits until the mock has
+    /// dialled again; the caller supplies any timeout.
+    pub async fn act(&self, action: PersonAction) -> Result<(), Error> {
+        if matches!(action, PersonAction::Allow | PersonAction::Deny | PersonAction::SeeProposal) {
+            self.until(Editor::shows_proposal).await;
+        }
+        let redials = action == PersonAction::ReloadPlugin && self.with(|editor| editor.is_attached());
+        self.with(|editor| editor.act(action))?;
+        if redials {
+            self.until(Editor::is_attached).await;
+        }
+        Ok(())
+    }
+
+    /// The selected tab as a `.bbmodel` with its textures embedded. It changes nothing.
+    pub fn project_file(&self) -> Option<Value> {
+        self.with(|editor| editor.project_file())
+    }
+
+    pub(crate) fn with<T>(&self, work: impl FnOnce(&mut Editor) -> T) -> T {
+        let result = work(&mut self.0.editor.lock().unwrap_or_else(PoisonError::into_inner));
+        self.0.changed.notify_waiters();
+        result
+    }
+
+    pub(crate) async fn until(&self, holds: impl Fn(&Editor) -> bool) {
+        loop {
+            let changed = self.0.changed.notified();
+            if holds(&self.0.editor.lock().unwrap_or_else(PoisonError::into_inner)) {
+                return;
+            }
+            changed.await;
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! Handing a model to the renderer.
+
+use bbmcp_protocol::{Binary, Error, ErrorCode, Shot};
+use bbmcp_scene::encode_png;
+use mock_renderer::{Scene, Skin, render};
+use serde_json::json;
+
+use super::{Element, Model};
+use crate::not_simulated;
+
+/// The kinds of element, besides cubes, that show in Blockbench's pictures.
+const DRAWN_TYPES: [&str; 4] = ["mesh", "texture_mesh", "billboard", "spline"];
+
+impl Model {
+    pub fn render(&self, shots: &[Shot]) -> Result<Vec<Binary>, Error> {
+        let visible =
+            self.outliner.all().filter(|element| element.kept.get("visibility") != Some(&false.into()));
+        if let Some(kind) = visible.filter_map(Element::other_type).find(|kind| DRAWN_TYPES.contains(kind)) {
+            return Err(not_simulated(&format!("drawing elements of the type {kind:?}")));
+        }
+        let skins = self.textures.iter().map(|stored| {
+            let setting =
+                |key: &str| stored.kept.get(key).and_then(|value| value.as_str()).unwrap_or_default();
+            Skin {
+                uuid: &stored.texture.uuid,
+                shown: stored.texture.shown,
+                pixels: stored.image.as_ref().map(|image| &image.pixels),
+                render_mode: setting("render_mode"),
+                render_sides: setting("render_sides"),
+            }
+        });
+        let scene = Scene {
+            features: self.format.features,
+            resolution: self.settings.resolution,
+            cubes: self.outliner.cubes().collect(),
+            groups: self.outliner.groups().collect(),
+            skins: skins.collect(),
+        };
+        let take = |shot: &Shot| {
+            let clip = shot.pose.as_ref().map(|pose| {
+                let stored = self.clips.iter().find(|stored| stored.clip.head.uuid == pose.clip);
+                stored.map(|stored| self.clip(stored)).ok_or_else(|| {
+                    Error::new(ErrorCode::NotFound, "No such animation.")
+                        .with(json!({"animation": pose.clip}))
+                })
+            });
+            Ok(Binary::encode(encode_png(&render(&scene, clip.transpose()?.as_ref(), shot))))
+        };
+        shots.iter().map(take).collect()
+    }
+}
