@@ -16,6 +16,8 @@
 //! - A reader refuses what it cannot understand, and names in its [`Notes`] what a project cannot hold.
 
 pub mod animation;
+pub mod armor;
+pub mod assets;
 pub mod bbmodel;
 mod fields;
 pub mod geometry;
@@ -23,6 +25,7 @@ mod imported;
 pub mod java;
 pub mod layout;
 mod parse;
+pub mod registration;
 pub mod write_back;
 
 pub use fields::Fault;

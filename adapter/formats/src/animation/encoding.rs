@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use bbmcp_protocol::{BoneTrack, Channel, Clip, Interpolation, Keyframe};
 
 use super::{leaving, values};
+use crate::layout;
 
 /// A longer curve is sampled more coarsely.
 const MOST_SAMPLES: f64 = 240.0;
@@ -62,7 +63,8 @@ fn is_curve(pair: &[Keyframe]) -> bool {
     )
 }
 
-fn samples(pair: &[Keyframe], snapping: u32) -> Vec<Keyframe> {
+/// Linear keyframes along the curve between two.
+pub(super) fn samples(pair: &[Keyframe], snapping: u32) -> Vec<Keyframe> {
     // Molang has no one value to sample.
     if !leaving(&pair[0]).iter().chain(&pair[1].value).all(|text| values::as_number(text).is_some()) {
         return Vec::new();
@@ -73,7 +75,7 @@ fn samples(pair: &[Keyframe], snapping: u32) -> Vec<Keyframe> {
     let sample = |step: u32| {
         let time = values::round_time(start + span * f64::from(step) / steps);
         let value = bbmcp_scene::sample_channel(&Clip::default(), &track, Channel::Position, time)?;
-        Some(Keyframe { time, value: value.map(values::decimal), ..Keyframe::default() })
+        Some(Keyframe { time, value: value.map(layout::round).map(values::decimal), ..Keyframe::default() })
     };
     (1..steps as u32).filter_map(sample).collect()
 }

@@ -1,15 +1,22 @@
 //! GeckoLib animations. A [`Clip`] has Blockbench's signs; files and tools have the game's.
 
+mod edit;
 mod encoding;
 mod read;
 mod scripts;
+mod spec;
+mod timing;
+mod upsert;
 mod values;
 mod write;
 
-use bbmcp_protocol::{BezierHandles, Channel, Clip, EffectKind, Keyframe};
+use bbmcp_protocol::{BezierHandles, BoneTrack, Channel, Clip, EffectKind, Error, Keyframe};
+pub use edit::ClipEdit;
 pub use encoding::Encoding;
 pub(crate) use read::KEYFRAME_KEYS;
 pub use read::{Animations, read};
+pub use spec::{EffectSpec, KeyframeSpec};
+pub use upsert::{ClipSpec, Looping, Merge, Skeleton, Upsert};
 pub(crate) use values::round_time;
 pub use write::write;
 
@@ -18,6 +25,18 @@ const EFFECT_MAPS: [(EffectKind, &str); 3] = [
     (EffectKind::Particle, "particle_effects"),
     (EffectKind::Timeline, "timeline"),
 ];
+
+/// `path` is the argument that holds `name`.
+pub fn channel_named(name: &str, path: &str) -> Result<Channel, Error> {
+    let channel = Channel::ALL.into_iter().find(|channel| channel.name() == name);
+    channel.ok_or_else(|| {
+        Error::invalid(path, format!("{name:?} is no channel. Use rotation, position or scale."))
+    })
+}
+
+fn is_animated(track: &BoneTrack) -> bool {
+    track.rotation_global || Channel::ALL.iter().any(|channel| !track.channel(*channel).is_empty())
+}
 
 fn leaving(keyframe: &Keyframe) -> &[String; 3] {
     keyframe.post.as_ref().unwrap_or(&keyframe.value)

@@ -6,7 +6,7 @@ use bbmcp_protocol::{
 };
 use serde_json::Value;
 
-use super::{EFFECT_MAPS, Encoding, fit_snapping, merge_simultaneous, scripts, values};
+use super::{EFFECT_MAPS, Encoding, fit_snapping, is_animated, merge_simultaneous, scripts, values};
 use crate::{
     Mint, Notes,
     fields::{self, Fault, Object, Parsed, flag, number, optional, or_default, required, vector},
@@ -81,9 +81,7 @@ impl Animations {
         };
         let mut bones =
             or_default(clip, "bones", |bones| fields::entries(bones, |name, bone| self.track(name, bone)))?;
-        bones.retain(|track| {
-            track.rotation_global || Channel::ALL.iter().any(|c| !track.channel(*c).is_empty())
-        });
+        bones.retain(is_animated);
         let mut read = Clip {
             head: ClipHead {
                 length: or_default(clip, "animation_length", number)?.max(0.0),

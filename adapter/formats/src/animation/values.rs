@@ -19,15 +19,14 @@ pub(super) fn negate(text: &str) -> String {
     as_number(text).map_or_else(|| bbmcp_molang::negate(text), |number| decimal(-number))
 }
 
+pub(super) fn is_flipped(channel: Channel, axis: usize) -> bool {
+    matches!((channel, axis), (Channel::Rotation, 0 | 1) | (Channel::Position, 0))
+}
+
 /// From a file's signs to Blockbench's, or back.
 pub(super) fn flip(channel: Channel, value: &[String; 3]) -> [String; 3] {
-    let flipped_axes = match channel {
-        Channel::Rotation => 2,
-        Channel::Position => 1,
-        Channel::Scale => 0,
-    };
     std::array::from_fn(|axis| match &value[axis] {
-        text if axis < flipped_axes => negate(text),
+        text if is_flipped(channel, axis) => negate(text),
         text => as_number(text).map_or_else(|| text.clone(), decimal),
     })
 }

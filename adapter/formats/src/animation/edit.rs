@@ -1,0 +1,151 @@
+//! Copying, mirroring and retiming the channels of a clip.
+
+use bbmcp_protocol::{BoneTrack, Channel, Clip, Error, Keyframe};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{
+    Skeleton, channel_named, is_animated, timing,
+    upsert::{Tracks, track_for},
+    values,
+};
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+pub struct ClipEdit {
+    /// Default: all.
+    #[schemars(length(min = 1))]
+    bones: Option<Vec<String>>,
+    #[schemars(length(min = 1))]
+    channels: Option<Vec<String>>,
+    /// First copies this bone's channels to `bones`.
+    from: Option<String>,
+    /// Mirrors left and right. Without `from`, twin bones also swap.
+    #[serde(default)]
+    mirror: bool,
+    /// Delays by this fraction of the length, wrapping around.
+    phase: Option<f64>,
+    /// Multiplies times; for the whole clip, also its length.
+    #[schemars(range(min = 0.001, max = 1000))]
+    stretch: Option<f64>,
+    /// Adds seconds.
+    shift: Option<f64>,
+}
+
+impl ClipEdit {
+    pub(super) fn bone_names(&self) -> impl Iterator<Item = &String> {
+        self.bones.iter().flatten().chain(&self.from)
+    }
+
+    pub(super) fn check(&self, path: &str) -> Result<(), Error> {
+        for name in self.channels.iter().flatten() {
+            channel_named(name, &format!("{path}.channels"))?;
+        }
+        if self.from.is_some() && self.bones.is_none() {
+            return Err(Error::invalid(
+                &format!("{path}.bones"),
+                "is required with from: name the bones to copy to.",
+            ));
+        }
+        if self.from.is_none() && !self.mirror && [self.phase, self.stretch, self.shift] == [None; 3] {
+            return Err(Error::invalid(path, "needs from, mirror, phase, stretch or shift."));
+        }
+        Ok(())
+    }
+
+    /// `clip` is without its `tracks`.
+    pub(super) fn apply(
+        &self,
+        clip: &mut Clip,
+        tracks: &mut Tracks,
+        skeleton: &Skeleton,
+    ) -> Result<(), String> {
+        let wanted = |channel: &Channel| {
+            self.channels.as_ref().is_none_or(|names| names.iter().any(|name| name == channel.name()))
+        };
+        let channels: Vec<_> = Channel::ALL.into_iter().filter(wanted).collect();
+        let all =
+            || tracks.values().filter(|track| is_animated(track)).map(|track| track.bone.clone()).collect();
+        let mut results = Vec::new();
+        let mut vacated = Vec::new();
+        for bone in self.bones.clone().unwrap_or_else(all) {
+            let source = self.from.as_ref().unwrap_or(&bone);
+            let has_keyframes =
+                |track: &&BoneTrack| channels.iter().any(|channel| !track.channel(*channel).is_empty());
+            let Some(track) = tracks.get(&source.to_lowercase()).filter(has_keyframes) else {
+                if self.bones.is_some() {
+                    return Err(format!("{source:?} has no such keyframes in this clip."));
+                }
+                continue;
+            };
+            let twin =
+                (self.mirror && self.from.is_none()).then(|| (skeleton.opposite)(&track.bone)).flatten();
+            let target = twin.filter(|twin| !skeleton.named(twin).is_empty()).unwrap_or_else(|| bone.clone());
+            for &channel in &channels {
+                let edited = self.edited(clip, channel, track.channel(channel).clone());
+                results.push((
+                    target.clone(),
+                    channel,
+                    edited.map_err(|cause| format!("In {source}'s {}, {cause}", channel.name()))?,
+                ));
+                vacated.push((bone.clone(), channel, Vec::new()));
+            }
+        }
+        for (bone, channel, keyframes) in vacated.into_iter().chain(results) {
+            *track_for(tracks, &bone, skeleton).channel_mut(channel) = keyframes;
+        }
+        if self.bones.is_none() && self.channels.is_none() {
+            self.retime_clip(clip)?;
+        }
+        Ok(())
+    }
+
+    fn edited(
+        &self,
+        clip: &Clip,
+        channel: Channel,
+        mut keyframes: Vec<Keyframe>,
+    ) -> Result<Vec<Keyframe>, String> {
+        if self.mirror {
+            keyframes.iter_mut().for_each(|keyframe| mirror(channel, keyframe));
+        }
+        if let Some(phase) = self.phase {
+            keyframes = timing::rotate(clip, keyframes, timing::delay(clip, phase)?)?;
+        }
+        if self.stretch.is_some() || self.shift.is_some() {
+            timing::retime(&mut keyframes, self.stretch.unwrap_or(1.0), self.shift.unwrap_or(0.0))?;
+        }
+        Ok(keyframes)
+    }
+
+    fn retime_clip(&self, clip: &mut Clip) -> Result<(), String> {
+        let delay = self.phase.map_or(Ok(0.0), |phase| timing::delay(clip, phase))?;
+        let moved = |time: f64| timing::moved(time, self.stretch.unwrap_or(1.0), self.shift.unwrap_or(0.0));
+        let length = clip.head.length;
+        for effect in &mut clip.effects {
+            effect.time = moved(if delay > 0.0 { (effect.time + delay) % length } else { effect.time })?;
+        }
+        clip.effects.sort_by(|a, b| a.kind.cmp(&b.kind).then(a.time.total_cmp(&b.time)));
+        if length > 0.0 {
+            clip.head.length = moved(length)?;
+        }
+        Ok(())
+    }
+}
+
+/// Across the plane between the model's left and right.
+fn mirror(channel: Channel, keyframe: &mut Keyframe) {
+    let axes: &[usize] = match channel {
+        Channel::Rotation => &[1, 2],
+        Channel::Position => &[0],
+        Channel::Scale => &[],
+    };
+    for &axis in axes {
+        for value in std::iter::once(&mut keyframe.value).chain(&mut keyframe.post) {
+            value[axis] = values::negate(&value[axis]);
+        }
+        if let Some(handles) = &mut keyframe.handles {
+            handles.left_value[axis] = 0.0 - handles.left_value[axis];
+            handles.right_value[axis] = 0.0 - handles.right_value[axis];
+        }
+    }
+}
