@@ -24,6 +24,7 @@ pub mod geometry;
 mod imported;
 pub mod java;
 pub mod layout;
+pub mod mcmeta;
 mod parse;
 pub mod registration;
 pub mod write_back;

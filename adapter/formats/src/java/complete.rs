@@ -1,20 +1,21 @@
 //! Puts back into Blockbench's export what it leaves out although the game would notice.
 
+use std::collections::HashSet;
+
 use bbmcp_protocol::{DisplayTransform, Snapshot};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::link;
 use crate::{
     layout::{self, Json},
-    parse_json,
-    write_back::patch,
+    write_back::amend,
 };
 
 /// What of a model's file Blockbench would not export again.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Declared {
     /// Texture variables. One that no face uses may still serve a child, a parent or a mod's loader.
-    variables: Vec<String>,
+    variables: HashSet<String>,
     /// Display slots that change nothing, and thereby cancel the parent's.
     neutral_slots: Vec<String>,
 }
@@ -38,26 +39,27 @@ impl Declared {
         if self.variables.is_empty() && self.neutral_slots.is_empty() && rounded.is_empty() {
             return export;
         }
-        let Ok(before @ Value::Object(_)) = parse_json(export.as_bytes()) else { return export };
-        let mut now = before.clone();
-        for texture in project.textures.iter().filter(|texture| self.variables.contains(&texture.id)) {
-            if link(texture) != format!("#{}", texture.id) && before["textures"].get(&texture.id).is_none() {
-                now["textures"][&texture.id] = link(texture).into();
+        amend(export, |model| {
+            for texture in project.textures.iter().filter(|texture| self.variables.contains(&texture.id)) {
+                if link(texture) != format!("#{}", texture.id) && model.get("textures").and_then(|listed| listed.get(&texture.id)).is_none() {
+                    model["textures"][&texture.id] = link(texture).into();
+                }
             }
-        }
-        for slot in &self.neutral_slots {
-            if settings.display.contains_key(slot) && before["display"].get(slot).is_none() {
-                now["display"][slot] = json!({});
+            for slot in self.neutral_slots.iter().filter(|slot| settings.display.contains_key(*slot)) {
+                if model.get("display").and_then(|slots| slots.get(slot)).is_none() {
+                    model["display"][slot] = json!({});
+                }
             }
-        }
-        for (key, value) in rounded {
-            now[key] = value.clone();
-        }
-        if now == before {
-            return export;
-        }
-        patch(&export, &format!("{before:#}"), &format!("{now:#}")).unwrap_or(export)
+            for (key, value) in rounded {
+                model[key] = value.clone();
+            }
+        })
     }
+}
+
+/// `export` with other ids for some of its texture variables.
+pub fn with_links(export: String, links: &[(String, String)]) -> String {
+    amend(export, |model| links.iter().for_each(|(variable, id)| model["textures"][variable] = id.as_str().into()))
 }
 
 fn is_rounded(value: &Json) -> bool {

@@ -8,7 +8,7 @@ mod textures;
 mod vanilla;
 
 use bbmcp_protocol::{Features, JAVA_FORMAT};
-pub use complete::Declared;
+pub use complete::{Declared, with_links};
 pub use elements::derived_uv;
 pub use parents::{Lineage, ends_lineage, inherited_shape};
 use serde_json::Value;

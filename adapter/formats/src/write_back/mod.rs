@@ -11,13 +11,15 @@ mod pairing;
 mod style;
 mod tree;
 
+use serde_json::Value;
+
 use self::{
     meaning::{agree, meaning},
     merge::{Merge, Versions},
     style::Style,
     tree::Node,
 };
-use crate::{java::Lineage, parse::BYTE_ORDER_MARK};
+use crate::{java::Lineage, parse::BYTE_ORDER_MARK, parse_json};
 
 /// How deep a cube or keyframe lies in a file, at most.
 const DEEPEST_PART: usize = 6;
@@ -48,8 +50,19 @@ pub fn write_back(kind: FileKind, original: &str, before: &str, now: &str) -> Op
 }
 
 /// As [`write_back`], for any JSON and with no check of the meaning.
-pub(crate) fn patch(original: &str, before: &str, now: &str) -> Option<String> {
+pub fn patch(original: &str, before: &str, now: &str) -> Option<String> {
     first_fitting(original, before, now, |_| true)
+}
+
+/// The text of a JSON object with `change` made to it, and all else as it was.
+pub(crate) fn amend(text: String, change: impl FnOnce(&mut Value)) -> String {
+    let Ok(before @ Value::Object(_)) = parse_json(text.as_bytes()) else { return text };
+    let mut now = before.clone();
+    change(&mut now);
+    if now == before {
+        return text;
+    }
+    patch(&text, &format!("{before:#}"), &format!("{now:#}")).unwrap_or(text)
 }
 
 fn first_fitting(original: &str, before: &str, now: &str, fits: impl Fn(&str) -> bool) -> Option<String> {

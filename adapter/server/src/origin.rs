@@ -1,0 +1,84 @@
+//! What the adapter remembers of the files that a project was opened from.
+
+use std::sync::Arc;
+
+use bbmcp_formats::{
+    animation::Encoding,
+    java::{Declared, Lineage},
+};
+use sha2::{Digest, Sha256};
+
+use crate::call::Call;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    JavaModel,
+    Geometry,
+    Animations { smooth_as_vector: bool },
+    /// The Java model that holds a GeckoLib item's display settings.
+    Display,
+    Texture,
+}
+
+impl Role {
+    pub fn is(self, other: Self) -> bool {
+        std::mem::discriminant(&self) == std::mem::discriminant(&other)
+    }
+}
+
+#[derive(Clone)]
+pub struct Source {
+    pub role: Role,
+    pub path: String,
+    pub original: Arc<[u8]>,
+    /// The export of the project as it was opened.
+    pub baseline: Arc<str>,
+    /// Of the file as this adapter last read or wrote it.
+    pub sha256: String,
+    /// Keys of the file that only writing back keeps.
+    pub dropped: Vec<String>,
+}
+
+impl Source {
+    pub fn new(role: Role, path: String, original: Vec<u8>, baseline: &str) -> Self {
+        let sha256 = sha256(&original);
+        Self { role, path, original: original.into(), baseline: baseline.into(), sha256, dropped: Vec::new() }
+    }
+}
+
+pub fn sha256(bytes: &[u8]) -> String {
+    hex::encode(Sha256::digest(bytes))
+}
+
+#[derive(Clone, Default)]
+pub struct Origin {
+    pub sources: Vec<Source>,
+    pub lineage: Arc<Lineage>,
+    pub declared: Declared,
+    pub encoding: Encoding,
+}
+
+impl Origin {
+    pub fn first(&self, role: Role) -> Option<&Source> {
+        self.sources.iter().find(|source| source.role.is(role))
+    }
+
+    pub fn at(&self, path: &str) -> Option<&Source> {
+        self.sources.iter().find(|source| source.path == path)
+    }
+}
+
+impl Call<'_> {
+    /// Of the current project; empty if it was not opened from the game's files.
+    pub fn origin(&self) -> Origin {
+        let session = self.server.session();
+        session.project.as_ref().and_then(|project| session.origins.get(project)).cloned().unwrap_or_default()
+    }
+
+    pub fn set_origin(&self, origin: Origin) {
+        let mut session = self.server.session();
+        if let Some(project) = session.project.clone() {
+            session.origins.insert(project, origin);
+        }
+    }
+}

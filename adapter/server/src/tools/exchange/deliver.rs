@@ -1,0 +1,235 @@
+//! From exports to files: writing back, guarding against changes on disk, and dry runs.
+
+use std::time::Duration;
+
+use bbmcp_formats::{
+    animation::{self, Encoding},
+    assets, registration,
+    write_back::{FileKind, patch, write_back},
+};
+use bbmcp_protocol::{Binary, Clip, EntryKind, Error, ErrorCode, FileWrite, Settings, WriteFiles};
+use bbmcp_scene::decode_png;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use similar::TextDiff;
+
+use super::{pack::locate, shortened, without_nulls};
+use crate::{
+    Result,
+    call::Call,
+    origin::{Origin, Role, Source, sha256},
+    reply::{REPLY_BUDGET_BYTES, Reply},
+};
+
+/// After this a diff is made coarser instead of shorter.
+const DIFF_TIME: Duration = Duration::from_secs(2);
+
+pub enum Content {
+    JavaModel(String),
+    Geometry(String),
+    Animations { clips: Vec<Clip>, for_geckolib_5: bool },
+    Display { settings: Box<Settings>, builtin_parent: bool },
+    /// A PNG, and the file that the texture is linked to.
+    Texture { png: Vec<u8>, linked: Option<String> },
+    Other(Vec<u8>),
+}
+
+impl Content {
+    fn role(&self) -> Option<Role> {
+        Some(match self {
+            Self::JavaModel(_) => Role::JavaModel,
+            Self::Geometry(_) => Role::Geometry,
+            Self::Animations { .. } => Role::Animations { smooth_as_vector: false },
+            Self::Display { .. } => Role::Display,
+            Self::Texture { .. } => Role::Texture,
+            Self::Other(_) => return None,
+        })
+    }
+
+    /// The bytes for a new file, or for the `source` that this is written back to.
+    fn bytes(self, origin: &Origin, source: Option<&Source>) -> Result<Vec<u8>> {
+        let (export, kind) = match self {
+            Self::JavaModel(text) => (text, Some(FileKind::Java(&origin.lineage))),
+            Self::Geometry(text) => (text, Some(FileKind::Geometry)),
+            Self::Animations { clips, for_geckolib_5 } => {
+                let mut encoding: Encoding = origin.encoding.clone();
+                encoding.smooth_as_vector |= for_geckolib_5;
+                if let Some(Source { role: Role::Animations { smooth_as_vector }, .. }) = source {
+                    encoding.smooth_as_vector = *smooth_as_vector;
+                }
+                (animation::write(&clips, &encoding), Some(FileKind::Animations))
+            }
+            Self::Display { settings, builtin_parent } => {
+                (registration::display_model(&settings, builtin_parent && source.is_none()), None)
+            }
+            Self::Texture { png, linked } => return Ok(as_opened(origin, linked.as_deref(), png)),
+            Self::Other(bytes) => return Ok(bytes),
+        };
+        let Some(Source { path, original, baseline, .. }) = source else { return Ok(export.into_bytes()) };
+        let original = String::from_utf8_lossy(original);
+        let text = match kind {
+            Some(kind) => write_back(kind, &original, baseline, &export),
+            None => patch(&original, baseline, &export),
+        };
+        text.map(String::into_bytes).ok_or_else(|| {
+            let message = format!("The edits cannot be fitted into {path} as it is written. Export to another path.");
+            Error::new(ErrorCode::BlockbenchError, message).with(json!({"path": path, "reason": "write_back_failed"}))
+        })
+    }
+}
+
+pub(super) fn same_picture(a: &[u8], b: &[u8]) -> bool {
+    a == b || decode_png(a).ok().zip(decode_png(b).ok()).is_some_and(|(a, b)| a == b)
+}
+
+/// The bytes of the texture's own file while it still has that file's pixels.
+fn as_opened(origin: &Origin, linked: Option<&str>, png: Vec<u8>) -> Vec<u8> {
+    let source = linked.and_then(|path| origin.at(path)).filter(|source| same_picture(&source.original, &png));
+    source.map_or(png, |source| source.original.to_vec())
+}
+
+/// A file that is ready to be written.
+struct Planned {
+    path: String,
+    bytes: Vec<u8>,
+    /// What is there now, if it was needed and could be read.
+    existing: Option<Vec<u8>>,
+    /// Index among the origin's sources.
+    source: Option<usize>,
+    role: Option<Role>,
+    unchanged: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Delivery {
+    pub overwrite: bool,
+    pub dry_run: bool,
+    pub skip_unchanged: bool,
+}
+
+impl Delivery {
+    /// Writes all of the files or none, and reports on each.
+    pub(super) async fn run(self, call: &mut Call<'_>, files: Vec<(String, Content)>, warnings: &mut Vec<String>) -> Result<Vec<Value>> {
+        let mut origin = call.origin();
+        let located = locate(call, files.iter().map(|(path, _)| path.clone()).collect()).await?;
+        let mut planned = Vec::new();
+        for ((path, content), entry) in files.into_iter().zip(located) {
+            // A refused path is left for the write to report, beside any other blocker.
+            let (path, exists) = entry.map_or((path, false), |entry| (entry.path, entry.kind == EntryKind::File));
+            planned.push(self.plan(call, &origin, path, exists, content).await?);
+        }
+        let changed = || planned.iter().filter(|file| !file.unchanged);
+        let writes = changed().map(|file| FileWrite {
+            path: file.path.clone(),
+            content: Binary::encode(&file.bytes),
+            overwrite: self.overwrite || self.dry_run,
+            expected_sha256: file.source.map(|index| origin.sources[index].sha256.clone()),
+        });
+        let files: Vec<_> = writes.collect();
+        let written = if files.is_empty() { Vec::new() } else { call.ask(WriteFiles { files, check_only: self.dry_run }).await? };
+
+        let generated = changed().filter(|file| assets::is_generated(&file.path));
+        warnings.extend(generated.map(|file| format!("{} is in a generated folder: the next build or data generation replaces it.", file.path)));
+        let diff_budget = REPLY_BUDGET_BYTES / 2 / changed().count().max(1);
+        let mut written = written.into_iter();
+        let mut reports = Vec::new();
+        for file in &planned {
+            let done = (!file.unchanged).then(|| written.next()).flatten();
+            let mut report = done.map_or_else(|| json!({"path": file.path, "status": "unchanged", "bytes": file.bytes.len()}), |done| json!(done));
+            report["written_back"] = json!((file.source.is_some() && file.role != Some(Role::Texture) && !file.unchanged).then_some(true));
+            report["not_carried_over"] = json!(not_carried_over(&origin, file));
+            report["diff"] = json!((self.dry_run && !file.unchanged).then(|| diff(file, diff_budget)).flatten());
+            reports.push(without_nulls(report, &[]));
+        }
+        if !self.dry_run {
+            for file in changed() {
+                let Some(source) = file.source.map(|index| &mut origin.sources[index]) else { continue };
+                source.sha256 = sha256(&file.bytes);
+            }
+            call.set_origin(origin);
+        }
+        Ok(reports)
+    }
+
+    async fn plan(self, call: &mut Call<'_>, origin: &Origin, path: String, exists: bool, content: Content) -> Result<Planned> {
+        let role = content.role();
+        // Where the disk ignores case, another spelling names the same file.
+        let is_source = |source: &Source| role.is_some_and(|role| role.is(source.role)) && source.path.to_lowercase() == path.to_lowercase();
+        let source = origin.sources.iter().position(is_source);
+        let needed = exists && (source.is_some() || self.dry_run || self.skip_unchanged);
+        let existing = match needed.then_some(&path) {
+            Some(path) => match call.read_file(path).await {
+                Err(too_large) if too_large.code == ErrorCode::InvalidParams => None,
+                read => Some(read?.1),
+            },
+            None => None,
+        };
+        let as_left = |index: &usize| existing.as_ref().is_some_and(|bytes| sha256(bytes) == origin.sources[*index].sha256);
+        let source = source.filter(|index| origin.sources[*index].path == path || as_left(index));
+        let bytes = content.bytes(origin, source.map(|index| &origin.sources[index]))?;
+
+        let same = |existing: &Vec<u8>| *existing == bytes || (role == Some(Role::Texture) && same_picture(existing, &bytes));
+        let unedited = exists && source.is_some_and(|index| origin.sources[index].sha256 == sha256(&bytes));
+        let unchanged = self.skip_unchanged && (unedited || existing.as_ref().is_some_and(same));
+        if exists && !unchanged && source.is_some_and(|index| !as_left(&index)) {
+            let message = format!(
+                "{path} changed on disk since it was opened, so nothing was written. Open it again and repeat the \
+                 edits, or export to another path."
+            );
+            return Err(Error::new(ErrorCode::FileExists, message).with(json!({"path": path, "reason": "changed_on_disk"})));
+        }
+        Ok(Planned { path, bytes, existing, source, role, unchanged })
+    }
+}
+
+/// Keys of the files that the project came from, which this file lacks.
+fn not_carried_over(origin: &Origin, file: &Planned) -> Option<Vec<String>> {
+    let others = origin.sources.iter().filter(|source| source.path != file.path && file.role.is_some_and(|role| role.is(source.role)));
+    Some(shortened(others.flat_map(|source| source.dropped.clone()))).filter(|keys| !keys.is_empty())
+}
+
+/// A unified diff, cut to `budget` bytes. None for a picture.
+fn diff(file: &Planned, budget: usize) -> Option<String> {
+    let old = str::from_utf8(file.existing.as_deref().unwrap_or_default()).ok()?;
+    let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(old, str::from_utf8(&file.bytes).ok()?);
+    let mut diff = diff.unified_diff().context_radius(2).to_string();
+    if diff.len() > budget {
+        let end = diff.floor_char_boundary(budget);
+        diff.replace_range(end.., &format!("… ({} more bytes)", diff.len() - end));
+    }
+    Some(diff)
+}
+
+// The parameters of the tools that export one file.
+#[derive(Deserialize, JsonSchema)]
+pub struct Destination {
+    path: String,
+    #[serde(default)]
+    overwrite: bool,
+    /// Returns the diff and writes nothing.
+    #[serde(default)]
+    dry_run: bool,
+}
+
+impl Destination {
+    pub async fn deliver(self, call: &mut Call<'_>, content: Content, mut warnings: Vec<String>, requires_minecraft: Option<String>) -> Result<Reply> {
+        let delivery = Delivery { overwrite: self.overwrite, dry_run: self.dry_run, skip_unchanged: false };
+        let mut report = delivery.run(call, vec![(self.path, content)], &mut warnings).await?.swap_remove(0);
+        let name = assets::file_name(report["path"].as_str().unwrap_or_default());
+        let summary = match (self.dry_run, report["written_back"] == true) {
+            (true, _) => format!("Dry run: {name} was not written."),
+            (false, true) => format!("Wrote the edits back into {name}."),
+            (false, false) => format!("Exported {name}."),
+        };
+        annotate(&mut report, self.dry_run, warnings, requires_minecraft);
+        Ok(Reply::new(summary, without_nulls(report, &[])))
+    }
+}
+
+/// Adds what every export's result may hold.
+pub(super) fn annotate(result: &mut Value, dry_run: bool, warnings: Vec<String>, requires_minecraft: Option<String>) {
+    result["dry_run"] = json!(dry_run.then_some(true));
+    result["requires_minecraft"] = json!(requires_minecraft);
+    result["warnings"] = json!((!warnings.is_empty()).then(|| shortened(warnings)));
+}

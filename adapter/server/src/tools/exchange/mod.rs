@@ -1,0 +1,28 @@
+//! Between projects and the files of a mod.
+
+mod assets;
+mod deliver;
+mod java;
+mod opening;
+mod pack;
+mod texture_files;
+
+use bbmcp_protocol::{Error, ErrorCode, Snapshot};
+
+pub use self::{
+    assets::ExportAssets,
+    deliver::{Content, Destination},
+    java::{ExportModel, OpenModel},
+    opening::*,
+    pack::first_files,
+};
+use crate::Result;
+
+/// `instead` names the tool for other projects.
+pub fn require_format(project: &Snapshot, format: &str, instead: &str) -> Result<()> {
+    if project.tab.format == format {
+        return Ok(());
+    }
+    let message = format!("This needs a {format} project, and the current one is {}. {instead}", project.tab.format);
+    Err(Error::new(ErrorCode::FormatUnsupported, message))
+}

@@ -1,0 +1,148 @@
+//! Bringing the clips of an `.animation.json` into a project.
+
+use std::collections::HashMap;
+
+use bbmcp_formats::animation::{self, Animations, Skeleton};
+use bbmcp_protocol::{Clip, Edit, Error, ErrorCode, Interpolation, Pick, Read};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{clip_exists, clips::skeleton, read_geckolib, unknown_clip};
+use crate::{
+    Result,
+    call::Call,
+    origin::{Origin, Role},
+    reply::{Reply, count},
+    tool::{Effect, Tool},
+    tools::exchange::{JsonFile, shortened},
+};
+
+pub(super) struct AnimationFile {
+    file: JsonFile,
+    read: Animations,
+}
+
+impl AnimationFile {
+    pub(super) async fn read(call: &mut Call<'_>, path: &str) -> Result<Self> {
+        let file = JsonFile::read(call, path).await?;
+        let read = file.check(animation::read(&file.value, &mut || call.mint_uuid()))?;
+        Ok(Self { file, read })
+    }
+
+    pub(super) fn path(&self) -> &str {
+        &self.file.path
+    }
+
+    /// The clips, as the model's bones will take them.
+    pub(super) fn clips_for(&mut self, skeleton: &Skeleton) -> Vec<Clip> {
+        let Animations { clips, notes, .. } = &mut self.read;
+        for clip in clips.iter_mut() {
+            let written: std::collections::HashSet<_> = clip.bones.iter().map(|track| track.bone.clone()).collect();
+            clip.bones.retain(|track| {
+                let bones = skeleton.named(&track.bone);
+                let Some(bone) = bones.first().filter(|_| !bones.contains(&track.bone.as_str())) else { return true };
+                if written.contains(*bone) {
+                    notes.dropped.insert(format!("animations.{}.bones.{}", clip.head.name, track.bone));
+                    return false;
+                }
+                notes.warnings.insert(format!(
+                    "The game does not apply {:?} to the bone {bone:?}, as their case differs. Blockbench does, and \
+                     an export to a new file corrects the name.",
+                    track.bone
+                ));
+                true
+            });
+        }
+        clips.clone()
+    }
+
+    /// Records the file for writing back, once the project holds its clips.
+    pub(super) async fn remember(self, call: &mut Call<'_>, origin: &mut Origin, warnings: &mut Vec<String>) -> Result<()> {
+        let Self { file, read: Animations { clips, faults, mut encoding, mut notes } } = self;
+        for (name, fault) in faults {
+            notes.warnings.extend(file.check::<()>(Err(fault)).err().map(|error| format!("Left out {name:?}. {}", error.message)));
+            notes.dropped.insert(format!("animations.{name}"));
+        }
+        let channels = clips.iter().flat_map(|clip| &clip.bones).flat_map(|track| [&track.rotation, &track.position, &track.scale]);
+        let has_smooth = channels.flatten().any(|keyframe| keyframe.interpolation == Interpolation::Catmullrom);
+        encoding.smooth_as_vector |= !has_smooth && file.path.contains("/geckolib/animations/") && is_geckolib_5(&file.path);
+
+        let uuids = clips.into_iter().map(|clip| clip.head.uuid).collect();
+        let stored = call.read(Read { clips: Pick::These(uuids), ..Read::default() }).await?.clips;
+        let role = Role::Animations { smooth_as_vector: encoding.smooth_as_vector };
+        let source = file.into_source(role, &animation::write(&stored, &encoding), notes, warnings);
+        origin.encoding.absorb(encoding);
+        origin.sources.retain(|earlier| earlier.path != source.path);
+        origin.sources.push(source);
+        Ok(())
+    }
+}
+
+/// A mod may itself be called `geckolib`.
+fn is_geckolib_5(path: &str) -> bool {
+    bbmcp_formats::assets::Place::of(path, "geckolib/animations").is_some_and(|place| place.is_in_assets())
+}
+
+/// Adds the clips of an .animation.json to the current project.
+#[derive(Deserialize, JsonSchema)]
+pub struct ImportGeckolibAnimations {
+    path: String,
+    /// Default: all.
+    #[schemars(length(min = 1))]
+    names: Option<Vec<String>>,
+    /// Replaces clips of the same name.
+    #[serde(default)]
+    replace: bool,
+}
+
+impl Tool for ImportGeckolibAnimations {
+    const NAME: &'static str = "import_geckolib_animations";
+    const EFFECT: Effect = Effect::Edit;
+
+    async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
+        let project = read_geckolib(call, Read { groups: Pick::All, ..Read::default() }).await?;
+        let mut source = AnimationFile::read(call, &self.path).await?;
+        let AnimationFile { file, read } = &mut source;
+        if let Some(names) = &self.names {
+            let in_file = &file.value["animations"];
+            if let Some(absent) = names.iter().find(|name| in_file.get(name).is_none()) {
+                return Err(unknown_clip(absent, in_file.as_object().into_iter().flat_map(|clips| clips.keys().cloned())));
+            }
+            let names: std::collections::HashSet<_> = names.iter().collect();
+            read.clips.retain(|clip| names.contains(&clip.head.name));
+            read.faults.retain(|(name, _)| names.contains(name));
+        }
+        if let Some((_, fault)) = read.faults.first() {
+            return file.check(Err(fault.clone())).map_err(|mut error| {
+                error.message += " Mend that clip, or pass the names of the others.";
+                error
+            });
+        }
+        if read.clips.is_empty() {
+            let message = format!("{} holds no animations.", file.path);
+            return Err(Error::new(ErrorCode::NotFound, message).with(json!({ "path": file.path })));
+        }
+        let existing: HashMap<_, _> = project.clip_heads.iter().map(|head| (&head.name, &head.uuid)).collect();
+        let mut imported = Vec::new();
+        for Clip { head, .. } in &mut read.clips {
+            let status = match existing.get(&head.name) {
+                Some(_) if !self.replace => return Err(clip_exists(&head.name)),
+                Some(uuid) => {
+                    head.uuid.clone_from(uuid);
+                    "replaced"
+                }
+                None => "created",
+            };
+            imported.push(json!({ "name": head.name, "status": status }));
+        }
+        let edits = source.clips_for(&skeleton(&project)).into_iter().map(Edit::from).collect();
+        call.apply(&project, "Import animations", edits).await?;
+
+        let (mut origin, mut warnings, path) = (call.origin(), Vec::new(), source.path().to_owned());
+        source.remember(call, &mut origin, &mut warnings).await?;
+        call.set_origin(origin);
+        let summary = format!("Imported {}.", count(imported.len(), "animation"));
+        Ok(Reply::new(summary, json!({ "path": path, "animations": imported, "warnings": shortened(warnings) })))
+    }
+}

@@ -1,0 +1,250 @@
+//! Creating and opening GeckoLib projects.
+
+use bbmcp_formats::{
+    Imported, Notes, armor,
+    assets::{self, Place},
+    edits_for, geometry, java, registration,
+};
+use bbmcp_protocol::{
+    Codec, Compile, Error, ErrorCode, GECKOLIB_FORMAT, NewTab, Settings, Snapshot, Texture, TextureImage,
+};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::{clip_names, clips::skeleton, companions::Companions, import::AnimationFile, require_plugin};
+use crate::{
+    Result,
+    call::Call,
+    origin::{Origin, Role},
+    reply::Reply,
+    tool::{Effect, Tool},
+    tools::exchange::{JsonFile, first_files, opened, texture_sources, without_nulls},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+enum ModelType {
+    Entity,
+    Block,
+    Item,
+    Armor,
+    Object,
+}
+
+/// Starts an empty animated model in a new tab.
+#[derive(Deserialize, JsonSchema)]
+pub struct CreateGeckolibProject {
+    #[schemars(pattern(r"^[_\-.a-z0-9]+$"))]
+    modid: String,
+    #[schemars(pattern(r"^[_\-.a-z0-9]+$"))]
+    identifier: String,
+    model_type: ModelType,
+    name: Option<String>,
+    /// For Armor: adds the bones that the game needs.
+    #[serde(default)]
+    armor_template: bool,
+    /// No effect.
+    #[serde(rename = "force")]
+    _force: Option<bool>,
+}
+
+impl Tool for CreateGeckolibProject {
+    const NAME: &'static str = "create_geckolib_project";
+    const EFFECT: Effect = Effect::Edit;
+
+    async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
+        let Self { modid, identifier, model_type, name, armor_template, .. } = self;
+        if armor_template && model_type != ModelType::Armor {
+            return Err(Error::invalid("armor_template", "needs model_type Armor."));
+        }
+        require_plugin(call).await?;
+        let result = json!({
+            "created": true,
+            "format": GECKOLIB_FORMAT,
+            "name": name,
+            "modid": modid,
+            "model_type": model_type,
+            "identifier": identifier,
+        });
+        let mut summary = format!("Created the GeckoLib project {modid}:{identifier}.");
+        let settings = Settings {
+            resolution: if armor_template { [64, 64] } else { [16, 16] },
+            box_uv: true,
+            model_type: format!("{model_type:?}"),
+            modid,
+            identifier,
+            ..Settings::default()
+        };
+        let mut edits = vec![settings.into()];
+        if armor_template {
+            edits.extend(armor::template(&mut || call.mint_uuid()));
+            summary += " Put cubes in the armor… bones; the hidden wearer… cubes give the body's size.";
+        }
+        let (format, name) = (GECKOLIB_FORMAT.to_owned(), name.unwrap_or_default());
+        call.open(NewTab { uuid: call.mint_uuid(), format, name, edits }).await?;
+        Ok(Reply::new(summary, without_nulls(result, &[])))
+    }
+}
+
+/// Opens a GeckoLib .bbmodel or .geo.json in a new tab. A .geo.json's other files are found unless given.
+#[derive(Deserialize, JsonSchema)]
+pub struct OpenGeckolibModel {
+    path: String,
+    animation_path: Option<String>,
+    texture_path: Option<String>,
+    /// An item's Java model, for its display settings.
+    display_path: Option<String>,
+    /// No effect.
+    #[serde(rename = "force")]
+    _force: Option<bool>,
+}
+
+impl Tool for OpenGeckolibModel {
+    const NAME: &'static str = "open_geckolib_model";
+    const EFFECT: Effect = Effect::Open;
+
+    async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
+        require_plugin(call).await?;
+        let file = JsonFile::read(call, &self.path).await?;
+        if !file.is_project() {
+            return self.open_geometry(call, file).await;
+        }
+        let given = [("animation_path", self.animation_path), ("texture_path", self.texture_path), ("display_path", self.display_path)];
+        if let Some((field, _)) = given.iter().find(|(_, path)| path.is_some()) {
+            return Err(Error::invalid(field, "goes with a .geo.json. A .bbmodel holds all its parts."));
+        }
+        let path = file.path.clone();
+        let project = file.open_project(call, Some(GECKOLIB_FORMAT)).await?;
+        let sources = texture_sources(call, &project).await;
+        call.set_origin(Origin { sources, ..Origin::default() });
+        Ok(opened(&project, &path, Vec::new(), json!({"animations": clip_names(&project).collect::<Vec<_>>()})))
+    }
+}
+
+impl OpenGeckolibModel {
+    async fn open_geometry(self, call: &mut Call<'_>, file: JsonFile) -> Result<Reply> {
+        let Imported { project: mut model, notes } = file.check(geometry::read(&file.value, &mut || call.mint_uuid()))?;
+        let path = file.path.clone();
+        let (companions, mut warnings) = (Companions::of(&path), Vec::new());
+        let place = Place::of_geometry(&path);
+        model.settings.modid = place.filter(Place::is_in_assets).map(|place| place.namespace.to_owned()).unwrap_or_default();
+
+        let mut animations = match self.animation_path {
+            Some(given) => Some(AnimationFile::read(call, &given).await?),
+            None => match companions.animations(call, &mut warnings).await? {
+                Some(found) => unless_malformed(AnimationFile::read(call, &found).await, &mut warnings)?,
+                None => None,
+            },
+        };
+        let clips = animations.as_mut().map(|file| file.clips_for(&skeleton(&model)));
+        model.clips = clips.unwrap_or_default();
+
+        let texture = match self.texture_path {
+            Some(given) => Some(picture_at(call, &given).await?),
+            None => companions.texture(call, &mut warnings).await?,
+        };
+        let images = add_textures(call, &mut model, texture).await?;
+
+        let folder_type = type_by_folder(&model, place.map_or("", |place| place.subfolder()));
+        let display = match self.display_path {
+            Some(given) => Some(DisplayFile::read(call, &given).await?),
+            // An item of the same name, such as a spawn egg, is not this model.
+            None if folder_type == Some(ModelType::Entity) => None,
+            None => match first_files(call, &[companions.item_models()]).await?.pop().flatten() {
+                Some(found) => unless_malformed(DisplayFile::read(call, &found).await, &mut warnings)?.filter(|file| file.is_shapeless),
+                None => None,
+            },
+        };
+        let model_type = folder_type.unwrap_or(if display.is_some() { ModelType::Item } else { ModelType::Entity });
+        model.settings.model_type = format!("{model_type:?}");
+        if let Some(DisplayFile { settings, .. }) = &display {
+            (model.settings.display, model.settings.front_gui_light) = (settings.display.clone(), settings.front_gui_light);
+        }
+
+        let (format, name) = (GECKOLIB_FORMAT.to_owned(), assets::stem(&path).to_owned());
+        let project = call.open(NewTab { uuid: call.mint_uuid(), format, name, edits: edits_for(model, images) }).await?;
+        let more = json!({
+            "animations": clip_names(&project).collect::<Vec<_>>(),
+            "animation_path": animations.as_ref().map(AnimationFile::path),
+            "display_path": display.as_ref().map(|display| &display.file.path),
+        });
+        let baseline = call.ask(Compile { codec: Codec::Geometry }).await?;
+        let mut origin = Origin { sources: texture_sources(call, &project).await, ..Origin::default() };
+        origin.sources.push(file.into_source(Role::Geometry, &baseline, notes, &mut warnings));
+        if let Some(animations) = animations {
+            animations.remember(call, &mut origin, &mut warnings).await?;
+        }
+        if let Some(DisplayFile { file, .. }) = display {
+            let keys = file.value.as_object().into_iter().flat_map(|root| root.keys());
+            let dropped = keys.filter(|key| !["display", "gui_light", "parent"].contains(&key.as_str())).cloned().collect();
+            let baseline = registration::display_model(&project.settings, false);
+            origin.sources.push(file.into_source(Role::Display, &baseline, Notes { dropped, ..Notes::default() }, &mut Vec::new()));
+        }
+        call.set_origin(origin);
+        Ok(opened(&project, &path, warnings, more))
+    }
+}
+
+/// A file that nobody asked for does not keep the model from opening.
+fn unless_malformed<T>(read: Result<T>, warnings: &mut Vec<String>) -> Result<Option<T>> {
+    match read {
+        Err(error) if error.code == ErrorCode::InvalidParams => {
+            warnings.push(format!("Opened without this file: {}", error.message));
+            Ok(None)
+        }
+        read => read.map(Some),
+    }
+}
+
+/// The absolute path of a PNG.
+async fn picture_at(call: &mut Call<'_>, path: &str) -> Result<String> {
+    let (path, bytes) = call.read_file(path).await?;
+    bbmcp_scene::png_size(&bytes).map_err(|cause| Error::invalid("texture_path", format!("{path} is {cause}.")))?;
+    Ok(path)
+}
+
+/// Gives the model the texture at `path`, and the glow mask beside it.
+async fn add_textures(call: &mut Call<'_>, model: &mut Snapshot, path: Option<String>) -> Result<Vec<Option<TextureImage>>> {
+    let Some(path) = path else { return Ok(Vec::new()) };
+    let glow = path.strip_suffix(".png").map(|start| format!("{start}_glowmask.png"));
+    let glow = first_files(call, &[Vec::from_iter(glow)]).await?.pop().flatten();
+    let mut images = Vec::new();
+    for (index, path) in std::iter::once(path).chain(glow).enumerate() {
+        let name = assets::file_name(&path).to_owned();
+        model.textures.push(Texture { uuid: call.mint_uuid(), name, id: index.to_string(), shown: index == 0, ..Texture::default() });
+        images.push(Some(TextureImage::File(path)));
+    }
+    for face in model.cubes.iter_mut().flat_map(|cube| &mut cube.faces).filter(|face| !face.disabled) {
+        face.texture = Some(model.textures[0].uuid.clone());
+    }
+    Ok(images)
+}
+
+fn type_by_folder(model: &Snapshot, subfolder: &str) -> Option<ModelType> {
+    let is_in = |names: &[&str]| subfolder.split('/').any(|folder| names.contains(&folder));
+    let wears = model.groups.iter().any(|group| ["armorHead", "armorBody", "armorLeftLeg", "armorLeftBoot"].contains(&&*group.name));
+    let signs = [
+        (is_in(&["armor"]), ModelType::Armor),
+        (is_in(&["entity", "entities"]), ModelType::Entity),
+        (wears, ModelType::Armor),
+        (is_in(&["block", "blocks"]), ModelType::Block),
+        (is_in(&["item", "items"]), ModelType::Item),
+    ];
+    signs.into_iter().find_map(|(fits, model_type)| fits.then_some(model_type))
+}
+
+struct DisplayFile {
+    file: JsonFile,
+    settings: Settings,
+    /// It leaves the drawing to code, as a GeckoLib item's model does.
+    is_shapeless: bool,
+}
+
+impl DisplayFile {
+    async fn read(call: &mut Call<'_>, path: &str) -> Result<Self> {
+        let file = JsonFile::read(call, path).await?;
+        let Snapshot { settings, cubes, .. } = file.check(java::read(&file.value, &mut String::new))?.project;
+        let is_shapeless = cubes.is_empty() && matches!(settings.parent.trim_start_matches("minecraft:"), "" | "builtin/entity");
+        Ok(Self { file, settings, is_shapeless })
+    }
+}
