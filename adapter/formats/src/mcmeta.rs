@@ -9,7 +9,9 @@ const FRAME_TIME: u32 = 2;
 
 /// The size of one frame, if an image of `size` is a strip of several that each have the shape of `resolution`.
 pub fn frame_size([width, height]: [u32; 2], resolution: [u32; 2]) -> Option<[u32; 2]> {
-    let frame = u32::try_from((u64::from(width) * u64::from(resolution[1])).checked_div(resolution[0].into())?).ok()?;
+    let frame =
+        u32::try_from((u64::from(width) * u64::from(resolution[1])).checked_div(resolution[0].into())?)
+            .ok()?;
     (frame > 0 && height > frame && height.is_multiple_of(frame)).then_some([width, frame])
 }
 
@@ -27,7 +29,11 @@ pub fn animated(frame: [u32; 2], frame_time: Option<u32>) -> String {
 }
 
 /// An existing file, byte for byte unless `frame_time` changes it.
-pub fn updated(file: &[u8], frame: Option<[u32; 2]>, frame_time: Option<u32>) -> Result<Vec<u8>, SyntaxError> {
+pub fn updated(
+    file: &[u8],
+    frame: Option<[u32; 2]>,
+    frame_time: Option<u32>,
+) -> Result<Vec<u8>, SyntaxError> {
     let (Some(frame), Some(ticks)) = (frame, frame_time) else { return Ok(file.to_vec()) };
     parse_json(file)?;
     let text = amend(String::from_utf8_lossy(file).into_owned(), |root| match &mut root["animation"] {

@@ -1,6 +1,7 @@
 //! From a tool's name and arguments to its answer: what is the same for every tool.
 
 use std::{
+    collections::HashMap,
     sync::{
         Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicU64, Ordering},
@@ -18,6 +19,7 @@ use crate::{
     Answer, Result, Tap,
     call::Call,
     ids::Ids,
+    origin::Origin,
     queue::{Queue, Ticket},
     reply::Reply,
     suggest,
@@ -57,6 +59,8 @@ pub(crate) struct Session {
     pub project: Option<Uuid>,
     pub ids: Ids,
     pub unanswered: Option<Unanswered>,
+    /// By project.
+    pub origins: HashMap<Uuid, Origin>,
 }
 
 /// One client's server.
@@ -70,7 +74,12 @@ pub struct Server {
 
 impl Server {
     pub fn new(link: Link, options: Options) -> Self {
-        let session = Mutex::new(Session { project: None, ids: Ids::new(options.id_seed), unanswered: None });
+        let session = Mutex::new(Session {
+            project: None,
+            ids: Ids::new(options.id_seed),
+            unanswered: None,
+            origins: HashMap::new(),
+        });
         Self { link, options, queue: Queue::default(), session, calls: AtomicU64::new(0) }
     }
 

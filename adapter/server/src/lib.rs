@@ -19,6 +19,7 @@ mod dispatch;
 mod guides;
 mod ids;
 mod mcp;
+mod origin;
 mod queue;
 mod reference;
 mod reply;

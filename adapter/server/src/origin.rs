@@ -14,7 +14,9 @@ use crate::call::Call;
 pub enum Role {
     JavaModel,
     Geometry,
-    Animations { smooth_as_vector: bool },
+    Animations {
+        smooth_as_vector: bool,
+    },
     /// The Java model that holds a GeckoLib item's display settings.
     Display,
     Texture,

@@ -41,7 +41,9 @@ impl Declared {
         }
         amend(export, |model| {
             for texture in project.textures.iter().filter(|texture| self.variables.contains(&texture.id)) {
-                if link(texture) != format!("#{}", texture.id) && model.get("textures").and_then(|listed| listed.get(&texture.id)).is_none() {
+                if link(texture) != format!("#{}", texture.id)
+                    && model.get("textures").and_then(|listed| listed.get(&texture.id)).is_none()
+                {
                     model["textures"][&texture.id] = link(texture).into();
                 }
             }
@@ -59,7 +61,9 @@ impl Declared {
 
 /// `export` with other ids for some of its texture variables.
 pub fn with_links(export: String, links: &[(String, String)]) -> String {
-    amend(export, |model| links.iter().for_each(|(variable, id)| model["textures"][variable] = id.as_str().into()))
+    amend(export, |model| {
+        links.iter().for_each(|(variable, id)| model["textures"][variable] = id.as_str().into())
+    })
 }
 
 fn is_rounded(value: &Json) -> bool {

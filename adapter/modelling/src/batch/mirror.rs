@@ -30,7 +30,7 @@ fn words(name: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The name with left and right (or the axis' other words) exchanged, if it has such a word.
-pub(crate) fn opposite_name(name: &str, axis: Axis) -> Option<String> {
+pub fn opposite_name(name: &str, axis: Axis) -> Option<String> {
     let swap = |word: &str| {
         let lower = word.to_lowercase();
         let mut pairs = OPPOSITES[axis as usize].iter().flat_map(|&(a, b)| [(a, b), (b, a)]);

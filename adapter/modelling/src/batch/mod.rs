@@ -12,7 +12,7 @@ use bbmcp_protocol::{Error, NodeKind};
 use serde::Serialize;
 use serde_json::Value;
 
-pub use self::request::*;
+pub use self::{mirror::opposite_name, request::*};
 use crate::{Draft, Id};
 
 /// How many elements one batch may go through, counting each once per edit.

@@ -2,7 +2,9 @@
 
 mod connection;
 mod editing;
+mod exchange;
 mod files;
+mod geckolib;
 mod history;
 mod inspect;
 mod page;
@@ -35,6 +37,9 @@ catalogue! {
     projects::CloseProject,
 
     // Opening and exporting
+    exchange::OpenModel,
+    exchange::ExportModel,
+    exchange::ExportAssets,
 
     // Editing
     editing::EditModel,
@@ -52,6 +57,14 @@ catalogue! {
     history::Redo,
 
     // GeckoLib
+    geckolib::CreateGeckolibProject,
+    geckolib::OpenGeckolibModel,
+    geckolib::ImportGeckolibAnimations,
+    geckolib::UpsertGeckolibAnimation,
+    geckolib::GetGeckolibAnimation,
+    geckolib::DeleteGeckolibAnimation,
+    geckolib::ExportGeckolibModel,
+    geckolib::ExportGeckolibAnimations,
 
     // Pictures
     pictures::CaptureSheet,

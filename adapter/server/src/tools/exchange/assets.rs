@@ -103,9 +103,14 @@ impl Tool for ExportAssets {
             true => self.java_files(call, &project, &target, version).await?,
             false => self.geckolib_files(call, project, &target, version).await?,
         };
-        let places = batch.registration.iter().map(|(path, _)| target.in_every_root(path)).collect::<Result<Vec<_>>>()?;
+        let places = batch
+            .registration
+            .iter()
+            .map(|(path, _)| target.in_every_root(path))
+            .collect::<Result<Vec<_>>>()?;
         let mut kept = Vec::new();
-        for ((path, text), existing) in batch.registration.into_iter().zip(first_files(call, &places).await?) {
+        for ((path, text), existing) in batch.registration.into_iter().zip(first_files(call, &places).await?)
+        {
             match existing {
                 Some(path) => kept.push(json!({"path": path, "status": "kept"})),
                 None => batch.files.push((target.authored(&path)?, Content::Other(text.into_bytes()))),
@@ -115,7 +120,11 @@ impl Tool for ExportAssets {
         let delivery = Delivery { overwrite: self.overwrite, dry_run: self.dry_run, skip_unchanged: true };
         let mut files = delivery.run(call, batch.files, &mut batch.warnings).await?;
         let changed = count(files.iter().filter(|file| file["status"] != "unchanged").count(), "file");
-        let summary = if self.dry_run { format!("Dry run: {changed} would change.") } else { format!("Wrote {changed}.") };
+        let summary = if self.dry_run {
+            format!("Dry run: {changed} would change.")
+        } else {
+            format!("Wrote {changed}.")
+        };
         files.extend(kept);
         let mut result = json!({"files": files});
         annotate(&mut result, self.dry_run, batch.warnings, requires);
@@ -137,17 +146,27 @@ impl ExportAssets {
                 &[("kind", self.kind.is_some())]
             }
             format => {
-                let message = format!("Only Java and GeckoLib models have assets, and this is {format}. Use save_project.");
+                let message = format!(
+                    "Only Java and GeckoLib models have assets, and this is {format}. Use save_project."
+                );
                 return Err(Error::new(ErrorCode::FormatUnsupported, message));
             }
         };
         match foreign.iter().find(|(_, given)| *given) {
-            Some((field, _)) => Err(Error::invalid(field, format!("does not apply to a {} project.", project.tab.format))),
+            Some((field, _)) => {
+                Err(Error::invalid(field, format!("does not apply to a {} project.", project.tab.format)))
+            }
             None => Ok(project.tab.format == JAVA_FORMAT),
         }
     }
 
-    async fn java_files(&self, call: &mut Call<'_>, project: &Snapshot, target: &Target, version: Option<Version>) -> Result<Batch> {
+    async fn java_files(
+        &self,
+        call: &mut Call<'_>,
+        project: &Snapshot,
+        target: &Target,
+        version: Option<Version>,
+    ) -> Result<Batch> {
         let (text, warnings) = java::export(call, project, version).await?;
         let mut batch = Batch { warnings, ..Batch::default() };
         let textures = TextureFiles::of_java(call, self, project, target, &text, &mut batch.warnings).await?;
@@ -155,13 +174,20 @@ impl ExportAssets {
         if self.register {
             let id = Target::id_of(&path, "models", "model_path")?;
             if target.is_block {
-                batch.registration.push((format!("blockstates/{}.json", target.name()?), registration::blockstate(&id)));
+                batch
+                    .registration
+                    .push((format!("blockstates/{}.json", target.name()?), registration::blockstate(&id)));
             }
             if version.is_none_or(|version| version >= ITEM_DEFINITIONS) {
-                batch.registration.push((format!("items/{}.json", target.name()?), registration::item_definition(&id, false)));
+                batch.registration.push((
+                    format!("items/{}.json", target.name()?),
+                    registration::item_definition(&id, false),
+                ));
             }
             if target.is_block && version.is_none_or(|version| version < ITEM_DEFINITIONS) {
-                batch.registration.push((format!("models/item/{}.json", target.name()?), registration::child_model(&id)));
+                batch
+                    .registration
+                    .push((format!("models/item/{}.json", target.name()?), registration::child_model(&id)));
             }
         }
         batch.files.push((path, Content::JavaModel(with_links(text, &textures.links))));
@@ -169,12 +195,19 @@ impl ExportAssets {
         Ok(batch)
     }
 
-    async fn geckolib_files(&self, call: &mut Call<'_>, project: Snapshot, target: &Target, version: Option<Version>) -> Result<Batch> {
+    async fn geckolib_files(
+        &self,
+        call: &mut Call<'_>,
+        project: Snapshot,
+        target: &Target,
+        version: Option<Version>,
+    ) -> Result<Batch> {
         let (geometry, warnings) = geckolib::geometry(call, &project).await?;
         let mut batch = Batch { warnings, ..Batch::default() };
         let textures = TextureFiles::of_geckolib(call, self, &project, target, &mut batch.warnings).await?;
         let for_geckolib_5 = target.generation == Generation::Gl5;
-        let [models, animations] = if for_geckolib_5 { ["geckolib/models", "geckolib/animations"] } else { ["geo", "animations"] };
+        let [models, animations] =
+            if for_geckolib_5 { ["geckolib/models", "geckolib/animations"] } else { ["geo", "animations"] };
         batch.files.push((target.path_of(&self.model_path, Role::Geometry, models, ".geo.json")?, geometry));
 
         let Snapshot { clips, settings, .. } = project;
@@ -190,22 +223,34 @@ impl ExportAssets {
             let (name, model) = (target.name()?, format!("{}:block/{}", target.namespace()?, target.name()?));
             let particle = textures.links.first().map(|(_, link)| link.as_str());
             batch.registration.push((format!("blockstates/{name}.json"), registration::blockstate(&model)));
-            batch.registration.push((format!("models/block/{name}.json"), registration::particle_model(particle)));
+            batch
+                .registration
+                .push((format!("models/block/{name}.json"), registration::particle_model(particle)));
         }
         let is_new_item = settings.model_type == "Item" && !target.is_home;
         let is_held = self.register && matches!(&*settings.model_type, "Item" | "Block" | "Armor");
         let opened = target.opened(Role::Display);
-        if is_new_item || is_held || opened.is_some() || self.display_path.is_some() || !settings.display.is_empty() {
+        if is_new_item
+            || is_held
+            || opened.is_some()
+            || self.display_path.is_some()
+            || !settings.display.is_empty()
+        {
             let path = match self.display_path.clone().or(opened) {
                 Some(path) => path,
                 None => target.authored(&format!("models/item/{}.json", target.name()?))?,
             };
-            let is_modern = version.map(|version| version >= ITEM_DEFINITIONS).or(for_geckolib_5.then_some(true));
+            let is_modern =
+                version.map(|version| version >= ITEM_DEFINITIONS).or(for_geckolib_5.then_some(true));
             if is_modern.unwrap_or(is_held || !target.is_home) {
-                let definition = registration::item_definition(&Target::id_of(&path, "models", "display_path")?, true);
+                let definition =
+                    registration::item_definition(&Target::id_of(&path, "models", "display_path")?, true);
                 batch.registration.push((format!("items/{}.json", target.name()?), definition));
             }
-            batch.files.push((path, Content::Display { settings: Box::new(settings), builtin_parent: is_modern != Some(true) }));
+            batch.files.push((
+                path,
+                Content::Display { settings: Box::new(settings), builtin_parent: is_modern != Some(true) },
+            ));
         }
         Ok(batch)
     }

@@ -28,10 +28,19 @@ const DIFF_TIME: Duration = Duration::from_secs(2);
 pub enum Content {
     JavaModel(String),
     Geometry(String),
-    Animations { clips: Vec<Clip>, for_geckolib_5: bool },
-    Display { settings: Box<Settings>, builtin_parent: bool },
+    Animations {
+        clips: Vec<Clip>,
+        for_geckolib_5: bool,
+    },
+    Display {
+        settings: Box<Settings>,
+        builtin_parent: bool,
+    },
     /// A PNG, and the file that the texture is linked to.
-    Texture { png: Vec<u8>, linked: Option<String> },
+    Texture {
+        png: Vec<u8>,
+        linked: Option<String>,
+    },
     Other(Vec<u8>),
 }
 
@@ -73,8 +82,10 @@ impl Content {
             None => patch(&original, baseline, &export),
         };
         text.map(String::into_bytes).ok_or_else(|| {
-            let message = format!("The edits cannot be fitted into {path} as it is written. Export to another path.");
-            Error::new(ErrorCode::BlockbenchError, message).with(json!({"path": path, "reason": "write_back_failed"}))
+            let message =
+                format!("The edits cannot be fitted into {path} as it is written. Export to another path.");
+            Error::new(ErrorCode::BlockbenchError, message)
+                .with(json!({"path": path, "reason": "write_back_failed"}))
         })
     }
 }
@@ -85,7 +96,8 @@ pub(super) fn same_picture(a: &[u8], b: &[u8]) -> bool {
 
 /// The bytes of the texture's own file while it still has that file's pixels.
 fn as_opened(origin: &Origin, linked: Option<&str>, png: Vec<u8>) -> Vec<u8> {
-    let source = linked.and_then(|path| origin.at(path)).filter(|source| same_picture(&source.original, &png));
+    let source =
+        linked.and_then(|path| origin.at(path)).filter(|source| same_picture(&source.original, &png));
     source.map_or(png, |source| source.original.to_vec())
 }
 
@@ -110,13 +122,19 @@ pub(super) struct Delivery {
 
 impl Delivery {
     /// Writes all of the files or none, and reports on each.
-    pub(super) async fn run(self, call: &mut Call<'_>, files: Vec<(String, Content)>, warnings: &mut Vec<String>) -> Result<Vec<Value>> {
+    pub(super) async fn run(
+        self,
+        call: &mut Call<'_>,
+        files: Vec<(String, Content)>,
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<Value>> {
         let mut origin = call.origin();
         let located = locate(call, files.iter().map(|(path, _)| path.clone()).collect()).await?;
         let mut planned = Vec::new();
         for ((path, content), entry) in files.into_iter().zip(located) {
             // A refused path is left for the write to report, beside any other blocker.
-            let (path, exists) = entry.map_or((path, false), |entry| (entry.path, entry.kind == EntryKind::File));
+            let (path, exists) =
+                entry.map_or((path, false), |entry| (entry.path, entry.kind == EntryKind::File));
             planned.push(self.plan(call, &origin, path, exists, content).await?);
         }
         let changed = || planned.iter().filter(|file| !file.unchanged);
@@ -127,19 +145,32 @@ impl Delivery {
             expected_sha256: file.source.map(|index| origin.sources[index].sha256.clone()),
         });
         let files: Vec<_> = writes.collect();
-        let written = if files.is_empty() { Vec::new() } else { call.ask(WriteFiles { files, check_only: self.dry_run }).await? };
+        let written = if files.is_empty() {
+            Vec::new()
+        } else {
+            call.ask(WriteFiles { files, check_only: self.dry_run }).await?
+        };
 
         let generated = changed().filter(|file| assets::is_generated(&file.path));
-        warnings.extend(generated.map(|file| format!("{} is in a generated folder: the next build or data generation replaces it.", file.path)));
+        warnings.extend(generated.map(|file| {
+            format!("{} is in a generated folder: the next build or data generation replaces it.", file.path)
+        }));
         let diff_budget = REPLY_BUDGET_BYTES / 2 / changed().count().max(1);
         let mut written = written.into_iter();
         let mut reports = Vec::new();
         for file in &planned {
             let done = (!file.unchanged).then(|| written.next()).flatten();
-            let mut report = done.map_or_else(|| json!({"path": file.path, "status": "unchanged", "bytes": file.bytes.len()}), |done| json!(done));
-            report["written_back"] = json!((file.source.is_some() && file.role != Some(Role::Texture) && !file.unchanged).then_some(true));
+            let mut report = done.map_or_else(
+                || json!({"path": file.path, "status": "unchanged", "bytes": file.bytes.len()}),
+                |done| json!(done),
+            );
+            report["written_back"] = json!(
+                (file.source.is_some() && file.role != Some(Role::Texture) && !file.unchanged)
+                    .then_some(true)
+            );
             report["not_carried_over"] = json!(not_carried_over(&origin, file));
-            report["diff"] = json!((self.dry_run && !file.unchanged).then(|| diff(file, diff_budget)).flatten());
+            report["diff"] =
+                json!((self.dry_run && !file.unchanged).then(|| diff(file, diff_budget)).flatten());
             reports.push(without_nulls(report, &[]));
         }
         if !self.dry_run {
@@ -152,10 +183,19 @@ impl Delivery {
         Ok(reports)
     }
 
-    async fn plan(self, call: &mut Call<'_>, origin: &Origin, path: String, exists: bool, content: Content) -> Result<Planned> {
+    async fn plan(
+        self,
+        call: &mut Call<'_>,
+        origin: &Origin,
+        path: String,
+        exists: bool,
+        content: Content,
+    ) -> Result<Planned> {
         let role = content.role();
         // Where the disk ignores case, another spelling names the same file.
-        let is_source = |source: &Source| role.is_some_and(|role| role.is(source.role)) && source.path.to_lowercase() == path.to_lowercase();
+        let is_source = |source: &Source| {
+            role.is_some_and(|role| role.is(source.role)) && source.path.to_lowercase() == path.to_lowercase()
+        };
         let source = origin.sources.iter().position(is_source);
         let needed = exists && (source.is_some() || self.dry_run || self.skip_unchanged);
         let existing = match needed.then_some(&path) {
@@ -165,11 +205,15 @@ impl Delivery {
             },
             None => None,
         };
-        let as_left = |index: &usize| existing.as_ref().is_some_and(|bytes| sha256(bytes) == origin.sources[*index].sha256);
+        let as_left = |index: &usize| {
+            existing.as_ref().is_some_and(|bytes| sha256(bytes) == origin.sources[*index].sha256)
+        };
         let source = source.filter(|index| origin.sources[*index].path == path || as_left(index));
         let bytes = content.bytes(origin, source.map(|index| &origin.sources[index]))?;
 
-        let same = |existing: &Vec<u8>| *existing == bytes || (role == Some(Role::Texture) && same_picture(existing, &bytes));
+        let same = |existing: &Vec<u8>| {
+            *existing == bytes || (role == Some(Role::Texture) && same_picture(existing, &bytes))
+        };
         let unedited = exists && source.is_some_and(|index| origin.sources[index].sha256 == sha256(&bytes));
         let unchanged = self.skip_unchanged && (unedited || existing.as_ref().is_some_and(same));
         if exists && !unchanged && source.is_some_and(|index| !as_left(&index)) {
@@ -177,7 +221,8 @@ impl Delivery {
                 "{path} changed on disk since it was opened, so nothing was written. Open it again and repeat the \
                  edits, or export to another path."
             );
-            return Err(Error::new(ErrorCode::FileExists, message).with(json!({"path": path, "reason": "changed_on_disk"})));
+            return Err(Error::new(ErrorCode::FileExists, message)
+                .with(json!({"path": path, "reason": "changed_on_disk"})));
         }
         Ok(Planned { path, bytes, existing, source, role, unchanged })
     }
@@ -185,7 +230,10 @@ impl Delivery {
 
 /// Keys of the files that the project came from, which this file lacks.
 fn not_carried_over(origin: &Origin, file: &Planned) -> Option<Vec<String>> {
-    let others = origin.sources.iter().filter(|source| source.path != file.path && file.role.is_some_and(|role| role.is(source.role)));
+    let others = origin
+        .sources
+        .iter()
+        .filter(|source| source.path != file.path && file.role.is_some_and(|role| role.is(source.role)));
     Some(shortened(others.flat_map(|source| source.dropped.clone()))).filter(|keys| !keys.is_empty())
 }
 
@@ -213,7 +261,17 @@ pub struct Destination {
 }
 
 impl Destination {
-    pub async fn deliver(self, call: &mut Call<'_>, content: Content, mut warnings: Vec<String>, requires_minecraft: Option<String>) -> Result<Reply> {
+    pub fn file_name(&self) -> &str {
+        self.path.trim().rsplit(['/', '\\']).next().unwrap_or_default()
+    }
+
+    pub async fn deliver(
+        self,
+        call: &mut Call<'_>,
+        content: Content,
+        mut warnings: Vec<String>,
+        requires_minecraft: Option<String>,
+    ) -> Result<Reply> {
         let delivery = Delivery { overwrite: self.overwrite, dry_run: self.dry_run, skip_unchanged: false };
         let mut report = delivery.run(call, vec![(self.path, content)], &mut warnings).await?.swap_remove(0);
         let name = assets::file_name(report["path"].as_str().unwrap_or_default());
@@ -228,7 +286,12 @@ impl Destination {
 }
 
 /// Adds what every export's result may hold.
-pub(super) fn annotate(result: &mut Value, dry_run: bool, warnings: Vec<String>, requires_minecraft: Option<String>) {
+pub(super) fn annotate(
+    result: &mut Value,
+    dry_run: bool,
+    warnings: Vec<String>,
+    requires_minecraft: Option<String>,
+) {
     result["dry_run"] = json!(dry_run.then_some(true));
     result["requires_minecraft"] = json!(requires_minecraft);
     result["warnings"] = json!((!warnings.is_empty()).then(|| shortened(warnings)));

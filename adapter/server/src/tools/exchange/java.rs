@@ -53,7 +53,12 @@ impl Tool for OpenModel {
             let sources = texture_sources(call, &project).await;
             call.set_origin(Origin { sources, ..Origin::default() });
             let samples = call.read(Read { cube_samples: true, ..Read::default() }).await?;
-            return Ok(opened(&project, &path, Vec::new(), json!({"requires_minecraft": requires(&samples)})));
+            return Ok(opened(
+                &project,
+                &path,
+                Vec::new(),
+                json!({"requires_minecraft": requires(&samples)}),
+            ));
         }
 
         let mut pack = Pack::around(call, &path, &self.asset_roots).await?;
@@ -62,11 +67,14 @@ impl Tool for OpenModel {
             true => pack.lineage(call, &file, self.resolve_parents).await?,
             false => Lineage::default(),
         };
-        let Imported { project: model, notes } = file.check(lineage.read(&file.value, &mut || call.mint_uuid()))?;
+        let Imported { project: model, notes } =
+            file.check(lineage.read(&file.value, &mut || call.mint_uuid()))?;
         let (declared, requires) = (Declared::of(&model), requires(&model));
         let images = pack.images(call, &model.textures).await?;
         let (format, name) = (JAVA_FORMAT.to_owned(), assets::stem(&path).to_owned());
-        let project = call.open(NewTab { uuid: call.mint_uuid(), format, name, edits: edits_for(model, images) }).await?;
+        let project = call
+            .open(NewTab { uuid: call.mint_uuid(), format, name, edits: edits_for(model, images) })
+            .await?;
 
         let baseline = declared.complete(call.ask(Compile { codec: Codec::JavaModel }).await?, &project);
         let mut warnings = pack.warnings;
@@ -79,7 +87,12 @@ impl Tool for OpenModel {
 
 fn greatest_need(project: &Snapshot) -> Option<Need> {
     let is_java = project.tab.format == JAVA_FORMAT;
-    project.cubes.iter().filter(|cube| is_java && !cube.unexported && !cube.stand_in).filter_map(rules::cube_need).max()
+    project
+        .cubes
+        .iter()
+        .filter(|cube| is_java && !cube.unexported && !cube.stand_in)
+        .filter_map(rules::cube_need)
+        .max()
 }
 
 pub(super) fn requires(project: &Snapshot) -> Option<String> {
@@ -92,17 +105,27 @@ pub(super) fn export_read() -> Read {
 }
 
 /// The model's text, and where it differs from the project or goes beyond `version`.
-pub(super) async fn export(call: &mut Call<'_>, project: &Snapshot, version: Option<Version>) -> Result<(String, Vec<String>)> {
+pub(super) async fn export(
+    call: &mut Call<'_>,
+    project: &Snapshot,
+    version: Option<Version>,
+) -> Result<(String, Vec<String>)> {
     let text = call.origin().declared.complete(call.ask(Compile { codec: Codec::JavaModel }).await?, project);
     let mut warnings = Vec::new();
-    let written = parse_json(text.as_bytes()).ok().and_then(|model| model["elements"].as_array().map(Vec::len));
+    let written =
+        parse_json(text.as_bytes()).ok().and_then(|model| model["elements"].as_array().map(Vec::len));
     let absent = (project.counts.cubes as usize).saturating_sub(written.unwrap_or(0));
     if absent > 0 {
-        warnings.push(format!("Left out {} with no enabled face or marked not to export.", count(absent, "cube")));
+        warnings.push(format!(
+            "Left out {} with no enabled face or marked not to export.",
+            count(absent, "cube")
+        ));
     }
     let turned = project.cubes.iter().filter(|cube| !cube.unexported && !cube.stand_in);
     let rules_in_force = &project.settings.java_block_version;
-    if let Some((need, cube)) = turned.filter_map(|cube| Some((rules::rotation_need(cube.rotation)?, cube))).max_by_key(|(need, _)| *need)
+    if let Some((need, cube)) = turned
+        .filter_map(|cube| Some((rules::rotation_need(cube.rotation)?, cube)))
+        .max_by_key(|(need, _)| *need)
         && rules_in_force.parse().is_ok_and(|rules: Version| rules < need.version)
     {
         warnings.push(format!(
@@ -130,7 +153,8 @@ impl Tool for ExportModel {
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         let project = call.read(export_read()).await?;
         require_format(&project, JAVA_FORMAT, "Use export_geckolib_model or save_project.")?;
-        let (text, warnings) = export(call, &project, project.settings.minecraft_version.parse().ok()).await?;
+        let (text, warnings) =
+            export(call, &project, project.settings.minecraft_version.parse().ok()).await?;
         self.destination.deliver(call, Content::JavaModel(text), warnings, requires(&project)).await
     }
 }

@@ -5,6 +5,7 @@ mod deliver;
 mod java;
 mod opening;
 mod pack;
+mod target;
 mod texture_files;
 
 use bbmcp_protocol::{Error, ErrorCode, Snapshot};
@@ -23,6 +24,7 @@ pub fn require_format(project: &Snapshot, format: &str, instead: &str) -> Result
     if project.tab.format == format {
         return Ok(());
     }
-    let message = format!("This needs a {format} project, and the current one is {}. {instead}", project.tab.format);
+    let message =
+        format!("This needs a {format} project, and the current one is {}. {instead}", project.tab.format);
     Err(Error::new(ErrorCode::FormatUnsupported, message))
 }

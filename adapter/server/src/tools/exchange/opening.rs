@@ -46,7 +46,8 @@ impl JsonFile {
         warnings.extend(notes.warnings);
         if !dropped.is_empty() {
             let name = bbmcp_formats::assets::file_name(&self.path);
-            warnings.push(format!("Only an export over {name} keeps these keys of it: {}.", dropped.join(", ")));
+            warnings
+                .push(format!("Only an export over {name} keeps these keys of it: {}.", dropped.join(", ")));
         }
         Source { dropped, ..Source::new(role, self.path, self.bytes, baseline) }
     }
@@ -62,7 +63,8 @@ impl JsonFile {
         bbmodel::upgrade(&mut project);
         let format = &project["meta"]["model_format"];
         if only.is_some_and(|only| format != only) {
-            let message = format!("{path} is a {format} project, not a GeckoLib one. Open it with open_model.");
+            let message =
+                format!("{path} is a {format} project, not a GeckoLib one. Open it with open_model.");
             let details = json!({ "path": path, "model_format": format });
             return Err(Error::new(ErrorCode::FormatUnsupported, message).with(details));
         }
@@ -105,7 +107,10 @@ pub fn shortened(remarks: impl IntoIterator<Item = String>) -> Vec<String> {
 /// The answer of both open tools. `more` holds their own fields.
 pub fn opened(project: &Snapshot, path: &str, warnings: Vec<String>, more: Value) -> Reply {
     let textures = project.textures.iter().map(|texture| {
-        without_nulls(json!({"id": texture.id, "name": texture.name, "path": texture.path, "error": texture.error}), &["path"])
+        without_nulls(
+            json!({"id": texture.id, "name": texture.name, "path": texture.path, "error": texture.error}),
+            &["path"],
+        )
     });
     let Snapshot { tab, counts, .. } = project;
     let mut result = json!({

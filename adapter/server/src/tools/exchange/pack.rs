@@ -59,7 +59,9 @@ impl Pack {
         for (index, entry) in located.enumerate() {
             match entry {
                 Ok(Entry { path, kind: EntryKind::Directory }) => pack.roots.push((path, true)),
-                Ok(entry) if index < given.len() => pack.warnings.push(format!("The asset root {} is no folder.", entry.path)),
+                Ok(entry) if index < given.len() => {
+                    pack.warnings.push(format!("The asset root {} is no folder.", entry.path))
+                }
                 Err(refusal) if index < given.len() => return Err(refusal),
                 _ => {}
             }
@@ -69,12 +71,18 @@ impl Pack {
 
     fn candidates(&self, id: &str, folder: &str, ending: &str) -> Vec<String> {
         let file = assets::file_for(id, folder, ending);
-        file.map(|file| self.roots.iter().map(|(root, _)| format!("{root}/{file}")).collect()).unwrap_or_default()
+        file.map(|file| self.roots.iter().map(|(root, _)| format!("{root}/{file}")).collect())
+            .unwrap_or_default()
     }
 
     /// The file of each texture that has one in the scope.
-    pub async fn images(&self, call: &mut Call<'_>, textures: &[Texture]) -> Result<Vec<Option<TextureImage>>> {
-        let candidates = textures.iter().map(|texture| self.candidates(&java::link(texture), "textures", ".png"));
+    pub async fn images(
+        &self,
+        call: &mut Call<'_>,
+        textures: &[Texture],
+    ) -> Result<Vec<Option<TextureImage>>> {
+        let candidates =
+            textures.iter().map(|texture| self.candidates(&java::link(texture), "textures", ".png"));
         let found = first_files(call, &candidates.collect::<Vec<_>>()).await?;
         Ok(found.into_iter().map(|path| path.map(TextureImage::File)).collect())
     }
@@ -83,7 +91,8 @@ impl Pack {
     pub async fn lineage(&mut self, call: &mut Call<'_>, model: &JsonFile, merged: bool) -> Result<Lineage> {
         let mut lineage = Lineage { merged, ..Lineage::default() };
         let mut seen = HashSet::from([model.path.clone()]);
-        let parent_of = |model: &Value| model["parent"].as_str().filter(|id| !id.is_empty()).map(str::to_owned);
+        let parent_of =
+            |model: &Value| model["parent"].as_str().filter(|id| !id.is_empty()).map(str::to_owned);
         lineage.unresolved = parent_of(&model.value);
         while let Some(id) = lineage.unresolved.clone().filter(|id| !java::ends_lineage(id)) {
             let found = match self.parent_file(call, &id, merged).await? {
@@ -98,7 +107,8 @@ impl Pack {
                     lineage.ancestors.push(ancestor);
                 }
                 Err(cause) => {
-                    self.warnings.extend(merged.then(|| format!("The parent {id} stays unresolved: it {cause}.")));
+                    self.warnings
+                        .extend(merged.then(|| format!("The parent {id} stays unresolved: it {cause}.")));
                     break;
                 }
             }
@@ -112,7 +122,9 @@ impl Pack {
             match entry {
                 Ok(Entry { path, kind: EntryKind::File }) => return Ok(Some(path)),
                 // Below a root in the scope, only a symlink leads out of it.
-                Err(refusal) if strict && *in_scope && refusal.code == ErrorCode::PathOutsideScope => return Err(refusal),
+                Err(refusal) if strict && *in_scope && refusal.code == ErrorCode::PathOutsideScope => {
+                    return Err(refusal);
+                }
                 _ => {}
             }
         }

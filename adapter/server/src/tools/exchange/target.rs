@@ -33,11 +33,20 @@ pub struct Target {
 }
 
 impl Target {
-    pub async fn find(call: &mut Call<'_>, asked: &ExportAssets, project: &Snapshot, version: Option<Version>) -> Result<Self> {
+    pub async fn find(
+        call: &mut Call<'_>,
+        asked: &ExportAssets,
+        project: &Snapshot,
+        version: Option<Version>,
+    ) -> Result<Self> {
         let (origin, settings) = (call.origin(), &project.settings);
         let is_java = project.tab.format == JAVA_FORMAT;
-        let opened = origin.first(if is_java { Role::JavaModel } else { Role::Geometry }).map(|source| source.path.clone());
-        let home = opened.as_deref().and_then(|path| if is_java { Place::of(path, "models") } else { Place::of_geometry(path) });
+        let opened = origin
+            .first(if is_java { Role::JavaModel } else { Role::Geometry })
+            .map(|source| source.path.clone());
+        let home = opened
+            .as_deref()
+            .and_then(|path| if is_java { Place::of(path, "models") } else { Place::of_geometry(path) });
         let opened_name = opened.as_deref().map(assets::stem);
 
         let (root, inner_namespace) = match (&asked.assets_dir, home) {
@@ -45,15 +54,24 @@ impl Target {
             (None, Some(home)) => (Some(home.root.to_owned()), None),
             (None, None) => (usual_root(call).await?, None),
         };
-        let of_textures = project.textures.iter().map(|texture| &texture.namespace).filter(|name| *name != "minecraft");
+        let of_textures =
+            project.textures.iter().map(|texture| &texture.namespace).filter(|name| *name != "minecraft");
         let mut namespace = (asked.namespace.clone().or(inner_namespace))
             .or_else(|| home.map(|home| home.namespace.to_owned()))
-            .or_else(|| std::iter::once(&settings.modid).chain(of_textures).find(|name| !name.is_empty()).cloned());
+            .or_else(|| {
+                std::iter::once(&settings.modid).chain(of_textures).find(|name| !name.is_empty()).cloned()
+            });
         if let (None, Some(root)) = (&namespace, &root) {
             namespace = only_namespace(call, root).await;
         }
-        let own_names = [settings.identifier.as_str(), &project.tab.name].into_iter().filter(|name| !matches!(*name, "" | "unknown"));
-        let name = asked.name.clone().or(opened_name.map(str::to_owned)).or_else(|| own_names.map(assets::id_safe).next());
+        let own_names = [settings.identifier.as_str(), &project.tab.name]
+            .into_iter()
+            .filter(|name| !matches!(*name, "" | "unknown"));
+        let name = asked
+            .name
+            .clone()
+            .or(opened_name.map(str::to_owned))
+            .or_else(|| own_names.map(assets::id_safe).next());
 
         let is_item = settings.parent.trim_start_matches("minecraft:").starts_with("item/");
         let subfolder = match (asked.kind, home, settings.model_type.as_str()) {
@@ -69,7 +87,8 @@ impl Target {
         };
         let by_layout = |is_five| if is_five { Generation::Gl5 } else { Generation::Gl4 };
         let home_generation = home.map(|home| by_layout(home.folder == "geckolib/models"));
-        let chosen = asked.geckolib.or(version.filter(|_| !is_java).map(|version| by_layout(version >= GECKOLIB_5)));
+        let chosen =
+            asked.geckolib.or(version.filter(|_| !is_java).map(|version| by_layout(version >= GECKOLIB_5)));
         let mut target = Self {
             root,
             namespace,
@@ -90,20 +109,28 @@ impl Target {
                 }
                 None => opened.is_some() && asked.assets_dir.is_none() && asked.namespace.is_none(),
             };
-        if let (false, None, Ok(folder)) = (is_java, chosen.or(home_generation), target.authored("geckolib")) {
+        if let (false, None, Ok(folder)) = (is_java, chosen.or(home_generation), target.authored("geckolib"))
+        {
             let found = locate(call, vec![folder]).await?;
-            target.generation = by_layout(found.iter().flatten().any(|entry| entry.kind == EntryKind::Directory));
+            target.generation =
+                by_layout(found.iter().flatten().any(|entry| entry.kind == EntryKind::Directory));
         }
         Ok(target)
     }
 
     pub fn name(&self) -> Result<&str> {
-        let name = self.name.as_deref().ok_or_else(|| Error::invalid("name", "is required, as the project has none."))?;
-        assets::file_for(name, "", "").map(|_| name).ok_or_else(|| Error::invalid("name", format!("{name:?} is no file name.")))
+        let name = self
+            .name
+            .as_deref()
+            .ok_or_else(|| Error::invalid("name", "is required, as the project has none."))?;
+        assets::file_for(name, "", "")
+            .map(|_| name)
+            .ok_or_else(|| Error::invalid("name", format!("{name:?} is no file name.")))
     }
 
     pub fn namespace(&self) -> Result<&str> {
-        let namespace = self.namespace.as_deref().filter(|name| assets::file_for(&format!("{name}:a"), "", "").is_some());
+        let namespace =
+            self.namespace.as_deref().filter(|name| assets::file_for(&format!("{name}:a"), "", "").is_some());
         namespace.ok_or_else(|| Error::invalid("namespace", "is required here: give the mod's id."))
     }
 
@@ -111,7 +138,8 @@ impl Target {
     pub fn authored_root(&self) -> Result<String> {
         let message = "is required here: give the assets folder, such as src/main/resources/assets.";
         let root = self.root.as_deref().ok_or_else(|| Error::invalid("assets_dir", message))?;
-        let main = (self.is_home && assets::is_generated(root)).then(|| assets::sibling_roots(root).into_iter().next());
+        let main = (self.is_home && assets::is_generated(root))
+            .then(|| assets::sibling_roots(root).into_iter().next());
         Ok(main.flatten().unwrap_or_else(|| root.to_owned()))
     }
 
@@ -122,7 +150,9 @@ impl Target {
 
     /// Whether a build merges `root` with the target's.
     pub fn holds(&self, root: &str) -> bool {
-        self.root.as_deref().is_some_and(|own| own == root || assets::sibling_roots(own).iter().any(|sibling| sibling == root))
+        self.root.as_deref().is_some_and(|own| {
+            own == root || assets::sibling_roots(own).iter().any(|sibling| sibling == root)
+        })
     }
 
     pub fn in_every_root(&self, path: &str) -> Result<Vec<String>> {
@@ -147,7 +177,10 @@ impl Target {
     pub fn id_of(path: &str, folder: &str, field: &str) -> Result<String> {
         let path = format!("/{}", path.trim().replace('\\', "/"));
         let place = Place::of(&path, folder).ok_or_else(|| {
-            Error::invalid(field, format!("must lie in <namespace>/{folder}, or the game cannot find the file."))
+            Error::invalid(
+                field,
+                format!("must lie in <namespace>/{folder}, or the game cannot find the file."),
+            )
         })?;
         Ok(format!("{}:{}{}", place.namespace, place.subfolder(), assets::stem(place.inner)))
     }
@@ -158,7 +191,9 @@ async fn given_root(call: &mut Call<'_>, given: &str) -> Result<(Option<String>,
     let path = locate(call, vec![given.to_owned()]).await?.swap_remove(0)?.path;
     Ok(match path.rsplit_once('/') {
         Some((_, "assets")) => (Some(path), None),
-        Some((root, namespace)) if assets::file_name(root) == "assets" => (Some(root.into()), Some(namespace.into())),
+        Some((root, namespace)) if assets::file_name(root) == "assets" => {
+            (Some(root.into()), Some(namespace.into()))
+        }
         _ => (Some(format!("{path}/assets")), None),
     })
 }

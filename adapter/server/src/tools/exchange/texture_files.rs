@@ -31,13 +31,20 @@ struct Picture<'a> {
     given: Option<&'a String>,
 }
 
-async fn pictures<'a>(call: &mut Call<'_>, asked: &'a ExportAssets, project: &'a Snapshot, target: &Target) -> Result<Vec<Picture<'a>>> {
+async fn pictures<'a>(
+    call: &mut Call<'_>,
+    asked: &'a ExportAssets,
+    project: &'a Snapshot,
+    target: &Target,
+) -> Result<Vec<Picture<'a>>> {
     let mut given = HashMap::new();
     for (name, path) in &asked.texture_paths {
         given.insert(&lookup::find(&project.textures, name)?.uuid, path);
     }
     let textures: Vec<_> = project.textures.iter().filter(|texture| texture.error.is_none()).collect();
-    let pngs = call.ask(ReadPixels { textures: textures.iter().map(|texture| texture.uuid.clone()).collect() }).await?;
+    let pngs = call
+        .ask(ReadPixels { textures: textures.iter().map(|texture| texture.uuid.clone()).collect() })
+        .await?;
     let loaded = textures.into_iter().zip(pngs).filter_map(|(texture, png)| Some((texture, png?)));
     let picture = |(texture, png): (&'a Texture, bbmcp_protocol::Binary)| {
         let png = png.decode()?;
@@ -62,7 +69,8 @@ impl TextureFiles {
         let (mut placed, mut links, mut ids) = (Vec::new(), Vec::new(), HashSet::new());
         for picture in pictures(call, asked, project, target).await? {
             let texture = picture.texture;
-            let variables = [Some(texture.id.as_str()), texture.particle.then_some("particle")].into_iter().flatten();
+            let variables =
+                [Some(texture.id.as_str()), texture.particle.then_some("particle")].into_iter().flatten();
             let link = java::link(texture);
             let variables: Vec<_> = variables.filter(|name| model["textures"][name] == link).collect();
             if variables.is_empty() {
@@ -71,20 +79,29 @@ impl TextureFiles {
             }
             let linked = texture.path.as_deref().and_then(|path| Some((path, Place::of(path, "textures")?)));
             let by_link = assets::file_for(&link, "textures", ".png");
-            let (path, id) = match (picture.given, linked.zip(by_link).filter(|((path, _), file)| path.ends_with(file))) {
-                (Some(path), _) => (path.clone(), Target::id_of(path, "textures", "texture_paths")?),
-                (None, Some(((path, place), _))) if target.holds(place.root) => (path.to_owned(), link),
-                // The game's own pictures, and other mods', are there without being copied.
-                (None, Some(((_, place), _))) if !picture.edited && place.namespace != target.namespace()? => continue,
-                (None, Some((_, file))) => (format!("{}/{file}", target.authored_root()?), link),
-                (None, None) => {
-                    let mut inner = format!("{}{}", java_folder(texture, target), java_name(texture, target)?);
-                    while !ids.insert(inner.clone()) {
-                        inner += &format!("_{}", assets::id_safe(&texture.id));
+            let (path, id) =
+                match (picture.given, linked.zip(by_link).filter(|((path, _), file)| path.ends_with(file))) {
+                    (Some(path), _) => (path.clone(), Target::id_of(path, "textures", "texture_paths")?),
+                    (None, Some(((path, place), _))) if target.holds(place.root) => (path.to_owned(), link),
+                    // The game's own pictures, and other mods', are there without being copied.
+                    (None, Some(((_, place), _)))
+                        if !picture.edited && place.namespace != target.namespace()? =>
+                    {
+                        continue;
                     }
-                    (target.authored(&format!("textures/{inner}.png"))?, format!("{}:{inner}", target.namespace()?))
-                }
-            };
+                    (None, Some((_, file))) => (format!("{}/{file}", target.authored_root()?), link),
+                    (None, None) => {
+                        let mut inner =
+                            format!("{}{}", java_folder(texture, target), java_name(texture, target)?);
+                        while !ids.insert(inner.clone()) {
+                            inner += &format!("_{}", assets::id_safe(&texture.id));
+                        }
+                        (
+                            target.authored(&format!("textures/{inner}.png"))?,
+                            format!("{}:{inner}", target.namespace()?),
+                        )
+                    }
+                };
             links.extend(variables.into_iter().map(|name| (name.to_owned(), id.clone())));
             placed.push((path, picture));
         }
@@ -102,15 +119,23 @@ impl TextureFiles {
         let mut pictures = pictures(call, asked, project, target).await?;
         let stem = |picture: &Picture| assets::id_safe(assets::stem(&picture.texture.name));
         let stems: Vec<_> = pictures.iter().map(stem).collect();
-        let is_derived = |name: &str| name.ends_with(GLOW) || stems.iter().any(|base| name.starts_with(&format!("{base}_")));
+        let is_derived = |name: &str| {
+            name.ends_with(GLOW) || stems.iter().any(|base| name.starts_with(&format!("{base}_")))
+        };
         pictures.sort_by_key(|picture| (is_derived(&stem(picture)), !picture.texture.shown));
         let Some(main) = pictures.first() else {
             warnings.push("The model has no texture to write.".into());
             return Ok(Self::default());
         };
         let stays = |picture: &Picture| {
-            let path = picture.texture.path.clone().filter(|path| assets::file_name(path) == picture.texture.name)?;
-            let in_mod = Place::of(&path, "textures").is_some_and(|place| target.holds(place.root) && target.namespace().is_ok_and(|name| name == place.namespace));
+            let path = picture
+                .texture
+                .path
+                .clone()
+                .filter(|path| assets::file_name(path) == picture.texture.name)?;
+            let in_mod = Place::of(&path, "textures").is_some_and(|place| {
+                target.holds(place.root) && target.namespace().is_ok_and(|name| name == place.namespace)
+            });
             let keeps_name = target.is_home || asked.name.is_none();
             (keeps_name && (in_mod || (target.is_home && target.origin.at(&path).is_some()))).then_some(path)
         };
@@ -119,7 +144,8 @@ impl TextureFiles {
             Some(path) => path,
             None => target.authored(&format!("textures/{}{}.png", target.subfolder, target.name()?))?,
         };
-        let links = Target::id_of(&main_path, "textures", "texture_paths").map(|id| (main.texture.id.clone(), id));
+        let links =
+            Target::id_of(&main_path, "textures", "texture_paths").map(|id| (main.texture.id.clone(), id));
         let start = main_path.strip_suffix(".png").unwrap_or(&main_path);
         let (mut placed, mut paths) = (Vec::new(), HashSet::new());
         for (index, picture) in pictures.into_iter().enumerate() {
@@ -134,7 +160,10 @@ impl TextureFiles {
             }
             placed.push((path, picture));
         }
-        Ok(Self { files: with_metadata(call, asked, project, target, placed).await?, links: links.into_iter().collect() })
+        Ok(Self {
+            files: with_metadata(call, asked, project, target, placed).await?,
+            links: links.into_iter().collect(),
+        })
     }
 }
 
@@ -168,7 +197,9 @@ async fn with_metadata(
         match by_path.get(&path) {
             Some(other) if other.edited && picture.edited && !same_picture(&other.png, &picture.png) => {
                 let (a, b) = (&other.texture.id, &picture.texture.id);
-                let message = format!("textures {a:?} and {b:?} differ but would both be {path}. Give one its own path.");
+                let message = format!(
+                    "textures {a:?} and {b:?} differ but would both be {path}. Give one its own path."
+                );
                 return Err(Error::invalid("texture_paths", message));
             }
             // Variables that share a file share its edit.
@@ -177,7 +208,9 @@ async fn with_metadata(
         }
     }
     let beside = |path: &String| format!("{path}.mcmeta");
-    let candidates = by_path.iter().map(|(path, picture)| std::iter::once(path).chain(&picture.texture.path).map(beside).collect());
+    let candidates = by_path
+        .iter()
+        .map(|(path, picture)| std::iter::once(path).chain(&picture.texture.path).map(beside).collect());
     let found = first_files(call, &candidates.collect::<Vec<_>>()).await?;
     let mut files = Vec::new();
     for ((path, picture), found) in by_path.into_iter().zip(found) {
@@ -188,9 +221,12 @@ async fn with_metadata(
         };
         let opened = texture.path.as_deref().and_then(|path| target.origin.at(path));
         let was = opened.and_then(|source| bbmcp_scene::png_size(&source.original).ok());
-        let frame = mcmeta::frame_size(texture.size, project.settings.resolution).filter(|_| existing.is_some() || was != Some(texture.size));
+        let frame = mcmeta::frame_size(texture.size, project.settings.resolution)
+            .filter(|_| existing.is_some() || was != Some(texture.size));
         let metadata = match existing {
-            Some((from, bytes)) => Some(mcmeta::updated(&bytes, frame, asked.frame_time).map_err(|fault| fault.in_file(&from))?),
+            Some((from, bytes)) => {
+                Some(mcmeta::updated(&bytes, frame, asked.frame_time).map_err(|fault| fault.in_file(&from))?)
+            }
             None => frame.map(|frame| mcmeta::animated(frame, asked.frame_time).into_bytes()),
         };
         let metadata = metadata.map(|bytes| (beside(&path), Content::Other(bytes)));

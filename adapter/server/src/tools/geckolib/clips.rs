@@ -1,7 +1,11 @@
 //! Writing, reading and deleting one clip.
 
-use bbmcp_formats::animation::{ClipSpec, EffectSpec, KeyframeSpec, Looping, Merge, Skeleton, Upsert, channel_named};
-use bbmcp_protocol::{Axis, BoneTrack, Channel, Clip, ClipHead, Edit, Error, Pick, Read, Snapshot, is_default};
+use bbmcp_formats::animation::{
+    ClipSpec, EffectSpec, KeyframeSpec, Looping, Merge, Skeleton, Upsert, channel_named,
+};
+use bbmcp_protocol::{
+    Axis, BoneTrack, Channel, Clip, ClipHead, Edit, Error, Pick, Read, Snapshot, is_default,
+};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -19,11 +23,12 @@ use crate::{
 
 pub(super) fn skeleton(project: &Snapshot) -> Skeleton<'_> {
     let bones = project.groups.iter().map(|group| group.name.as_str());
-    Skeleton::new(bones, |name| bbmcp_modelling::opposite_name(name, Axis::X))
+    Skeleton::new(bones, |name| bbmcp_modelling::batch::opposite_name(name, Axis::X))
 }
 
 fn keyframe_count(clip: &Clip) -> usize {
-    let channels = clip.bones.iter().flat_map(|track| Channel::ALL.map(|channel| track.channel(channel).len()));
+    let channels =
+        clip.bones.iter().flat_map(|track| Channel::ALL.map(|channel| track.channel(channel).len()));
     channels.sum::<usize>() + clip.effects.len()
 }
 
@@ -47,7 +52,9 @@ impl Tool for UpsertGeckolibAnimation {
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         let upsert = Upsert::new(self.clip)?;
         let (name, merges) = (upsert.spec.name.clone(), upsert.spec.merge.is_some());
-        let mut project = read_geckolib(call, Read { groups: Pick::All, clips: Pick::named(&name), ..Read::default() }).await?;
+        let mut project =
+            read_geckolib(call, Read { groups: Pick::All, clips: Pick::named(&name), ..Read::default() })
+                .await?;
         let old = std::mem::take(&mut project.clips).into_iter().find(|clip| clip.head.name == name);
         let skeleton = skeleton(&project);
         upsert.check_bones(old.as_ref(), &skeleton).map_err(|error| with_closest_bones(error, &project))?;
@@ -60,9 +67,17 @@ impl Tool for UpsertGeckolibAnimation {
             Some(_) => "replaced",
             None => "created",
         };
-        let blank = || Clip { head: ClipHead { uuid: call.mint_uuid(), ..ClipHead::default() }, snapping: 24, ..Clip::default() };
+        let blank = || Clip {
+            head: ClipHead { uuid: call.mint_uuid(), ..ClipHead::default() },
+            snapping: 24,
+            ..Clip::default()
+        };
         let clip = upsert.apply(old.unwrap_or_else(blank), &skeleton)?;
-        let summary = format!("{name:?} has {} on {}.", count(keyframe_count(&clip), "keyframe"), count(clip.bones.len(), "bone"));
+        let summary = format!(
+            "{name:?} has {} on {}.",
+            count(keyframe_count(&clip), "keyframe"),
+            count(clip.bones.len(), "bone")
+        );
         call.apply(&project, "Set animation", vec![clip.into()]).await?;
         Ok(Reply::new(summary, json!({ "name": name, "status": status })))
     }
@@ -120,10 +135,16 @@ impl GetGeckolibAnimation {
             let wanted: indexmap::IndexSet<_> = bones.iter().map(|bone| bone.to_lowercase()).collect();
             tracks.retain(|track| wanted.contains(&track.bone.to_lowercase()));
             let skeleton = skeleton(project);
-            let is_known = |bone: &&String| !skeleton.named(bone).is_empty() || tracks.iter().any(|track| track.bone.to_lowercase() == bone.to_lowercase());
+            let is_known = |bone: &&String| {
+                !skeleton.named(bone).is_empty()
+                    || tracks.iter().any(|track| track.bone.to_lowercase() == bone.to_lowercase())
+            };
             if let Some(unknown) = bones.iter().find(|bone| !is_known(bone)) {
                 let closest = suggest::closest(unknown, clip.bones.iter().map(|track| track.bone.clone()));
-                return Err(Error::invalid("bones", format!("No bone {unknown:?}. Closest in this clip: {closest:?}.")));
+                return Err(Error::invalid(
+                    "bones",
+                    format!("No bone {unknown:?}. Closest in this clip: {closest:?}."),
+                ));
             }
         }
         tracks.sort_by(|a, b| a.bone.encode_utf16().cmp(b.bone.encode_utf16()));
@@ -136,18 +157,28 @@ impl Tool for GetGeckolibAnimation {
     const EFFECT: Effect = Effect::Read;
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
-        let asked = self.channels.iter().flatten().map(|name| channel_named(name, "channels")).collect::<Result<Vec<_>>>()?;
+        let asked = self
+            .channels
+            .iter()
+            .flatten()
+            .map(|name| channel_named(name, "channels"))
+            .collect::<Result<Vec<_>>>()?;
         let groups = if self.bones.is_some() { Pick::All } else { Pick::None };
-        let project = read_geckolib(call, Read { groups, clips: Pick::named(&self.name), ..Read::default() }).await?;
+        let project =
+            read_geckolib(call, Read { groups, clips: Pick::named(&self.name), ..Read::default() }).await?;
         let clip = project.clips.first().ok_or_else(|| unknown_clip(&self.name, clip_names(&project)))?;
 
         let mut page = Page::new(self.offset, self.limit);
         let is_filtered = self.bones.is_some() || self.channels.is_some();
-        let effects = page.take(clip.effects.iter().filter(|_| !is_filtered).flat_map(EffectSpec::of), |effect| effect);
+        let effects =
+            page.take(clip.effects.iter().filter(|_| !is_filtered).flat_map(EffectSpec::of), |effect| effect);
         let mut bones: IndexMap<_, IndexMap<_, _>> = IndexMap::new();
         for track in self.tracks(clip, &project)? {
-            for channel in Channel::ALL.into_iter().filter(|channel| self.channels.is_none() || asked.contains(channel)) {
-                let keyframes = page.take(track.channel(channel), |keyframe| KeyframeSpec::of(channel, keyframe));
+            for channel in
+                Channel::ALL.into_iter().filter(|channel| self.channels.is_none() || asked.contains(channel))
+            {
+                let keyframes =
+                    page.take(track.channel(channel), |keyframe| KeyframeSpec::of(channel, keyframe));
                 if !keyframes.is_empty() {
                     bones.entry(track.bone.as_str()).or_default().insert(channel.name(), keyframes);
                 }
@@ -166,13 +197,19 @@ impl Tool for GetGeckolibAnimation {
             length: clip.head.length,
             override_previous: clip.override_previous,
             molang: molang.into_iter().filter(|(_, text)| !text.is_empty()).collect(),
-            global_rotation: clip.bones.iter().filter(|track| track.rotation_global).map(|track| &track.bone).collect(),
+            global_rotation: clip
+                .bones
+                .iter()
+                .filter(|track| track.rotation_global)
+                .map(|track| &track.bone)
+                .collect(),
             bones,
             effects,
             merge: if is_paged { Some(Merge::Keyframes) } else { is_filtered.then_some(Merge::Channels) },
             next_offset: page.next_offset,
         };
-        let summary = format!("{:?} has {}.{}", clip.head.name, count(keyframe_count(clip), "keyframe"), page.remark());
+        let summary =
+            format!("{:?} has {}.{}", clip.head.name, count(keyframe_count(clip), "keyframe"), page.remark());
         Ok(Reply::new(summary, view))
     }
 }

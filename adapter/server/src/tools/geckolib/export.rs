@@ -17,14 +17,21 @@ use crate::{
 /// The geometry of a project that was read with its outline, and where the two differ.
 pub async fn geometry(call: &mut Call<'_>, project: &Snapshot) -> Result<(Content, Vec<String>)> {
     let mut warnings = Vec::new();
-    let loose = project.outline.iter().filter(|node| node.parent.is_none() && node.kind != NodeKind::Group).count();
+    let loose =
+        project.outline.iter().filter(|node| node.parent.is_none() && node.kind != NodeKind::Group).count();
     if loose > 0 {
-        warnings.push(format!("The file puts {} that no bone holds into a bone named bb_main.", count(loose, "part")));
+        warnings.push(format!(
+            "The file puts {} that no bone holds into a bone named bb_main.",
+            count(loose, "part")
+        ));
     }
     let mut locators = std::collections::HashSet::new();
     for node in project.outline.iter().filter(|node| node.kind == NodeKind::Locator) {
         if !locators.insert((&node.parent, &node.name)) {
-            warnings.push(format!("A bone has two locators named {:?}, and the file holds one. Rename the other.", node.name));
+            warnings.push(format!(
+                "A bone has two locators named {:?}, and the file holds one. Rename the other.",
+                node.name
+            ));
         }
     }
     Ok((Content::Geometry(call.ask(Compile { codec: Codec::Geometry }).await?), warnings))
@@ -45,7 +52,9 @@ impl Tool for ExportGeckolibModel {
         let project = read_geckolib(call, Read { outline: Pick::All, ..Read::default() }).await?;
         let (content, mut warnings) = geometry(call, &project).await?;
         if !project.settings.display.is_empty() {
-            warnings.push("Display settings belong in the item's own model file, which export_assets writes.".into());
+            warnings.push(
+                "Display settings belong in the item's own model file, which export_assets writes.".into(),
+            );
         }
         self.destination.deliver(call, content, warnings, None).await
     }
@@ -66,14 +75,17 @@ impl Tool for ExportGeckolibAnimations {
         let clips = read_geckolib(call, Read { clips: Pick::All, ..Read::default() }).await?.clips;
         // Deleting the last clip of an opened file is an edit like any other.
         let has_file = call.origin().sources.iter().any(|source| {
-            matches!(source.role, Role::Animations { .. }) && source.path.ends_with(self.destination.file_name())
+            matches!(source.role, Role::Animations { .. })
+                && source.path.ends_with(self.destination.file_name())
         });
         if clips.is_empty() && !has_file {
             let message = "The project has no animations. Add one with upsert_geckolib_animation.";
             return Err(Error::new(ErrorCode::NotFound, message));
         }
         let warnings = namesakes(&clips);
-        self.destination.deliver(call, Content::Animations { clips, for_geckolib_5: false }, warnings, None).await
+        self.destination
+            .deliver(call, Content::Animations { clips, for_geckolib_5: false }, warnings, None)
+            .await
     }
 }
 
@@ -88,7 +100,10 @@ pub fn namesakes(clips: &[bbmcp_protocol::Clip]) -> Vec<String> {
             continue;
         }
         for track in clip.bones.iter().filter(|track| !seen.insert((name, Some(&track.bone)))) {
-            warnings.push(format!("{name:?} animates two bones named {:?}, and the file holds the later one.", track.bone));
+            warnings.push(format!(
+                "{name:?} animates two bones named {:?}, and the file holds the later one.",
+                track.bone
+            ));
         }
     }
     warnings

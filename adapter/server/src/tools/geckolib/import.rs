@@ -38,7 +38,8 @@ impl AnimationFile {
     pub(super) fn clips_for(&mut self, skeleton: &Skeleton) -> Vec<Clip> {
         let Animations { clips, notes, .. } = &mut self.read;
         for clip in clips.iter_mut() {
-            let written: std::collections::HashSet<_> = clip.bones.iter().map(|track| track.bone.clone()).collect();
+            let written: std::collections::HashSet<_> =
+                clip.bones.iter().map(|track| track.bone.clone()).collect();
             clip.bones.retain(|track| {
                 let bones = skeleton.named(&track.bone);
                 let Some(bone) = bones.first().filter(|_| !bones.contains(&track.bone.as_str())) else { return true };
@@ -58,15 +59,29 @@ impl AnimationFile {
     }
 
     /// Records the file for writing back, once the project holds its clips.
-    pub(super) async fn remember(self, call: &mut Call<'_>, origin: &mut Origin, warnings: &mut Vec<String>) -> Result<()> {
+    pub(super) async fn remember(
+        self,
+        call: &mut Call<'_>,
+        origin: &mut Origin,
+        warnings: &mut Vec<String>,
+    ) -> Result<()> {
         let Self { file, read: Animations { clips, faults, mut encoding, mut notes } } = self;
         for (name, fault) in faults {
-            notes.warnings.extend(file.check::<()>(Err(fault)).err().map(|error| format!("Left out {name:?}. {}", error.message)));
+            notes.warnings.extend(
+                file.check::<()>(Err(fault))
+                    .err()
+                    .map(|error| format!("Left out {name:?}. {}", error.message)),
+            );
             notes.dropped.insert(format!("animations.{name}"));
         }
-        let channels = clips.iter().flat_map(|clip| &clip.bones).flat_map(|track| [&track.rotation, &track.position, &track.scale]);
-        let has_smooth = channels.flatten().any(|keyframe| keyframe.interpolation == Interpolation::Catmullrom);
-        encoding.smooth_as_vector |= !has_smooth && file.path.contains("/geckolib/animations/") && is_geckolib_5(&file.path);
+        let channels = clips
+            .iter()
+            .flat_map(|clip| &clip.bones)
+            .flat_map(|track| [&track.rotation, &track.position, &track.scale]);
+        let has_smooth =
+            channels.flatten().any(|keyframe| keyframe.interpolation == Interpolation::Catmullrom);
+        encoding.smooth_as_vector |=
+            !has_smooth && file.path.contains("/geckolib/animations/") && is_geckolib_5(&file.path);
 
         let uuids = clips.into_iter().map(|clip| clip.head.uuid).collect();
         let stored = call.read(Read { clips: Pick::These(uuids), ..Read::default() }).await?.clips;
@@ -107,7 +122,10 @@ impl Tool for ImportGeckolibAnimations {
         if let Some(names) = &self.names {
             let in_file = &file.value["animations"];
             if let Some(absent) = names.iter().find(|name| in_file.get(name).is_none()) {
-                return Err(unknown_clip(absent, in_file.as_object().into_iter().flat_map(|clips| clips.keys().cloned())));
+                return Err(unknown_clip(
+                    absent,
+                    in_file.as_object().into_iter().flat_map(|clips| clips.keys().cloned()),
+                ));
             }
             let names: std::collections::HashSet<_> = names.iter().collect();
             read.clips.retain(|clip| names.contains(&clip.head.name));
@@ -123,7 +141,8 @@ impl Tool for ImportGeckolibAnimations {
             let message = format!("{} holds no animations.", file.path);
             return Err(Error::new(ErrorCode::NotFound, message).with(json!({ "path": file.path })));
         }
-        let existing: HashMap<_, _> = project.clip_heads.iter().map(|head| (&head.name, &head.uuid)).collect();
+        let existing: HashMap<_, _> =
+            project.clip_heads.iter().map(|head| (&head.name, &head.uuid)).collect();
         let mut imported = Vec::new();
         for Clip { head, .. } in &mut read.clips {
             let status = match existing.get(&head.name) {
@@ -143,6 +162,9 @@ impl Tool for ImportGeckolibAnimations {
         source.remember(call, &mut origin, &mut warnings).await?;
         call.set_origin(origin);
         let summary = format!("Imported {}.", count(imported.len(), "animation"));
-        Ok(Reply::new(summary, json!({ "path": path, "animations": imported, "warnings": shortened(warnings) })))
+        Ok(Reply::new(
+            summary,
+            json!({ "path": path, "animations": imported, "warnings": shortened(warnings) }),
+        ))
     }
 }

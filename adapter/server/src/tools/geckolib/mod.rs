@@ -15,7 +15,14 @@ use crate::{Result, call::Call, suggest};
 
 /// Asked on every call, as a person may load or remove the plugin at any time.
 pub async fn require_plugin(call: &mut Call<'_>) -> Result<()> {
-    if call.ask(GetStatus::default()).await?.editor.capabilities.iter().any(|format| format == GECKOLIB_FORMAT) {
+    if call
+        .ask(GetStatus::default())
+        .await?
+        .editor
+        .capabilities
+        .iter()
+        .any(|format| format == GECKOLIB_FORMAT)
+    {
         return Ok(());
     }
     let remediation = "In Blockbench, install GeckoLib Models & Animations from File > Plugins.";
@@ -33,7 +40,11 @@ pub async fn read_geckolib(call: &mut Call<'_>, read: Read) -> Result<Snapshot> 
 
 pub fn unknown_clip(name: &str, known: impl IntoIterator<Item = String>) -> Error {
     let closest = suggest::closest(name, known);
-    let hint = if closest.is_empty() { "There is none at all.".to_owned() } else { format!("Closest: {closest:?}.") };
+    let hint = if closest.is_empty() {
+        "There is none at all.".to_owned()
+    } else {
+        format!("Closest: {closest:?}.")
+    };
     Error::new(ErrorCode::NotFound, format!("No animation {name:?}. {hint}"))
         .with(json!({ "animation": name, "candidates": closest }))
 }
@@ -43,6 +54,9 @@ fn clip_names(project: &Snapshot) -> impl Iterator<Item = String> {
 }
 
 fn clip_exists(name: &str) -> Error {
-    Error::new(ErrorCode::FileExists, format!("The animation {name:?} exists. Pass replace: true to replace it."))
-        .with(json!({ "animation": name }))
+    Error::new(
+        ErrorCode::FileExists,
+        format!("The animation {name:?} exists. Pass replace: true to replace it."),
+    )
+    .with(json!({ "animation": name }))
 }

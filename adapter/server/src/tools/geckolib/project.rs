@@ -109,7 +109,11 @@ impl Tool for OpenGeckolibModel {
         if !file.is_project() {
             return self.open_geometry(call, file).await;
         }
-        let given = [("animation_path", self.animation_path), ("texture_path", self.texture_path), ("display_path", self.display_path)];
+        let given = [
+            ("animation_path", self.animation_path),
+            ("texture_path", self.texture_path),
+            ("display_path", self.display_path),
+        ];
         if let Some((field, _)) = given.iter().find(|(_, path)| path.is_some()) {
             return Err(Error::invalid(field, "goes with a .geo.json. A .bbmodel holds all its parts."));
         }
@@ -117,17 +121,24 @@ impl Tool for OpenGeckolibModel {
         let project = file.open_project(call, Some(GECKOLIB_FORMAT)).await?;
         let sources = texture_sources(call, &project).await;
         call.set_origin(Origin { sources, ..Origin::default() });
-        Ok(opened(&project, &path, Vec::new(), json!({"animations": clip_names(&project).collect::<Vec<_>>()})))
+        Ok(opened(
+            &project,
+            &path,
+            Vec::new(),
+            json!({"animations": clip_names(&project).collect::<Vec<_>>()}),
+        ))
     }
 }
 
 impl OpenGeckolibModel {
     async fn open_geometry(self, call: &mut Call<'_>, file: JsonFile) -> Result<Reply> {
-        let Imported { project: mut model, notes } = file.check(geometry::read(&file.value, &mut || call.mint_uuid()))?;
+        let Imported { project: mut model, notes } =
+            file.check(geometry::read(&file.value, &mut || call.mint_uuid()))?;
         let path = file.path.clone();
         let (companions, mut warnings) = (Companions::of(&path), Vec::new());
         let place = Place::of_geometry(&path);
-        model.settings.modid = place.filter(Place::is_in_assets).map(|place| place.namespace.to_owned()).unwrap_or_default();
+        model.settings.modid =
+            place.filter(Place::is_in_assets).map(|place| place.namespace.to_owned()).unwrap_or_default();
 
         let mut animations = match self.animation_path {
             Some(given) => Some(AnimationFile::read(call, &given).await?),
@@ -151,18 +162,23 @@ impl OpenGeckolibModel {
             // An item of the same name, such as a spawn egg, is not this model.
             None if folder_type == Some(ModelType::Entity) => None,
             None => match first_files(call, &[companions.item_models()]).await?.pop().flatten() {
-                Some(found) => unless_malformed(DisplayFile::read(call, &found).await, &mut warnings)?.filter(|file| file.is_shapeless),
+                Some(found) => unless_malformed(DisplayFile::read(call, &found).await, &mut warnings)?
+                    .filter(|file| file.is_shapeless),
                 None => None,
             },
         };
-        let model_type = folder_type.unwrap_or(if display.is_some() { ModelType::Item } else { ModelType::Entity });
+        let model_type =
+            folder_type.unwrap_or(if display.is_some() { ModelType::Item } else { ModelType::Entity });
         model.settings.model_type = format!("{model_type:?}");
         if let Some(DisplayFile { settings, .. }) = &display {
-            (model.settings.display, model.settings.front_gui_light) = (settings.display.clone(), settings.front_gui_light);
+            (model.settings.display, model.settings.front_gui_light) =
+                (settings.display.clone(), settings.front_gui_light);
         }
 
         let (format, name) = (GECKOLIB_FORMAT.to_owned(), assets::stem(&path).to_owned());
-        let project = call.open(NewTab { uuid: call.mint_uuid(), format, name, edits: edits_for(model, images) }).await?;
+        let project = call
+            .open(NewTab { uuid: call.mint_uuid(), format, name, edits: edits_for(model, images) })
+            .await?;
         let more = json!({
             "animations": clip_names(&project).collect::<Vec<_>>(),
             "animation_path": animations.as_ref().map(AnimationFile::path),
@@ -176,9 +192,17 @@ impl OpenGeckolibModel {
         }
         if let Some(DisplayFile { file, .. }) = display {
             let keys = file.value.as_object().into_iter().flat_map(|root| root.keys());
-            let dropped = keys.filter(|key| !["display", "gui_light", "parent"].contains(&key.as_str())).cloned().collect();
+            let dropped = keys
+                .filter(|key| !["display", "gui_light", "parent"].contains(&key.as_str()))
+                .cloned()
+                .collect();
             let baseline = registration::display_model(&project.settings, false);
-            origin.sources.push(file.into_source(Role::Display, &baseline, Notes { dropped, ..Notes::default() }, &mut Vec::new()));
+            origin.sources.push(file.into_source(
+                Role::Display,
+                &baseline,
+                Notes { dropped, ..Notes::default() },
+                &mut Vec::new(),
+            ));
         }
         call.set_origin(origin);
         Ok(opened(&project, &path, warnings, more))
@@ -199,19 +223,30 @@ fn unless_malformed<T>(read: Result<T>, warnings: &mut Vec<String>) -> Result<Op
 /// The absolute path of a PNG.
 async fn picture_at(call: &mut Call<'_>, path: &str) -> Result<String> {
     let (path, bytes) = call.read_file(path).await?;
-    bbmcp_scene::png_size(&bytes).map_err(|cause| Error::invalid("texture_path", format!("{path} is {cause}.")))?;
+    bbmcp_scene::png_size(&bytes)
+        .map_err(|cause| Error::invalid("texture_path", format!("{path} is {cause}.")))?;
     Ok(path)
 }
 
 /// Gives the model the texture at `path`, and the glow mask beside it.
-async fn add_textures(call: &mut Call<'_>, model: &mut Snapshot, path: Option<String>) -> Result<Vec<Option<TextureImage>>> {
+async fn add_textures(
+    call: &mut Call<'_>,
+    model: &mut Snapshot,
+    path: Option<String>,
+) -> Result<Vec<Option<TextureImage>>> {
     let Some(path) = path else { return Ok(Vec::new()) };
     let glow = path.strip_suffix(".png").map(|start| format!("{start}_glowmask.png"));
     let glow = first_files(call, &[Vec::from_iter(glow)]).await?.pop().flatten();
     let mut images = Vec::new();
     for (index, path) in std::iter::once(path).chain(glow).enumerate() {
         let name = assets::file_name(&path).to_owned();
-        model.textures.push(Texture { uuid: call.mint_uuid(), name, id: index.to_string(), shown: index == 0, ..Texture::default() });
+        model.textures.push(Texture {
+            uuid: call.mint_uuid(),
+            name,
+            id: index.to_string(),
+            shown: index == 0,
+            ..Texture::default()
+        });
         images.push(Some(TextureImage::File(path)));
     }
     for face in model.cubes.iter_mut().flat_map(|cube| &mut cube.faces).filter(|face| !face.disabled) {
@@ -222,7 +257,10 @@ async fn add_textures(call: &mut Call<'_>, model: &mut Snapshot, path: Option<St
 
 fn type_by_folder(model: &Snapshot, subfolder: &str) -> Option<ModelType> {
     let is_in = |names: &[&str]| subfolder.split('/').any(|folder| names.contains(&folder));
-    let wears = model.groups.iter().any(|group| ["armorHead", "armorBody", "armorLeftLeg", "armorLeftBoot"].contains(&&*group.name));
+    let wears = model
+        .groups
+        .iter()
+        .any(|group| ["armorHead", "armorBody", "armorLeftLeg", "armorLeftBoot"].contains(&&*group.name));
     let signs = [
         (is_in(&["armor"]), ModelType::Armor),
         (is_in(&["entity", "entities"]), ModelType::Entity),
@@ -244,7 +282,8 @@ impl DisplayFile {
     async fn read(call: &mut Call<'_>, path: &str) -> Result<Self> {
         let file = JsonFile::read(call, path).await?;
         let Snapshot { settings, cubes, .. } = file.check(java::read(&file.value, &mut String::new))?.project;
-        let is_shapeless = cubes.is_empty() && matches!(settings.parent.trim_start_matches("minecraft:"), "" | "builtin/entity");
+        let is_shapeless = cubes.is_empty()
+            && matches!(settings.parent.trim_start_matches("minecraft:"), "" | "builtin/entity");
         Ok(Self { file, settings, is_shapeless })
     }
 }

@@ -5,8 +5,8 @@ mod layouts;
 mod sheet;
 
 use bbmcp_protocol::{
-    Binary, Camera, Clip, Error, ErrorCode, FileWrite, GECKOLIB_FORMAT, GetStatus, LoopMode, Pick, Pose,
-    Read, Render, Shot, Snapshot, WriteFiles,
+    Binary, Camera, Clip, Error, ErrorCode, FileWrite, LoopMode, Pick, Pose, Read, Render, Shot, Snapshot,
+    WriteFiles,
 };
 use bbmcp_scene::{Preset, decode_png, encode_png};
 pub use capture::{CaptureGeckolibAnimationFrame, CaptureScreenshot};
@@ -33,31 +33,10 @@ async fn read_model(call: &mut Call<'_>, clips: Pick) -> Result<Snapshot> {
 
 /// A GeckoLib project and one of its clips.
 async fn read_animated(call: &mut Call<'_>, name: &str) -> Result<(Snapshot, Clip)> {
-    if !call
-        .ask(GetStatus::default())
-        .await?
-        .editor
-        .capabilities
-        .iter()
-        .any(|format| format == GECKOLIB_FORMAT)
-    {
-        let remediation = "In Blockbench, install GeckoLib Models & Animations from File > Plugins.";
-        return Err(Error::new(
-            ErrorCode::PluginDependencyMissing,
-            format!("GeckoLib is not loaded. {remediation}"),
-        )
-        .with(json!({ "plugin_id": "geckolib", "remediation": remediation })));
-    }
-    let mut model = read_model(call, Pick::named(name)).await?;
-    if model.tab.format != GECKOLIB_FORMAT {
-        let message =
-            format!("Only GeckoLib projects have animations, and this one is {}.", model.tab.format);
-        return Err(Error::new(ErrorCode::FormatUnsupported, message));
-    }
+    let read = Read { cubes: Pick::All, groups: Pick::All, clips: Pick::named(name), ..Read::default() };
+    let mut model = super::geckolib::read_geckolib(call, read).await?;
     if model.clips.is_empty() {
-        let closest = crate::suggest::closest(name, model.clip_heads.into_iter().map(|head| head.name));
-        return Err(Error::new(ErrorCode::NotFound, format!("No animation {name:?}. Closest: {closest:?}."))
-            .with(json!({ "animation": name, "candidates": closest })));
+        return Err(super::geckolib::unknown_clip(name, model.clip_heads.into_iter().map(|head| head.name)));
     }
     let clip = model.clips.swap_remove(0);
     Ok((model, clip))
