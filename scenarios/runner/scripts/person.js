@@ -1,0 +1,90 @@
+/* global Animation, BarItems, Canvas, Codecs, Cube, Dialog, Formats, ModelProject, Modes, Plugins, Project */
+/* global Timeline, Undo, document, localStorage, newProject, setTimeout, settings */
+/* exported main */
+
+// Plays the person inside Blockbench. An action is a name, or an object with one name and its argument.
+async function main(action) {
+  const [name, argument] = typeof action === "string" ? [action] : Object.entries(action)[0];
+  return actions[name](argument);
+}
+
+const DIALOG_WAIT_MS = 30_000;
+
+const actions = {
+  // An idle viewport that is drawn in software takes every core.
+  calm_down: () => void settings.fps_limit.set(1),
+
+  async start_over(pluginId) {
+    for (const plugin of Plugins.all.filter(({ id, installed }) => id === pluginId && installed)) {
+      plugin.unload();
+      Plugins.all.remove(plugin);
+    }
+    for (const key of Object.keys(localStorage)) if (key.startsWith(pluginId)) localStorage.removeItem(key);
+    for (const dialog of [...Dialog.stack]) dialog.hide();
+    if (Timeline.playing) Timeline.pause();
+    if (Plugins.registered.geckolib) actions.enable_geckolib(true);
+    for (const project of [...ModelProject.all]) await project.close(true);
+    if (ModelProject.all.length > 0) throw new Error("A tab would not close.");
+  },
+
+  project: () =>
+    Project ? JSON.parse(JSON.stringify(Codecs.project.compile({ raw: true, bitmaps: true }))) : null,
+
+  allow: async () => (await scopeButton("Allow this session")).click(),
+  deny: async () => (await scopeButton("Deny")).click(),
+  see_proposal: async () => void (await scopeButton("Deny")),
+  revoke: () => void BarItems.minecraft_blockbench_mcp_revoke_scope.click(),
+
+  enable_geckolib(wanted) {
+    const plugin = found(Plugins.registered.geckolib, "GeckoLib plugin; pass --geckolib-plugin");
+    if (Boolean(plugin.disabled) === wanted) plugin.toggleDisabled();
+  },
+
+  undo: () => void (Project && Undo.undo()),
+  redo: () => void (Project && Undo.redo()),
+
+  switch_tab(name) {
+    const tab = ModelProject.all.find((project) => project.name === name);
+    found(tab, `tab named ${name}`).select();
+  },
+
+  new_tab({ format, name }) {
+    newProject(found(Formats[format], `format ${format}`));
+    Project.name = name;
+  },
+
+  close_tab: async () => void (await found(Project, "tab").close(true)),
+
+  move_cube({ name, by }) {
+    const cube = found(
+      Cube.all.find((candidate) => candidate.name === name),
+      `cube named ${name}`,
+    );
+    Undo.initEdit({ elements: [cube] });
+    for (const point of [cube.from, cube.to, cube.origin]) by.forEach((step, axis) => (point[axis] += step));
+    Canvas.updateView({ elements: [cube], element_aspects: { geometry: true, transform: true } });
+    Undo.finishEdit("Move selection");
+  },
+
+  play_timeline(wanted) {
+    if (!wanted) return void Timeline.pause();
+    Modes.options.animate.select();
+    found(Animation.selected ?? Animation.all[0], "animation").select();
+    Timeline.start();
+  },
+};
+
+function found(thing, description) {
+  if (!thing) throw new Error(`There is no ${description}.`);
+  return thing;
+}
+
+async function scopeButton(label) {
+  const deadline = Date.now() + DIALOG_WAIT_MS;
+  for (;;) {
+    const buttons = [...(Dialog.open ? document.querySelectorAll("dialog button") : [])];
+    const button = buttons.find((one) => one.textContent.trim() === label && Dialog.open.object.contains(one));
+    if (button || Date.now() > deadline) return found(button, "scope dialog");
+    await new Promise((resolve) => setTimeout(resolve, 10));
+  }
+}

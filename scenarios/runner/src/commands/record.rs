@@ -1,0 +1,77 @@
+//! `record` and `accept`.
+
+use std::{path::PathBuf, process::ExitCode};
+
+use anyhow::{Result, ensure};
+
+use super::{LiveFlags, batch::Batch, quoted};
+use crate::{
+    PROGRAM, Scenario, play,
+    recording::{Library, Stored},
+    report::printable,
+};
+
+#[derive(clap::Args)]
+pub struct Record {
+    /// Scenario files, or folders of them
+    #[arg(required = true, value_name = "SCENARIO")]
+    scenarios: Vec<PathBuf>,
+    /// Where recordings are kept
+    #[arg(long, value_name = "DIR", default_value = "recordings")]
+    recordings: PathBuf,
+    /// Replace recordings that differ, instead of leaving the new take beside them
+    #[arg(long)]
+    accept: bool,
+    #[command(flatten)]
+    batch: Batch,
+    #[command(flatten)]
+    live: LiveFlags,
+}
+
+impl Record {
+    pub async fn run(self) -> Result<ExitCode> {
+        let cases = self.batch.select(Scenario::find(&self.scenarios)?, |path| Library::name(path), "scenario")?;
+        let rig = self.live.rig().await?;
+        let finished = self.batch.each(&rig, cases, |rig, case| {
+            let (library, accept) = (Library { folder: self.recordings.clone() }, self.accept);
+            async move {
+                let played = play(&rig, &Scenario::load(&case.path)?, None).await?;
+                if played.verdict.failure.is_some() {
+                    return Ok((played.verdict, String::new()));
+                }
+                let backend = &played.recording.header.provenance.backend;
+                ensure!(backend == "blockbench", "Recordings come from real Blockbench, but the {backend} answered.");
+                let remark = match library.store(&case.name, &played.recording)? {
+                    Stored::Created => ", recorded".to_owned(),
+                    Stored::Unchanged => ", unchanged".to_owned(),
+                    Stored::Waiting(take) if accept => Library::accept(&take).map(|_| ", replaced".to_owned())?,
+                    Stored::Waiting(take) => {
+                        format!(", differs. Review the new take, then: {PROGRAM} accept {}", quoted(&take))
+                    }
+                };
+                Ok((played.verdict, remark))
+            }
+        });
+        self.batch.conclude("Recorded on Blockbench", &finished.await?, &[])
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Accept {
+    /// Takes, recordings, or folders of them
+    #[arg(value_name = "RECORDING", default_value = "recordings")]
+    recordings: Vec<PathBuf>,
+}
+
+impl Accept {
+    pub fn run(self) -> Result<ExitCode> {
+        let takes = Library::waiting(&self.recordings)?;
+        if takes.is_empty() {
+            println!("No new take is waiting.");
+        }
+        for take in takes {
+            println!("Accepted {}", printable(&Library::accept(&take)?.to_string_lossy()));
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}

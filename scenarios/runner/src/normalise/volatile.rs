@@ -1,0 +1,116 @@
+//! The numbers and labels in a reply that depend on the encoder, the folder or the back end.
+
+use bbmcp_protocol::Binary;
+use serde_json::{Map, Value, json};
+
+use super::{names::find_uuid, texts, walk_mut};
+use crate::{Reply, compare::picture_bytes, sha256};
+
+/// Whether a reported size must be that of the file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Sizes {
+    Checked,
+    /// A tape repeats the sizes of another run's files.
+    Trusted,
+}
+
+/// Who answered, as `health` and `get_plugin_status` tell it.
+const IDENTITY: [&str; 6] =
+    ["port", "backend", "adapter_version", "plugin_version", "blockbench_version", "geckolib_plugin_version"];
+
+/// A reply as recordings hold it, but for paths and ids. A size or hash is replaced only if it is true, so a
+/// false one shows up as a difference. `file` reads a path that the reply names.
+pub(crate) fn observation(
+    tool: &str,
+    reply: &Reply,
+    folder: &str,
+    sizes: Sizes,
+    file: impl Fn(&str) -> Option<Vec<u8>>,
+) -> Value {
+    let mut envelope = reply.envelope.clone();
+    let embedded = texts(&reply.envelope).into_iter();
+    let pictures: Vec<_> = reply.images.iter().map(|image| &*image.0).chain(embedded).filter_map(picture_bytes).collect();
+    let mut replaced = Vec::new();
+    let is_status = matches!(tool, "health" | "get_plugin_status");
+    walk_mut(&mut envelope, &mut |part| {
+        let Value::Object(members) = part else { return };
+        let measures = members.contains_key("bytes") || members.contains_key("sha256");
+        let named = measures.then(|| named_bytes(members, &file)).flatten().filter(|bytes| varies(bytes, folder));
+        let candidates = || pictures.iter().chain(&named);
+        for (key, value) in members.iter_mut() {
+            let varies = match key.as_str() {
+                "bytes" if sizes == Sizes::Trusted && named.is_some() => true,
+                "bytes" => candidates().any(|bytes| *value == bytes.len()),
+                "sha256" => candidates().any(|bytes| *value == sha256(bytes)),
+                "revision" => !reply.is_ok(),
+                key => is_status && IDENTITY.contains(&key) && !value.is_null(),
+            };
+            if varies {
+                let placeholder = format!("[{}]", key.to_uppercase());
+                let old = std::mem::replace(value, placeholder.as_str().into());
+                replaced.push((old.as_str().map_or_else(|| old.to_string(), str::to_owned), placeholder));
+            }
+        }
+    });
+    if let Some(Value::String(summary)) = envelope.get_mut("summary") {
+        let replace = |text: String, (old, new): &(String, String)| replace_word(&text, old, new);
+        *summary = if is_status { "[STATUS]".to_owned() } else { replaced.iter().fold(summary.clone(), replace) };
+    }
+    let mut observation = json!({"reply": envelope});
+    if !reply.images.is_empty() {
+        observation["images"] = json!(reply.images);
+    }
+    if !reply.files.is_empty() {
+        observation["changed"] = reply.files.clone().into();
+    }
+    observation
+}
+
+fn named_bytes(members: &Map<String, Value>, file: impl Fn(&str) -> Option<Vec<u8>>) -> Option<Vec<u8>> {
+    match members.get("content").and_then(Value::as_str) {
+        Some(content) if members.get("encoding").is_some_and(|encoding| encoding == "base64") => {
+            Binary(content.to_owned()).decode().ok()
+        }
+        Some(content) => Some(content.into()),
+        None => file(members.get("path")?.as_str()?),
+    }
+}
+
+fn varies(bytes: &[u8], folder: &str) -> bool {
+    let is_project = |text: &str| text.contains("\"model_format\"");
+    image::guess_format(bytes).is_ok_and(|format| format.reading_enabled())
+        || str::from_utf8(bytes).is_ok_and(|text| is_project(text) || text.contains(folder) || find_uuid(text).is_some())
+}
+
+/// Replaces `old` where no letter or digit touches it.
+pub(crate) fn replace_word(text: &str, old: &str, new: &str) -> String {
+    let mut replaced = String::new();
+    let mut done = 0;
+    for (start, _) in text.match_indices(old) {
+        let end = start + old.len();
+        if !text[..start].ends_with(char::is_alphanumeric) && !text[end..].starts_with(char::is_alphanumeric) {
+            replaced += &text[done..start];
+            replaced += new;
+            done = end;
+        }
+    }
+    replaced + &text[done..]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn observed(result: Value, content: &str) -> Value {
+        let reply = Reply { envelope: json!({"summary": "Wrote 9 of 19.", "result": result}), ..Reply::default() };
+        observation("save_project", &reply, "/root", Sizes::Checked, |_| Some(content.into()))["reply"].take()
+    }
+
+    #[test]
+    fn only_a_true_size_of_a_varying_file_is_replaced() {
+        let replaced = observed(json!({"path": "a", "bytes": 9}), "in /root.");
+        assert_eq!(replaced, json!({"summary": "Wrote [BYTES] of 19.", "result": {"path": "a", "bytes": "[BYTES]"}}));
+        assert_eq!(observed(json!({"path": "a", "bytes": 8}), "in /root.")["result"]["bytes"], 8);
+        assert_eq!(observed(json!({"path": "a", "bytes": 9}), "steady...")["result"]["bytes"], 9);
+    }
+}

@@ -1,0 +1,154 @@
+//! A folder of recordings: which scenario each belongs to, new takes, and what they cover.
+
+use std::{
+    collections::BTreeSet,
+    fs,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result};
+use bbmcp_protocol::ErrorCode;
+
+use super::{Event, FILE_NAME, Recording};
+use crate::{
+    Scenario, discover,
+    sandbox::{resolve, slashed},
+};
+
+/// The extension of a take that waits beside a recording.
+const WAITING: &str = "new";
+
+/// No person and no call can bring these about in a healthy setup.
+const FAULT_ONLY: [ErrorCode; 9] = [
+    ErrorCode::PluginNotConnected,
+    ErrorCode::Timeout,
+    ErrorCode::UnsupportedCommand,
+    ErrorCode::ProtocolMismatch,
+    ErrorCode::SecretMissing,
+    ErrorCode::PortInUse,
+    ErrorCode::ListenerFailed,
+    ErrorCode::AuthFailed,
+    ErrorCode::SessionExists,
+];
+
+pub struct Library {
+    pub folder: PathBuf,
+}
+
+/// What became of a new take.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Stored {
+    Created,
+    /// Only the provenance was brought up to date.
+    Unchanged,
+    /// It differs from the old one, and lies beside it in this folder.
+    Waiting(PathBuf),
+}
+
+impl Library {
+    /// `suite/stem` for `…/suites/suite/stem.jsonc`; elsewhere, the scenario's folder stands for the suite.
+    pub fn name(scenario: &Path) -> String {
+        let path = resolve("", &slashed(&std::path::absolute(scenario).unwrap_or_default().with_extension("")));
+        let segments: Vec<_> = path.split('/').skip(1).collect();
+        let start = segments.iter().rposition(|segment| *segment == "suites").map(|at| at + 1);
+        segments[start.filter(|at| *at < segments.len()).unwrap_or(segments.len().saturating_sub(2))..].join("/")
+    }
+
+    pub fn store(&self, name: &str, take: &Recording) -> Result<Stored> {
+        let folder = self.folder.join(name);
+        let waiting = folder.with_added_extension(WAITING);
+        if waiting.join(FILE_NAME).exists() {
+            fs::remove_dir_all(&waiting)?;
+        }
+        take.save(&waiting)?;
+        let stored = match (Recording::load(&folder), Recording::load(&waiting)?) {
+            _ if !folder.exists() => Stored::Created,
+            (Ok(old), new) if old.events == new.events => Stored::Unchanged,
+            _ => return Ok(Stored::Waiting(waiting)),
+        };
+        Self::accept(&waiting)?;
+        Ok(stored)
+    }
+
+    /// The takes at or below `paths`, or beside them, that wait for acceptance.
+    pub fn waiting(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+        let beside = paths.iter().map(|path| path.with_added_extension(WAITING));
+        let paths: Vec<_> = paths.iter().cloned().chain(beside.filter(|path| path.exists())).collect();
+        let files = discover(&paths, |file| file.ends_with(FILE_NAME))?;
+        Ok(files.iter().filter_map(|file| file.parent()).filter(|take| is_waiting(take)).map(Path::to_owned).collect())
+    }
+
+    /// Puts a waiting take in the old one's place, which it returns.
+    pub fn accept(take: &Path) -> Result<PathBuf> {
+        let folder = take.with_extension("");
+        // Only the recording's own files go: a folder inside it may be another recording.
+        for from in [&folder, take].into_iter().filter(|from| from.join(FILE_NAME).exists()) {
+            fs::create_dir_all(&folder)?;
+            for entry in fs::read_dir(from)? {
+                let file = entry?.path();
+                match file.file_name().filter(|_| file.is_file()) {
+                    Some(name) if from == take => fs::rename(&file, folder.join(name))?,
+                    Some(_) => fs::remove_file(&file)?,
+                    None => {}
+                }
+            }
+        }
+        fs::remove_dir(take).with_context(|| take.display().to_string())?;
+        Ok(folder)
+    }
+
+    /// The scenario files in the `scenarios` folder beside this one.
+    pub fn scenarios(&self) -> Result<Vec<PathBuf>> {
+        let folders = ["suites", "examples"].map(|name| self.folder.with_file_name("scenarios").join(name));
+        Scenario::find(&folders.into_iter().filter(|folder| folder.exists()).collect::<Vec<_>>())
+    }
+
+    /// Scenarios that have no recording, or now do something other than theirs.
+    pub fn awaiting(&self) -> Result<Vec<PathBuf>> {
+        let mut scenarios = self.scenarios()?;
+        scenarios.retain(|path| {
+            let source = Recording::load(&self.folder.join(Self::name(path))).ok().and_then(|old| old.header.scenario);
+            source.zip(Scenario::load(path).ok()).is_none_or(|(old, new)| old.actions_sha256 != new.actions_sha256())
+        });
+        Ok(scenarios)
+    }
+
+    /// Recordings whose scenario is gone.
+    pub fn orphans(&self) -> Result<Vec<PathBuf>> {
+        let owned: BTreeSet<_> = self.scenarios()?.iter().map(|path| self.folder.join(Self::name(path))).collect();
+        let mut folders = Recording::find(std::slice::from_ref(&self.folder))?;
+        let had_scenario = |folder: &Path| Recording::load(folder).is_ok_and(|old| old.header.scenario.is_some());
+        folders.retain(|folder| !owned.contains(folder) && had_scenario(folder));
+        Ok(folders)
+    }
+}
+
+pub(super) fn is_waiting(folder: &Path) -> bool {
+    folder.extension().is_some_and(|extension| extension == WAITING)
+}
+
+/// The tools that have succeeded in some recording, and the error codes that have been given.
+#[derive(Default)]
+pub struct Coverage(BTreeSet<String>);
+
+impl Coverage {
+    pub fn add(&mut self, recording: &Recording) {
+        let mut calls = Vec::new();
+        for event in &recording.events {
+            match event {
+                Event::Call { call, .. } => calls.push(call.as_str()),
+                Event::Reply(observed) => {
+                    let tool = calls.pop().filter(|_| observed.reply["ok"] == true);
+                    self.0.extend(tool.or(observed.reply["error"]["code"].as_str()).map(str::to_owned));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Those of `tools`, and of the error codes that need no fault, which no recording exercises.
+    pub fn missing(&self, tools: &[String]) -> Vec<String> {
+        let codes = ErrorCode::ALL.iter().filter(|code| !FAULT_ONLY.contains(code)).map(ToString::to_string);
+        tools.iter().cloned().chain(codes).filter(|name| !self.0.contains(name)).collect()
+    }
+}

@@ -1,0 +1,86 @@
+//! Wire traffic: how an adapter hands it to the runner, and how a recording holds it.
+
+use std::{fs::File, io::Write, path::Path, sync::Mutex};
+
+use anyhow::{Context, Result};
+use bbmcp_protocol::{Error, is_default, json};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json, value::RawValue};
+
+use crate::{locked, normalise::Names};
+
+/// Names an existing file, to which the adapter appends its traffic.
+pub const WIRE_LOG_VARIABLE: &str = "BLOCKBENCH_MCP_WIRE_LOG";
+
+/// A command and what came of it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Exchange {
+    pub ask: Value,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ok: Value,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub error: Option<Value>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct WireEntry {
+    /// The number of the tool call that sent it.
+    pub call: u64,
+    pub exchange: Exchange,
+}
+
+impl Exchange {
+    pub fn new(command: &RawValue, outcome: Result<&RawValue, &Error>) -> Self {
+        let parse = |raw: &RawValue| serde_json::from_str(raw.get()).unwrap_or_default();
+        Self { ask: parse(command), ok: outcome.map(parse).unwrap_or_default(), error: outcome.err().map(|error| json!(error)) }
+    }
+
+    pub fn command(&self) -> &str {
+        self.ask.as_object().and_then(|ask| ask.keys().next()).map_or("", String::as_str)
+    }
+
+    pub(crate) fn normalised(&self, names: &mut Names, revisions: &mut Revisions) -> Self {
+        let mut normalise = |value: &Value, pointer: &str| {
+            let mut value = names.normalise(value, None);
+            if let Some(revision) = value.pointer_mut(pointer) {
+                *revision = revisions.number(revision).into();
+            }
+            value
+        };
+        Self {
+            ask: normalise(&self.ask, "/apply/revision"),
+            ok: normalise(&self.ok, "/revision"),
+            error: self.error.as_ref().map(|error| normalise(error, "/details/revision")),
+        }
+    }
+}
+
+/// Numbers revisions by counting their changes: the adapter only ever hands back the latest.
+#[derive(Default)]
+pub(crate) struct Revisions {
+    latest: Value,
+    changes: u64,
+}
+
+impl Revisions {
+    fn number(&mut self, revision: &Value) -> u64 {
+        self.changes += u64::from(self.latest != *revision);
+        self.latest = revision.clone();
+        self.changes
+    }
+}
+
+/// The adapter's side of `WIRE_LOG_VARIABLE`.
+pub struct WireLog(Mutex<File>);
+
+impl WireLog {
+    pub fn open(path: &Path) -> Result<Self> {
+        let file = File::options().append(true).open(path).with_context(|| path.display().to_string())?;
+        Ok(Self(Mutex::new(file)))
+    }
+
+    pub fn append(&self, call: u64, exchange: Exchange) -> std::io::Result<()> {
+        locked(&self.0).write_all((json::compact(&WireEntry { call, exchange }) + "\n").as_bytes())
+    }
+}

@@ -1,0 +1,138 @@
+//! Doing again what a recording did, and comparing.
+
+use std::{
+    sync::{Arc, Mutex},
+    time::Instant,
+};
+
+use anyhow::{Context, Result};
+use bbmcp_protocol::Snapshot;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::{
+    Files, Pending, Recording, Rig, Session, Verdict,
+    compare::{Comparer, Pictures},
+    locked,
+    normalise::{Names, parse_projects, unwrap_base64},
+    recording::{Event, Exchange, Observed},
+};
+
+/// Replays `recording` in a new session, up to the first step that differs.
+pub async fn replay(rig: &Rig, recording: &Recording) -> Result<Verdict> {
+    let start = Instant::now();
+    let session = rig.session().await?;
+    let mut replayer = Replayer {
+        names: Arc::new(Mutex::new(Names::for_root(session.sandbox.root()))),
+        same_renderer: rig.is_blockbench() == (recording.header.provenance.backend != "mock"),
+        session,
+        comparer: Comparer::default(),
+        pending: Vec::new(),
+        pictures: Pictures::Exact,
+    };
+    let events = &recording.events;
+    let mut steps = 0;
+    for (at, event) in events.iter().enumerate() {
+        steps += usize::from(!matches!(event, Event::Wire(_) | Event::Reply(_)));
+        let step = match (event, replayer.pending.last()) {
+            (Event::Reply(_), Some(call)) => format!("step {} ({})", call.step, call.tool),
+            _ => format!("step {steps}"),
+        };
+        if let Err(error) = replayer.event(&events[at..], steps).await {
+            return Ok(Verdict::new(&events[..=at], Err(error.context(step)), start));
+        }
+    }
+    Ok(Verdict::new(events, Ok(()), start))
+}
+
+struct Replayer {
+    session: Session,
+    names: Arc<Mutex<Names>>,
+    same_renderer: bool,
+    comparer: Comparer,
+    pending: Vec<Call>,
+    /// How the pictures of the outermost pending call are compared.
+    pictures: Pictures,
+}
+
+struct Call {
+    step: usize,
+    tool: String,
+    pending: Pending,
+}
+
+impl Replayer {
+    /// Plays the first of `events`.
+    async fn event(&mut self, events: &[Event], step: usize) -> Result<()> {
+        match &events[0] {
+            Event::Call { call, args } => {
+                if self.pending.is_empty() {
+                    self.cue(events);
+                }
+                let pending = self.session.start_call(call, self.realise(args)).await?;
+                self.pending.push(Call { step, tool: call.clone(), pending });
+            }
+            Event::Person { person } => self.session.act(&serde_json::from_value(self.realise(person))?).await?,
+            Event::Files { files } => drop(self.put(files)?),
+            Event::Wire(_) => {}
+            Event::Reply(expected) => self.finish(expected).await?,
+        }
+        Ok(())
+    }
+
+    /// Prepares for the call that `events` begin with.
+    fn cue(&mut self, events: &[Event]) {
+        let (mut open, mut calls, mut wire) = (0, 0, Vec::new());
+        for event in events {
+            match event {
+                Event::Call { .. } => (open, calls) = (open + 1, calls + 1),
+                Event::Wire(exchange) => wire.push(exchange),
+                Event::Reply(_) if open == 1 => break,
+                Event::Reply(_) => open -= 1,
+                _ => {}
+            }
+        }
+        self.pictures = Pictures::Exact;
+        if let Some(tape) = self.session.far_end.tape() {
+            tape.cue(&self.names, wire.into_iter().cloned().collect(), calls > 1);
+        } else if wire.iter().any(|exchange| exchange.command() == "render") {
+            let own_pattern = !self.same_renderer && wire.into_iter().any(shows_untextured_faces);
+            self.pictures = if own_pattern { Pictures::Coverage } else { Pictures::Rendered };
+        }
+    }
+
+    async fn finish(&mut self, expected: &Observed) -> Result<()> {
+        let Call { tool, pending, .. } = self.pending.pop().context("A reply to no call.")?;
+        let mut reply = self.session.finish(pending).await?;
+        if let Some(tape) = self.session.far_end.tape() {
+            tape.check(self.pending.is_empty())?;
+            // A tape writes nothing: the commands it has just checked hold what would be written.
+            reply.files = self.put(&expected.changed)?;
+        }
+        let mut actual = unwrap_base64(&self.session.observe(&tool, &reply));
+        let mut expected = json!(expected);
+        parse_projects(&mut actual);
+        parse_projects(&mut expected);
+        let actual = locked(&self.names).normalise(&actual, Some(&expected));
+        self.comparer.values(&expected, &actual, self.pictures).context("The reply differs from the recording")
+    }
+
+    fn put(&mut self, files: &Files) -> Result<Files> {
+        let files: Files = serde_json::from_value(self.realise(&files.clone().into()))?;
+        self.session.sandbox.put(&files)?;
+        Ok(files)
+    }
+
+    fn realise(&self, value: &Value) -> Value {
+        locked(&self.names).realise(value)
+    }
+}
+
+/// Whether a read found something that Blockbench draws with one of its own images.
+fn shows_untextured_faces(exchange: &Exchange) -> bool {
+    let Ok(snapshot) = Snapshot::deserialize(&exchange.ok) else { return false };
+    let all_textured = snapshot.features.single_texture && snapshot.counts.textures > 0;
+    let mut faces = snapshot.cubes.iter().filter(|cube| !cube.hidden).flat_map(|cube| &cube.faces);
+    snapshot.textures.iter().any(|texture| texture.error.is_some())
+        || !all_textured && faces.any(|face| !face.disabled && face.texture.is_none())
+}

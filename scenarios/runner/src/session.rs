@@ -1,0 +1,176 @@
+//! One adapter, its far end and a fresh folder.
+
+use std::{fs::File, io::Read, path::PathBuf, process::Command};
+
+use anyhow::{Result, bail, ensure};
+use bbmcp_devtools::free_port;
+use bbmcp_protocol::PersonAction;
+use serde_json::{Value, json};
+
+use crate::{
+    Adapter, Content, Pending, Reply, Sandbox,
+    normalise::{Sizes, canonical_project, observation},
+    recording::{WIRE_LOG_VARIABLE, WireEntry},
+    rig::{FarEnd, Rig},
+    sandbox::{is_within, resolve},
+};
+
+const PROPOSE: &str = "propose_scoped_directory";
+
+pub struct Session {
+    pub adapter: Adapter,
+    pub(crate) far_end: FarEnd,
+    pub sandbox: Sandbox,
+    pub(crate) launcher: Launcher,
+    /// The path of each proposal that has not been answered.
+    proposals: Vec<(u64, String)>,
+    wire_log: Option<File>,
+    wire: Vec<WireEntry>,
+}
+
+/// Starts adapters that share one port and secret.
+#[derive(Clone)]
+pub(crate) struct Launcher {
+    executable: PathBuf,
+    /// Without it, adapters use the person's own configuration.
+    pub own_link: Option<OwnLink>,
+    environment: Vec<(String, String)>,
+}
+
+#[derive(Clone)]
+pub(crate) struct OwnLink {
+    pub port: u16,
+    pub secret: String,
+    config: PathBuf,
+}
+
+impl Launcher {
+    fn command(&self) -> Command {
+        let mut command = Command::new(&self.executable);
+        if let Some(link) = &self.own_link {
+            let inherited = std::env::vars_os().map(|(name, _)| name);
+            for name in inherited.filter(|name| name.to_string_lossy().starts_with("BLOCKBENCH_MCP_")) {
+                command.env_remove(name);
+            }
+            command.env("BLOCKBENCH_MCP_PORT", link.port.to_string());
+            command.env("BLOCKBENCH_MCP_SECRET", &link.secret).env("BLOCKBENCH_MCP_CONFIG", &link.config);
+        }
+        command.envs(self.environment.iter().cloned());
+        command
+    }
+}
+
+impl Session {
+    pub(crate) async fn start(rig: &Rig, log_wire: bool) -> Result<Self> {
+        let sandbox = Sandbox::new(&rig.sandbox_parent())?;
+        let (config, wire_log) = (sandbox.private("config.json"), sandbox.private("wire.jsonl"));
+        std::fs::write(&config, "{}")?;
+        std::fs::write(&wire_log, "")?;
+        let mut launcher =
+            Launcher { executable: rig.executable.clone(), own_link: None, environment: rig.environment.clone() };
+        let mut attempts = 0..5;
+        let mut adapter = loop {
+            if !rig.is_attended() {
+                let Some(port) = free_port([0]) else { bail!("No port is free.") };
+                launcher.own_link = Some(OwnLink { port, secret: bbmcp_link::random_hex(), config: config.clone() });
+            }
+            let mut command = launcher.command();
+            command.env("BLOCKBENCH_MCP_ID_SEED", "1").envs(log_wire.then_some((WIRE_LOG_VARIABLE, &wire_log)));
+            let mut adapter = Adapter::spawn(command).await?;
+            // Another process may have taken the port in between.
+            let errors = adapter.call("health", json!({})).await?.result()?["setup_errors"].clone();
+            if errors == json!([]) {
+                break adapter;
+            }
+            ensure!(attempts.next().is_some(), "The adapter cannot listen: {errors}");
+        };
+        let far_end = rig.connect(launcher.own_link.as_ref()).await?;
+        adapter.wait_for_editor().await?;
+        let wire_log = log_wire.then(|| File::open(wire_log)).transpose()?;
+        let mut session = Self { adapter, far_end, sandbox, launcher, proposals: Vec::new(), wire_log, wire: Vec::new() };
+        session.take_wire()?;
+        Ok(session)
+    }
+
+    pub async fn call(&mut self, tool: &str, args: Value) -> Result<Reply> {
+        let pending = self.start_call(tool, args).await?;
+        self.finish(pending).await
+    }
+
+    pub async fn start_call(&mut self, tool: &str, args: Value) -> Result<Pending> {
+        let proposed = (tool == PROPOSE).then(|| args["path"].as_str().unwrap_or_default().to_owned());
+        let pending = self.adapter.start(tool, args).await?;
+        self.proposals.extend(proposed.map(|path| (pending.id(), path)));
+        Ok(pending)
+    }
+
+    pub async fn finish(&mut self, pending: Pending) -> Result<Reply> {
+        self.proposals.retain(|(id, _)| *id != pending.id());
+        let reply = self.adapter.finish(pending).await?;
+        Ok(Reply { files: self.sandbox.changes()?, ..reply })
+    }
+
+    /// Does something in the person's place, and returns once it has taken effect.
+    pub async fn act(&mut self, action: &PersonAction) -> Result<()> {
+        if *action == PersonAction::Allow {
+            // Scenarios and recordings get passed around, and this is what confines them.
+            for (_, path) in &self.proposals {
+                let inside = is_within(&resolve("", path.trim()), self.sandbox.root());
+                ensure!(inside, "The runner does not allow {path:?}, which lies outside ${{root}}.");
+            }
+        }
+        self.far_end.act(action).await?;
+        if *action == PersonAction::ReloadPlugin && self.far_end.sizes() == Sizes::Checked {
+            let mut wire = self.take_wire()?;
+            self.adapter.wait_for_editor().await?;
+            wire.extend(self.take_wire()?.into_iter().filter(|entry| entry.exchange.command() != "get_status"));
+            self.wire = wire;
+        }
+        Ok(())
+    }
+
+    /// Proposes `sandbox.scope()` and allows it.
+    pub async fn grant_scope(&mut self) -> Result<()> {
+        let pending = self.start_call(PROPOSE, json!({"path": self.sandbox.scope()})).await?;
+        self.act(&PersonAction::Allow).await?;
+        self.finish(pending).await?.result().map(drop)
+    }
+
+    /// The selected tab as a canonical `.bbmodel`, taken behind the adapter's back. Null without a tab.
+    pub async fn project(&mut self) -> Result<Value> {
+        self.far_end.project().await.map(canonical_project)
+    }
+
+    /// The mock at the far end, for scripting faults.
+    pub fn mock(&self) -> Option<&mock_blockbench::Mock> {
+        self.far_end.mock()
+    }
+
+    /// What starts a further client of the same editor: pass it to `Adapter::spawn`.
+    pub fn adapter_command(&self) -> Command {
+        self.launcher.command()
+    }
+
+    /// The latest reply as `{reply, images?, changed?}`, with the sizes, hashes and versions that vary between back
+    /// ends replaced. `Names::normalise` does the same for paths and ids.
+    pub fn observe(&self, tool: &str, reply: &Reply) -> Value {
+        let file = |path: &str| match self.sandbox.get(path) {
+            Content::File(bytes) => Some(bytes.clone()),
+            _ => None,
+        };
+        observation(tool, reply, self.sandbox.root(), self.far_end.sizes(), file)
+    }
+
+    /// The wire traffic since the last time, call by call.
+    pub(crate) fn take_wire(&mut self) -> Result<Vec<WireEntry>> {
+        let mut lines = String::new();
+        if let Some(log) = &mut self.wire_log {
+            log.read_to_string(&mut lines)?;
+        }
+        for line in lines.lines() {
+            self.wire.push(serde_json::from_str(line)?);
+        }
+        self.wire.sort_by_key(|entry| entry.call);
+        Ok(std::mem::take(&mut self.wire))
+    }
+}
