@@ -1,5 +1,5 @@
 /* global Animation, BarItems, Canvas, Codecs, Cube, Dialog, Formats, ModelProject, Modes, Plugins, Project */
-/* global Timeline, Undo, document, localStorage, newProject, setTimeout, settings */
+/* global Texture, Timeline, Undo, document, localStorage, newProject, setTimeout, settings, setupProject */
 /* exported main */
 
 // Plays the person inside Blockbench. An action is a name, or an object with one name and its argument.
@@ -47,6 +47,18 @@ const actions = {
     const tab = ModelProject.all.find((project) => project.name === name);
     found(tab, `tab named ${name}`).select();
   },
+
+  switch_tab_at: (index) => void found(ModelProject.all[index], `tab ${index}`).select(),
+
+  async open_project({ project, name, saved, save_path }) {
+    setupProject(found(Formats[project.meta.model_format], `format ${project.meta.model_format}`));
+    Codecs.project.parse(project, save_path ?? "");
+    await Promise.allSettled(Texture.all.map((texture) => texture.img.decode()));
+    Project.save_path = save_path ?? "";
+    actions.set_tab({ name, saved });
+  },
+
+  set_tab: (label) => void Object.assign(found(Project, "tab"), label),
 
   new_tab({ format, name }) {
     newProject(found(Formats[format], `format ${format}`));

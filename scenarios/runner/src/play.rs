@@ -14,6 +14,7 @@ use crate::{
     normalise::Names,
     recording::{Event, Header, Provenance, RECORDING_VERSION, Revisions, Source},
     scenario::{Content, References},
+    session::PROPOSE,
 };
 
 pub struct Played {
@@ -73,7 +74,7 @@ impl Player<'_> {
         self.put(&self.scenario.files).context("files")?;
         if self.scenario.scope_granted {
             let meanwhile = vec![Step::person(&PersonAction::Allow)];
-            let proposal = Step { meanwhile, ..Step::call("propose_scoped_directory", json!({"path": "${scope}"})) };
+            let proposal = Step { meanwhile, ..Step::call(PROPOSE, json!({"path": "${scope}"})) };
             self.step(&proposal).await.context("scope_granted")?;
         }
         self.steps(&self.scenario.steps).await
@@ -95,7 +96,7 @@ impl Player<'_> {
         if let Some(action) = &step.person {
             let action = self.references.fill(action)?;
             self.events.push(Event::Person { person: self.names.normalise(&action, None) });
-            self.session.act(&serde_json::from_value(action)?).await?;
+            self.session.act_spelled(action).await?;
         }
         if let Some(tool) = &step.call {
             let before = if step.undoable || step.unchanged { self.state().await? } else { Value::Null };
@@ -133,7 +134,7 @@ impl Player<'_> {
         }
         let observed = self.names.normalise(&self.session.observe(tool, &reply), None);
         self.events.push(Event::Reply(serde_json::from_value(observed)?));
-        if tool == "propose_scoped_directory" && reply.is_ok() {
+        if tool == PROPOSE && reply.is_ok() {
             self.granted = reply.envelope["result"]["normalized_path"].as_str().map(str::to_owned);
         }
         let never_returned = self.references.fill(&self.scenario.never_returned.clone().into())?;

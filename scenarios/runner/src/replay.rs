@@ -72,7 +72,10 @@ impl Replayer {
                 let pending = self.session.start_call(call, self.realise(args)).await?;
                 self.pending.push(Call { step, tool: call.clone(), pending });
             }
-            Event::Person { person } => self.session.act(&serde_json::from_value(self.realise(person))?).await?,
+            // What came of these is in the recorded answers.
+            Event::Person { .. } | Event::Granted { .. } if self.session.far_end.tape().is_some() => {}
+            Event::Person { person } => self.session.act_spelled(self.realise(person)).await?,
+            Event::Granted { granted } => self.session.grant(self.realise(&json!(granted))).await?,
             Event::Files { files } => drop(self.put(files)?),
             Event::Wire(_) => {}
             Event::Reply(expected) => self.finish(expected).await?,

@@ -4,18 +4,19 @@ use std::{fs::File, io::Read, path::PathBuf, process::Command};
 
 use anyhow::{Result, bail, ensure};
 use bbmcp_devtools::free_port;
-use bbmcp_protocol::PersonAction;
+use bbmcp_protocol::{OpenProject, PersonAction};
 use serde_json::{Value, json};
 
 use crate::{
     Adapter, Content, Pending, Reply, Sandbox,
-    normalise::{Sizes, canonical_project, observation},
+    normalise::{Names, canonical_project, observation, texts, walk_mut},
+    scenario::{PROJECT_REFERENCE, References},
     recording::{WIRE_LOG_VARIABLE, WireEntry},
     rig::{FarEnd, Rig},
     sandbox::{is_within, resolve},
 };
 
-const PROPOSE: &str = "propose_scoped_directory";
+pub(crate) const PROPOSE: &str = "propose_scoped_directory";
 
 pub struct Session {
     pub adapter: Adapter,
@@ -119,8 +120,11 @@ impl Session {
                 ensure!(inside, "The runner does not allow {path:?}, which lies outside ${{root}}.");
             }
         }
+        if let PersonAction::OpenProject(opened) = action {
+            self.check_paths(opened)?;
+        }
         self.far_end.act(action).await?;
-        if *action == PersonAction::ReloadPlugin && self.far_end.sizes() == Sizes::Checked {
+        if *action == PersonAction::ReloadPlugin {
             let mut wire = self.take_wire()?;
             self.adapter.wait_for_editor().await?;
             wire.extend(self.take_wire()?.into_iter().filter(|entry| entry.exchange.command() != "get_status"));
@@ -129,9 +133,40 @@ impl Session {
         Ok(())
     }
 
+    /// A person's own tab is not confined by the plugin, so it must name no file outside the root.
+    fn check_paths(&self, opened: &OpenProject) -> Result<()> {
+        let mut paths = Vec::from_iter(opened.save_path.clone());
+        walk_mut(&mut opened.project.clone(), &mut |part| {
+            let named = ["path", "relative_path"].map(|key| part[key].as_str().filter(|path| !path.is_empty()));
+            paths.extend(named.into_iter().flatten().map(str::to_owned));
+        });
+        let outside = paths.iter().find(|path| !is_within(&resolve("", path), self.sandbox.root()));
+        outside.map_or(Ok(()), |path| bail!("The project names {path:?}, which is not a path inside ${{root}}."))
+    }
+
+    /// Acts on a `PersonAction` as scenarios and recordings spell it, with `${project.…}` references.
+    pub(crate) async fn act_spelled(&mut self, mut action: Value) -> Result<()> {
+        if texts(&action).iter().any(|text| text.starts_with(PROJECT_REFERENCE)) {
+            let mut references = References::default();
+            references.define("project", self.project().await?);
+            let mut outcome = Ok(());
+            walk_mut(&mut action, &mut |part| {
+                if outcome.is_ok() && part.as_str().is_some_and(|text| text.starts_with(PROJECT_REFERENCE)) {
+                    outcome = references.fill(part).map(|value| *part = value);
+                }
+            });
+            outcome?;
+        }
+        self.act(&serde_json::from_value(action)?).await
+    }
+
     /// Proposes `sandbox.scope()` and allows it.
     pub async fn grant_scope(&mut self) -> Result<()> {
-        let pending = self.start_call(PROPOSE, json!({"path": self.sandbox.scope()})).await?;
+        self.grant(self.sandbox.scope().into()).await
+    }
+
+    pub(crate) async fn grant(&mut self, folder: Value) -> Result<()> {
+        let pending = self.start_call(PROPOSE, json!({"path": folder})).await?;
         self.act(&PersonAction::Allow).await?;
         self.finish(pending).await?.result().map(drop)
     }
@@ -158,7 +193,7 @@ impl Session {
             Content::File(bytes) => Some(bytes.clone()),
             _ => None,
         };
-        observation(tool, reply, self.sandbox.root(), self.far_end.sizes(), file)
+        observation(tool, reply, &Names::for_root(self.sandbox.root()), self.far_end.sizes(), file)
     }
 
     /// The wire traffic since the last time, call by call.

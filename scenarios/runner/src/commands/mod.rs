@@ -1,6 +1,7 @@
 //! The commands of the executable that play, record and replay.
 
 mod batch;
+mod convert;
 mod record;
 mod replay;
 mod run;
@@ -21,6 +22,8 @@ pub enum ScenarioCommand {
     Replay(replay::Replay),
     /// Puts new takes in the place of the recordings beside them
     Accept(record::Accept),
+    /// Turns a recording into a scenario
+    Scenario(convert::Convert),
 }
 
 impl ScenarioCommand {
@@ -44,6 +47,7 @@ impl ScenarioCommand {
             Self::Record(command) => command.run().await,
             Self::Replay(command) => command.run().await,
             Self::Accept(command) => command.run(),
+            Self::Scenario(command) => command.run(),
         }
     }
 }

@@ -12,10 +12,14 @@ use super::{
 /// What is selected or unfolded.
 const VIEW_STATE: [&str; 5] = ["selected", "primary_selected", "isOpen", "editor_state", "multi_selected"];
 
+pub(crate) fn is_project(text: &str) -> bool {
+    text.contains("\"model_format\"")
+}
+
 /// Replaces every text that is a `.bbmodel` by its canonical form.
 pub fn parse_projects(value: &mut Value) {
     walk_mut(value, &mut |part| {
-        let Some(text) = part.as_str().filter(|text| text.contains("\"model_format\"")) else { return };
+        let Some(text) = part.as_str().filter(|text| is_project(text)) else { return };
         let project = serde_json::from_str::<Value>(text.strip_prefix(BASE64).unwrap_or(text));
         if let Some(project) = project.ok().filter(|project| project["meta"].is_object()) {
             *part = canonical_project(project);

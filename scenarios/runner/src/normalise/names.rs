@@ -1,24 +1,28 @@
 //! Placeholders for paths and ids, in both directions.
 
 use std::{
-    borrow::Cow,
     collections::{HashMap, HashSet, VecDeque},
 };
 
 use bbmcp_protocol::Binary;
 use serde_json::Value;
 
-use super::{map_texts, texts, walk_mut};
-use crate::sha256;
+use super::{map_texts, texts, volatile::replace_word, walk_mut};
+use crate::{compare::PICTURE_STARTS, sha256};
 
 /// Opens a text that travels as base64.
 pub(crate) const BASE64: &str = "[BASE64]";
+
+/// A masked word of this length is not a part of another by chance.
+const UNMISTAKABLE: usize = 8;
 
 /// One run's paths and UUIDs, each tied to its placeholder.
 #[derive(Clone, Debug, Default)]
 pub struct Names {
     /// Text and placeholder, longest text first.
     folders: Vec<(String, String)>,
+    /// Words that are replaced for good.
+    masks: Vec<String>,
     placeholders: HashMap<String, String>,
     uuids: HashMap<String, String>,
     /// The hash of a text that held a path or id, and the hash of its normalised form.
@@ -36,6 +40,17 @@ impl Names {
     pub(crate) fn add_folder(&mut self, folder: &str, placeholder: &str) {
         self.folders.push((folder.to_owned(), placeholder.to_owned()));
         self.folders.sort_by_key(|(folder, _)| std::cmp::Reverse(folder.len()));
+    }
+
+    /// Replaces `word` by as many `x` as it has bytes, which keeps sizes true.
+    pub(crate) fn add_mask(&mut self, word: &str) {
+        let capitalised = word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect();
+        self.masks.extend([word.to_owned(), word.to_lowercase(), word.to_uppercase(), capitalised]);
+    }
+
+    /// Whether the text holds a path or an id.
+    pub(crate) fn would_replace(&self, text: &str) -> bool {
+        find_uuid(text).is_some() || self.folders.iter().any(|(folder, _)| text.contains(folder))
     }
 
     /// Numbers UUIDs by first appearance. Given `like`, another run's version of the same value, new ones take
@@ -98,13 +113,19 @@ impl Names {
         if let Some(hash) = self.hashes.get(text) {
             return hash.clone();
         }
-        let mut text = Cow::from(text);
-        for (folder, placeholder) in &self.folders {
-            if text.contains(folder) {
-                text = text.replace(folder, placeholder).into();
-            }
+        if PICTURE_STARTS.iter().any(|(start, _)| text.starts_with(start)) {
+            return text.to_owned();
         }
-        let mut normalised = String::with_capacity(text.len());
+        let (prefix, text) = text.strip_prefix(BASE64).map_or(("", text), |text| (BASE64, text));
+        let mut text = text.to_owned();
+        for (folder, placeholder) in &self.folders {
+            text = replace_word(&text, folder, placeholder);
+        }
+        for word in &self.masks {
+            let mask = "x".repeat(word.len());
+            text = if word.len() < UNMISTAKABLE { replace_word(&text, word, &mask) } else { text.replace(word, &mask) };
+        }
+        let mut normalised = prefix.to_owned();
         let mut rest = &*text;
         while let Some(start) = find_uuid(rest) {
             let uuid = &rest[start..start + UUID_LENGTH];

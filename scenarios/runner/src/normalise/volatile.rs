@@ -3,7 +3,7 @@
 use bbmcp_protocol::Binary;
 use serde_json::{Map, Value, json};
 
-use super::{names::find_uuid, texts, walk_mut};
+use super::{Names, is_project, texts, walk_mut};
 use crate::{Reply, compare::picture_bytes, sha256};
 
 /// Whether a reported size must be that of the file.
@@ -23,7 +23,7 @@ const IDENTITY: [&str; 6] =
 pub(crate) fn observation(
     tool: &str,
     reply: &Reply,
-    folder: &str,
+    names: &Names,
     sizes: Sizes,
     file: impl Fn(&str) -> Option<Vec<u8>>,
 ) -> Value {
@@ -35,7 +35,7 @@ pub(crate) fn observation(
     walk_mut(&mut envelope, &mut |part| {
         let Value::Object(members) = part else { return };
         let measures = members.contains_key("bytes") || members.contains_key("sha256");
-        let named = measures.then(|| named_bytes(members, &file)).flatten().filter(|bytes| varies(bytes, folder));
+        let named = measures.then(|| named_bytes(members, &file)).flatten().filter(|bytes| varies(bytes, names));
         let candidates = || pictures.iter().chain(&named);
         for (key, value) in members.iter_mut() {
             let varies = match key.as_str() {
@@ -76,10 +76,9 @@ fn named_bytes(members: &Map<String, Value>, file: impl Fn(&str) -> Option<Vec<u
     }
 }
 
-fn varies(bytes: &[u8], folder: &str) -> bool {
-    let is_project = |text: &str| text.contains("\"model_format\"");
+fn varies(bytes: &[u8], names: &Names) -> bool {
     image::guess_format(bytes).is_ok_and(|format| format.reading_enabled())
-        || str::from_utf8(bytes).is_ok_and(|text| is_project(text) || text.contains(folder) || find_uuid(text).is_some())
+        || str::from_utf8(bytes).is_ok_and(|text| is_project(text) || names.would_replace(text))
 }
 
 /// Replaces `old` where no letter or digit touches it.
@@ -103,14 +102,14 @@ mod tests {
 
     fn observed(result: Value, content: &str) -> Value {
         let reply = Reply { envelope: json!({"summary": "Wrote 9 of 19.", "result": result}), ..Reply::default() };
-        observation("save_project", &reply, "/root", Sizes::Checked, |_| Some(content.into()))["reply"].take()
+        observation("save_project", &reply, &Names::for_root("/a/r"), Sizes::Checked, |_| Some(content.into()))["reply"].take()
     }
 
     #[test]
     fn only_a_true_size_of_a_varying_file_is_replaced() {
-        let replaced = observed(json!({"path": "a", "bytes": 9}), "in /root.");
+        let replaced = observed(json!({"path": "a", "bytes": 9}), "in /a/r.x");
         assert_eq!(replaced, json!({"summary": "Wrote [BYTES] of 19.", "result": {"path": "a", "bytes": "[BYTES]"}}));
-        assert_eq!(observed(json!({"path": "a", "bytes": 8}), "in /root.")["result"]["bytes"], 8);
+        assert_eq!(observed(json!({"path": "a", "bytes": 8}), "in /a/r.x")["result"]["bytes"], 8);
         assert_eq!(observed(json!({"path": "a", "bytes": 9}), "steady...")["result"]["bytes"], 9);
     }
 }

@@ -2,6 +2,7 @@
 
 mod library;
 mod side_files;
+mod to_scenario;
 mod wire;
 
 use std::{
@@ -66,6 +67,8 @@ pub enum Event {
     Call { call: String, args: Value },
     Person { person: Value },
     Files { files: Files },
+    /// A folder was granted in a way that the recording did not see.
+    Granted { granted: String },
     Wire(Exchange),
     Reply(Observed),
 }

@@ -71,6 +71,7 @@ fn views(events: &[Event]) -> Vec<StepView> {
             }
             Event::Person { person } => steps.push(step("the person", person)),
             Event::Files { files } => steps.push(step("files", &json!(files.keys().collect::<Vec<_>>()))),
+            Event::Granted { granted } => steps.push(step("granted", &json!(granted))),
             Event::Wire(_) => {}
             Event::Reply(observed) => {
                 let Some(step) = open.pop().map(|at| &mut steps[at]) else { continue };

@@ -10,7 +10,7 @@ use anyhow::{Result, bail};
 use bbmcp_protocol::PersonAction;
 pub use live::LiveOptions;
 use live::{Lease, Live};
-use mock_blockbench::Mock;
+use mock_blockbench::{Connection, Mock, Person};
 use serde_json::Value;
 pub(crate) use tape::Tape;
 
@@ -33,7 +33,7 @@ enum Kind {
 }
 
 pub(crate) enum FarEnd {
-    Mock(Mock),
+    Mock { mock: Mock, _connection: Connection },
     Tape(Tape),
     Live(Lease),
     Attended,
@@ -98,7 +98,10 @@ impl Rig {
 
     pub(crate) async fn connect(&self, link: Option<&OwnLink>) -> Result<FarEnd> {
         Ok(match (&self.kind, link) {
-            (Kind::Mock, Some(link)) => FarEnd::Mock(Mock::dial(link.port, &link.secret)),
+            (Kind::Mock, Some(link)) => {
+ let mock = Mock::new(Person::Scripted);
+ FarEnd::Mock { _connection: mock.connect(link.port, &link.secret), mock }
+}
             (Kind::Tape, Some(link)) => FarEnd::Tape(Tape::dial(link).await?),
             (Kind::Live(live), Some(link)) => FarEnd::Live(live.lease(link).await?),
             _ => attended::prepare().await.map(|()| FarEnd::Attended)?,
@@ -109,9 +112,8 @@ impl Rig {
 impl FarEnd {
     pub async fn act(&mut self, action: &PersonAction) -> Result<()> {
         match self {
-            Self::Mock(mock) => Ok(mock.act(action.clone()).await?),
-            // What came of it is in the recorded answers.
-            Self::Tape(_) => Ok(()),
+            Self::Mock { mock, .. } => Ok(mock.act(action.clone()).await?),
+            Self::Tape(_) => bail!("A tape serves only to replay its recording."),
             Self::Live(lease) => lease.act(action).await,
             Self::Attended => attended::ask(action).await,
         }
@@ -119,14 +121,14 @@ impl FarEnd {
 
     pub async fn project(&mut self) -> Result<Value> {
         match self {
-            Self::Mock(mock) => Ok(mock.project_file().unwrap_or_default()),
+            Self::Mock { mock, .. } => Ok(mock.project_file().unwrap_or_default()),
             Self::Live(lease) => lease.project().await,
             Self::Tape(_) | Self::Attended => bail!("Only the mock and a Blockbench started by the rig show their state."),
         }
     }
 
     pub fn mock(&self) -> Option<&Mock> {
-        if let Self::Mock(mock) = self { Some(mock) } else { None }
+        if let Self::Mock { mock, .. } = self { Some(mock) } else { None }
     }
 
     pub fn tape(&self) -> Option<&Tape> {

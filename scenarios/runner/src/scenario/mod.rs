@@ -1,6 +1,7 @@
 //! The scenario file, as `docs/scenarios.md` describes it.
 
 mod content;
+mod layout;
 mod pattern;
 mod references;
 
@@ -13,7 +14,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use bbmcp_protocol::{Binary, PersonAction, is_default, json};
 pub use content::{Content, Files};
 pub use pattern::check_pattern;
-pub use references::References;
+pub use references::{PROJECT_REFERENCE, References};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -104,6 +105,11 @@ impl Scenario {
             .map_err(|fault| anyhow!("line {}: {}", fault.line_display(), fault.kind()))?;
         ensure!(!scenario.steps.is_empty(), "The scenario has no \"steps\".");
         Ok(scenario)
+    }
+
+    /// The scenario as a file.
+    pub fn text(&self) -> String {
+        layout::laid_out(&json!(self), 0) + "\n"
     }
 
     /// The scenario files at or below `paths`.

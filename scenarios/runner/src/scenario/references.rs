@@ -3,6 +3,9 @@
 use anyhow::{Context, Result};
 use serde_json::{Map, Value};
 
+/// Opens a reference to the selected tab. It is filled in only as the person acts, so that recordings keep it.
+pub const PROJECT_REFERENCE: &str = "${project.";
+
 #[derive(Default)]
 pub struct References(Map<String, Value>);
 
@@ -26,6 +29,7 @@ impl References {
 
     pub fn fill(&self, value: &Value) -> Result<Value> {
         Ok(match value {
+            Value::String(text) if text.starts_with(PROJECT_REFERENCE) && !self.0.contains_key("project") => value.clone(),
             Value::String(text) => {
                 let whole = text.strip_prefix("${").and_then(|rest| rest.strip_suffix('}'));
                 match whole.filter(|reference| !reference.contains('}')) {

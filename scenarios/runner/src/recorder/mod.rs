@@ -1,0 +1,224 @@
+//! `--record`: turning a working session into a recording that replays elsewhere.
+//!
+//! Around each call the recorder looks at the editor. Whatever it finds changed by somebody else is written down
+//! as a person's actions, and whatever the call met on disk as files put there beforehand.
+
+mod disk;
+mod edits;
+mod privacy;
+mod scope;
+mod tabs;
+
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+    sync::Mutex,
+};
+
+use anyhow::{Context, Result};
+use bbmcp_link::Link;
+use bbmcp_protocol::{Ask, Command, ErrorCode, GetStatus, PersonAction, Status, Uuid, raw};
+use disk::Disk;
+use privacy::Privacy;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tabs::Tabs;
+use tokio::time::Instant;
+
+use crate::{
+    Reply, locked,
+    normalise::{Sizes, observation},
+    recording::{Event, Exchange, Header, Provenance, RECORDING_VERSION, Revisions, Writer},
+    session::PROPOSE,
+};
+
+/// A way to look at the editor as the client would, without its knowing.
+pub struct Probe<'a> {
+    pub link: &'a Link,
+    /// The client's current project.
+    pub project: Option<Uuid>,
+    pub deadline: Instant,
+}
+
+impl Probe<'_> {
+    async fn ask<C: Ask>(&self, command: C) -> Result<C::Answer> {
+        let command: Command = command.into();
+        let answer = self.link.send(raw(&command), self.project.clone(), true, self.deadline).1.await?;
+        Ok(serde_json::from_str(answer.get())?)
+    }
+}
+
+pub struct Recorder {
+    calls: Mutex<HashMap<u64, Call>>,
+    /// Only calls that wait their turn look at tabs, so nobody waits for this.
+    tabs: tokio::sync::Mutex<Tabs>,
+    take: Mutex<Take>,
+}
+
+struct Call {
+    tool: String,
+    args: Value,
+    queued: bool,
+    wire: Vec<Exchange>,
+}
+
+/// What has been written so far, and so what a replay would be in the middle of.
+struct Take {
+    folder: PathBuf,
+    writer: Option<Writer>,
+    privacy: Privacy,
+    revisions: Revisions,
+    disk: Disk,
+    scope: bbmcp_protocol::ScopeStatus,
+    geckolib: bool,
+}
+
+impl Recorder {
+    /// Records into a new folder inside `parent`, so that a restarted adapter overwrites nothing.
+    pub fn new(parent: &Path, secret: Option<&str>) -> Result<Self> {
+        std::fs::create_dir_all(parent).with_context(|| format!("Cannot record to {}", parent.display()))?;
+        let time = jiff::Timestamp::now().strftime("%Y-%m-%dT%H-%M-%S").to_string();
+        let take = Take {
+            folder: parent.join(format!("{time}-{}", &bbmcp_link::random_hex()[..4])),
+            writer: None,
+            privacy: Privacy::of_this_user(secret),
+            revisions: Revisions::default(),
+            disk: Disk::default(),
+            scope: Default::default(),
+            geckolib: true,
+        };
+        Ok(Self { calls: Mutex::default(), tabs: Default::default(), take: Mutex::new(take) })
+    }
+
+    /// A call that is not `queued` must not wait, so nothing is looked at for it.
+    pub async fn call_started(&self, number: u64, tool: &str, args: &Value, queued: bool, probe: Probe<'_>) -> Result<()> {
+        if probe.link.status().editor.is_none() {
+            return Ok(());
+        }
+        if queued {
+            let status = probe.ask(GetStatus::default()).await?;
+            locked(&self.take).catch_up(&status)?;
+            let actions = self.tabs.lock().await.catch_up(&probe).await?;
+            locked(&self.take).act(actions)?;
+        }
+        locked(&self.calls).insert(number, Call { tool: tool.to_owned(), args: args.clone(), queued, wire: Vec::new() });
+        Ok(())
+    }
+
+    pub fn exchanged(&self, number: u64, exchange: Exchange) {
+        if let Some(call) = locked(&self.calls).get_mut(&number) {
+            call.wire.push(exchange);
+        }
+    }
+
+    pub async fn call_finished(&self, number: u64, mut reply: Reply, probe: Probe<'_>) -> Result<()> {
+        let Some(mut call) = locked(&self.calls).remove(&number) else { return Ok(()) };
+        if !self.can_replay(&call, &reply) {
+            return Ok(());
+        }
+        let mut found = Vec::new();
+        if call.queued {
+            let (actions, linked) = self.tabs.lock().await.after_call(&call.wire, &probe).await?;
+            tabs::rename_blocking_step(&mut call.wire, &mut reply);
+            locked(&self.take).act(actions)?;
+            found = disk::look_up(&call.wire, linked, &probe).await;
+        }
+        let mut take = locked(&self.take);
+        let status = call.wire.iter().find(|exchange| exchange.command() == "get_status");
+        if let Some(status) = status.and_then(|exchange| Status::deserialize(&exchange.ok).ok()) {
+            take.catch_up(&status)?;
+        }
+        take.begin(&json!(probe.link.status().editor))?;
+        take.call(call, reply, found)
+    }
+
+    /// A replay has no faults, and answers each proposal before going on. Whatever a call that is left out did
+    /// is found before the next one, as if a person had done it.
+    fn can_replay(&self, call: &Call, reply: &Reply) -> bool {
+        let faults = [ErrorCode::Timeout, ErrorCode::PluginNotConnected, ErrorCode::ProtocolMismatch];
+        let mut errors = call.wire.iter().filter_map(|exchange| exchange.error.as_ref());
+        let faulted = errors.any(|error| faults.iter().any(|code| error["code"] == code.as_str()));
+        let saw_dialog = call.wire.iter().any(|exchange| exchange.ok["scope"]["state"] == "proposed")
+            || !reply.is_ok() && locked(&self.calls).values().any(|other| other.tool == PROPOSE);
+        !faulted && !saw_dialog && (call.tool != PROPOSE || scope::answer(reply).is_some())
+    }
+}
+
+impl Take {
+    fn begin(&mut self, editor: &Value) -> Result<()> {
+        if self.writer.is_none() {
+            let header = Header { version: RECORDING_VERSION, scenario: None, provenance: Provenance::of(editor, None) };
+            self.writer = Some(Writer::create(&self.folder, &header)?);
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, events: &[Event]) -> Result<()> {
+        self.writer.as_mut().context("The recording has not begun.")?.append(events)
+    }
+
+    fn catch_up(&mut self, status: &Status) -> Result<()> {
+        self.begin(&json!(status.editor))?;
+        let geckolib = status.editor.capabilities.iter().any(|format| format == bbmcp_protocol::GECKOLIB_FORMAT);
+        if std::mem::replace(&mut self.geckolib, geckolib) != geckolib {
+            self.act(vec![PersonAction::EnableGeckolib(geckolib)])?;
+        }
+        let Some((grant, actions)) = scope::transition(&self.scope, &status.scope) else { return Ok(()) };
+        self.scope = status.scope.clone();
+        if let Some(folder) = grant {
+            self.admit(folder)?;
+            let granted = self.privacy.path(folder);
+            self.write(&[Event::Granted { granted }])?;
+        }
+        self.act(actions)
+    }
+
+    /// Gives a folder that is about to be proposed its place in the replay.
+    fn admit(&mut self, folder: &str) -> Result<()> {
+        self.privacy.admit(folder);
+        let mut before = disk::Changes::new();
+        self.disk.note_folder(folder, &mut before);
+        self.put(before)
+    }
+
+    fn put(&mut self, files: disk::Changes) -> Result<()> {
+        let files = self.privacy.files(&files);
+        if files.is_empty() { Ok(()) } else { self.write(&[Event::Files { files }]) }
+    }
+
+    fn act(&mut self, actions: Vec<PersonAction>) -> Result<()> {
+        for mut action in actions {
+            if let PersonAction::OpenProject(project) = &mut action {
+                let linked = self.privacy.confine(project);
+                let before = self.disk.note_linked(linked);
+                self.put(before)?;
+            }
+            let person = self.privacy.names.normalise(&json!(action), None);
+            self.write(&[Event::Person { person }])?;
+        }
+        Ok(())
+    }
+
+    fn call(&mut self, call: Call, mut reply: Reply, found: Vec<(String, Vec<u8>)>) -> Result<()> {
+        let mut meanwhile = Vec::new();
+        if call.tool == PROPOSE {
+            meanwhile = scope::answer(&reply).unwrap_or_default();
+            if let Some(folder) = scope::proposed_folder(&reply) {
+                self.admit(folder)?;
+                self.privacy.alias(call.args["path"].as_str().unwrap_or(folder), folder);
+            }
+            scope::advance(&mut self.scope, &reply);
+        }
+        let (before, changed) = self.disk.note_call(&call.wire, found);
+        self.put(before)?;
+        let names = &mut self.privacy.names;
+        let mut events = vec![Event::Call { call: call.tool.clone(), args: names.normalise(&call.args, None) }];
+        events.extend(meanwhile.iter().map(|action| Event::Person { person: json!(action) }));
+        events.extend(call.wire.iter().map(|exchange| Event::Wire(exchange.normalised(names, &mut self.revisions))));
+        reply.files = self.privacy.files(&changed);
+        let names = &mut self.privacy.names;
+        let observed = observation(&call.tool, &reply, names, Sizes::Checked, |path| self.disk.file(path));
+        events.push(Event::Reply(serde_json::from_value(names.normalise(&observed, None))?));
+        self.write(&events)
+    }
+}
