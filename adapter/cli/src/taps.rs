@@ -1,27 +1,62 @@
 //! Connects the server's tap to what records it.
 
-use std::sync::Arc;
+use std::{path::Path, sync::Arc, time::Duration};
 
 use bbmcp_protocol::Error;
-use bbmcp_scenarios::recording::{Exchange, WIRE_LOG_VARIABLE, WireLog};
-use bbmcp_server::{Answer, Tap};
+use bbmcp_scenarios::{
+    Probe, Recorder, Reply,
+    recording::{Exchange, WIRE_LOG_VARIABLE, WireLog},
+};
+use bbmcp_server::{Answer, Tap, Tapped, Watching};
 use serde_json::{Value, value::RawValue};
+use tokio::time::Instant;
 
-pub fn tap() -> anyhow::Result<Option<Arc<dyn Tap>>> {
-    let Some(file) = bbmcp_setup::config::variable(WIRE_LOG_VARIABLE) else { return Ok(None) };
-    Ok(Some(Arc::new(WireTap(WireLog::open(file.as_ref())?))))
+/// How long the recorder may hold up a call, on each side of it.
+const PROBE_LIMIT: Duration = Duration::from_secs(10);
+
+pub fn tap(record: Option<&Path>, secret: Option<&str>) -> anyhow::Result<Option<Arc<dyn Tap>>> {
+    Ok(match (record, std::env::var_os(WIRE_LOG_VARIABLE).filter(|file| !file.is_empty())) {
+        (Some(folder), _) => Some(Arc::new(SessionTap(Recorder::new(folder, secret)?))),
+        (None, Some(file)) => Some(Arc::new(WireTap(WireLog::open(file.as_ref())?))),
+        (None, None) => None,
+    })
 }
 
 struct WireTap(WireLog);
 
 impl Tap for WireTap {
-    fn call_started(&self, _: u64, _: &str, _: &Value) {}
-
     fn exchanged(&self, number: u64, command: &RawValue, outcome: Result<&RawValue, &Error>) {
-        if let Err(cause) = self.0.append(number, Exchange::new(command, outcome)) {
-            tracing::warn!("cannot write the wire log: {cause}");
-        }
+        report(self.0.append(number, Exchange::new(command, outcome)));
+    }
+}
+
+struct SessionTap(Recorder);
+
+impl Tap for SessionTap {
+    fn call_started<'a>(&'a self, call: Tapped<'a>, tool: &'a str, arguments: &'a Value) -> Watching<'a> {
+        Box::pin(async move {
+            report(self.0.call_started(call.number, tool, arguments, call.queued, probe(call)).await);
+        })
     }
 
-    fn call_finished(&self, _: u64, _: &Answer) {}
+    fn exchanged(&self, number: u64, command: &RawValue, outcome: Result<&RawValue, &Error>) {
+        self.0.exchanged(number, Exchange::new(command, outcome));
+    }
+
+    fn call_finished<'a>(&'a self, call: Tapped<'a>, answer: &'a Answer) -> Watching<'a> {
+        let envelope = serde_json::from_str(&answer.envelope).unwrap_or_default();
+        let reply = Reply { envelope, images: Vec::from_iter(answer.image.clone()), ..Reply::default() };
+        Box::pin(async move { report(self.0.call_finished(call.number, reply, probe(call)).await) })
+    }
+}
+
+fn probe(call: Tapped<'_>) -> Probe<'_> {
+    Probe { link: call.link, project: call.project, deadline: Instant::now() + PROBE_LIMIT }
+}
+
+/// A failure to record never fails a call.
+fn report(outcome: anyhow::Result<()>) {
+    if let Err(error) = outcome {
+        tracing::warn!("a call is missing from the recording: {error:#}");
+    }
 }

@@ -16,7 +16,7 @@ use tokio::time::{Instant, timeout, timeout_at};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Answer, Result, Tap,
+    Answer, Result, Tap, Tapped,
     call::Call,
     ids::Ids,
     origin::Origin,
@@ -117,8 +117,12 @@ impl Server {
         }
         let number = self.calls.fetch_add(1, Ordering::Relaxed);
         let mut arguments = Value::Object(arguments);
+        let tapped = || {
+            let project = self.session().project.clone();
+            Tapped { number, queued: ticket.is_some(), link: &self.link, project }
+        };
         if let Some(tap) = &self.options.tap {
-            tap.call_started(number, tool.name, &arguments);
+            tap.call_started(tapped(), tool.name, &arguments).await;
         }
         let outcome = match tool.schema().check(&mut arguments) {
             Ok(()) => run(tool, &arguments, Call::new(self, tool, number, deadline)).await,
@@ -126,7 +130,7 @@ impl Server {
         };
         let answer = Answer::new(tool.name, outcome);
         if let Some(tap) = &self.options.tap {
-            tap.call_finished(number, &answer);
+            tap.call_finished(tapped(), &answer).await;
         }
         answer
     }

@@ -33,7 +33,7 @@ pub use dispatch::{Options, Server};
 pub use mcp::serve_stdio;
 pub use reference::tool_reference;
 pub use reply::Answer;
-pub use tap::Tap;
+pub use tap::{Tap, Tapped, Watching};
 pub use tools::tool_names;
 
 pub const SERVER_NAME: &str = "minecraft-blockbench-mcp";

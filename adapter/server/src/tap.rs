@@ -1,12 +1,33 @@
-use bbmcp_protocol::Error;
+use std::pin::Pin;
+
+use bbmcp_link::Link;
+use bbmcp_protocol::{Error, Uuid};
 use serde_json::{Value, value::RawValue};
 
 use crate::Answer;
 
-/// Watches a server work. Calls that skip the queue overlap others, so each event carries its call's number.
+pub type Watching<'a> = Pin<Box<dyn Future<Output = ()> + Send + 'a>>;
+
+/// A call, just before or after it runs. It keeps its turn while the tap looks at the editor.
+pub struct Tapped<'a> {
+    /// Calls that skip the queue overlap others, so each event carries its call's number.
+    pub number: u64,
+    pub queued: bool,
+    pub link: &'a Link,
+    /// The client's current project.
+    pub project: Option<Uuid>,
+}
+
+/// Watches a server work.
 pub trait Tap: Send + Sync {
-    /// The call's turn has come. `arguments` are as the client sent them.
-    fn call_started(&self, number: u64, tool: &str, arguments: &Value);
+    /// `arguments` are as the client sent them.
+    fn call_started<'a>(&'a self, _call: Tapped<'a>, _tool: &'a str, _arguments: &'a Value) -> Watching<'a> {
+        Box::pin(async {})
+    }
+
     fn exchanged(&self, number: u64, command: &RawValue, outcome: Result<&RawValue, &Error>);
-    fn call_finished(&self, number: u64, answer: &Answer);
+
+    fn call_finished<'a>(&'a self, _call: Tapped<'a>, _answer: &'a Answer) -> Watching<'a> {
+        Box::pin(async {})
+    }
 }

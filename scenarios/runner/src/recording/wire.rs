@@ -80,7 +80,7 @@ impl WireLog {
         Ok(Self(Mutex::new(file)))
     }
 
-    pub fn append(&self, call: u64, exchange: Exchange) -> std::io::Result<()> {
-        locked(&self.0).write_all((json::compact(&WireEntry { call, exchange }) + "\n").as_bytes())
+    pub fn append(&self, call: u64, exchange: Exchange) -> Result<()> {
+        Ok(locked(&self.0).write_all((json::compact(&WireEntry { call, exchange }) + "\n").as_bytes())?)
     }
 }
