@@ -85,8 +85,9 @@ impl Adapter {
         let mut command = command.into();
         let log = NamedTempFile::new()?;
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(log.reopen()?).kill_on_drop(true);
-        let mut process =
-            command.spawn().with_context(|| format!("Cannot start {}", command.as_std().get_program().display()))?;
+        let mut process = command
+            .spawn()
+            .with_context(|| format!("Cannot start {}", command.as_std().get_program().display()))?;
         let input = process.stdin.take().context("no stdin")?;
         let output = BufReader::new(process.stdout.take().context("no stdout")?).lines();
         let mut adapter = Self { process, input, output, log, requests: 0, early: HashMap::new() };
@@ -153,7 +154,8 @@ impl Adapter {
 
     async fn begin(&mut self, method: &str, params: Value) -> Result<Pending> {
         self.requests += 1;
-        self.send(&json!({"jsonrpc": "2.0", "id": self.requests, "method": method, "params": params})).await?;
+        self.send(&json!({"jsonrpc": "2.0", "id": self.requests, "method": method, "params": params}))
+            .await?;
         Ok(Pending(self.requests))
     }
 

@@ -19,7 +19,8 @@ pub fn outcome<'a>(step: &Step, reply: &'a Reply, references: &References) -> Re
         Some(error) => {
             ensure!(!reply.is_ok(), "Expected {error}, but the call succeeded: {}", abridged(outcome));
             let pattern = if error.is_object() { references.fill(error)? } else { json!({"code": error}) };
-            check_pattern(&pattern, outcome, "error").with_context(|| format!("It failed with {}", abridged(outcome)))?;
+            check_pattern(&pattern, outcome, "error")
+                .with_context(|| format!("It failed with {}", abridged(outcome)))?;
         }
         None if step.may_fail && !reply.is_ok() => return Ok(outcome),
         None => drop(reply.result()?),
@@ -28,7 +29,8 @@ pub fn outcome<'a>(step: &Step, reply: &'a Reply, references: &References) -> Re
         check_pattern(&references.fill(pattern)?, outcome, "result")?;
     }
     if let Some(name) = &step.same_as {
-        compare::values(references.get(name)?, outcome, Pictures::Exact).with_context(|| format!("It differs from {name:?}"))?;
+        compare::values(references.get(name)?, outcome, Pictures::Exact)
+            .with_context(|| format!("It differs from {name:?}"))?;
     }
     if let Some(count) = &step.images {
         check_pattern(count, &reply.images.len().into(), "images")?;
@@ -37,11 +39,19 @@ pub fn outcome<'a>(step: &Step, reply: &'a Reply, references: &References) -> Re
 }
 
 /// What holds for every call. `granted` is the directory last granted.
-pub fn confinement(reply: &Reply, sandbox: &Sandbox, granted: Option<&str>, never_returned: &[Value]) -> Result<()> {
+pub fn confinement(
+    reply: &Reply,
+    sandbox: &Sandbox,
+    granted: Option<&str>,
+    never_returned: &[Value],
+) -> Result<()> {
     for path in reply.files.keys() {
         ensure!(reply.is_ok(), "The call failed, yet changed {path:?}.");
         let absolute = sandbox.resolve(path)?;
-        ensure!(granted.is_some_and(|scope| is_within(&absolute, scope)), "{path:?} changed, outside the scope.");
+        ensure!(
+            granted.is_some_and(|scope| is_within(&absolute, scope)),
+            "{path:?} changed, outside the scope."
+        );
     }
     if never_returned.is_empty() {
         return Ok(());
@@ -50,10 +60,15 @@ pub fn confinement(reply: &Reply, sandbox: &Sandbox, granted: Option<&str>, neve
     parse_projects(&mut given);
     let given = texts(&given);
     for marker in never_returned {
-        let Content::File(bytes) = Content::parse(marker)? else { bail!("never_returned takes texts and pictures.") };
+        let Content::File(bytes) = Content::parse(marker)? else {
+            bail!("never_returned takes texts and pictures.")
+        };
         let found = match str::from_utf8(&bytes) {
             Ok(marker) => given.iter().any(|text| text.contains(marker)),
-            Err(_) => given.iter().filter_map(|text| picture_bytes(text)).any(|png| same_pixels(&bytes, &png).is_ok()),
+            Err(_) => given
+                .iter()
+                .filter_map(|text| picture_bytes(text))
+                .any(|png| same_pixels(&bytes, &png).is_ok()),
         };
         ensure!(!found, "The call gave away {}.", abridged(marker));
     }
@@ -61,7 +76,9 @@ pub fn confinement(reply: &Reply, sandbox: &Sandbox, granted: Option<&str>, neve
 }
 
 pub fn files(expected: &Files, sandbox: &Sandbox) -> Result<()> {
-    expected.iter().try_for_each(|(path, wanted)| file(wanted, path, sandbox).with_context(|| format!("file {path:?}")))
+    expected
+        .iter()
+        .try_for_each(|(path, wanted)| file(wanted, path, sandbox).with_context(|| format!("file {path:?}")))
 }
 
 fn file(wanted: &Value, path: &str, sandbox: &Sandbox) -> Result<()> {
@@ -77,7 +94,11 @@ fn file(wanted: &Value, path: &str, sandbox: &Sandbox) -> Result<()> {
             .context("It holds something else")
             .and_then(|()| bail!("It has the same pixels, but other bytes.")),
     };
-    match wanted.as_object().and_then(|members| members.iter().next()).map(|(key, value)| (key.as_str(), value)) {
+    match wanted
+        .as_object()
+        .and_then(|members| members.iter().next())
+        .map(|(key, value)| (key.as_str(), value))
+    {
         _ if wanted == true => ensure!(*actual != Content::Absent, "It does not exist."),
         Some(("json", pattern)) => check_pattern(pattern, &bbmcp_formats::parse_json(bytes()?)?, "json")?,
         Some(("contains", text @ Value::String(_))) => {

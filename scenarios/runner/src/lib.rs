@@ -33,7 +33,10 @@ mod sandbox;
 mod scenario;
 mod session;
 
-use std::{path::{Path, PathBuf}, sync::{Mutex, MutexGuard, PoisonError}};
+use std::{
+    path::{Path, PathBuf},
+    sync::{Mutex, MutexGuard, PoisonError},
+};
 
 pub use adapter::{Adapter, Pending, Reply};
 use anyhow::{Context, Result};

@@ -129,7 +129,8 @@ impl Player<'_> {
         let reply = self.session.finish(pending).await?;
         if self.pending_calls == 0 {
             for entry in self.session.take_wire()? {
-                self.events.push(Event::Wire(entry.exchange.normalised(&mut self.names, &mut self.revisions)));
+                self.events
+                    .push(Event::Wire(entry.exchange.normalised(&mut self.names, &mut self.revisions)));
             }
         }
         let observed = self.names.normalise(&self.session.observe(tool, &reply), None);

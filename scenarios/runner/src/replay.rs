@@ -117,7 +117,9 @@ impl Replayer {
         parse_projects(&mut actual);
         parse_projects(&mut expected);
         let actual = locked(&self.names).normalise(&actual, Some(&expected));
-        self.comparer.values(&expected, &actual, self.pictures).context("The reply differs from the recording")
+        self.comparer
+            .values(&expected, &actual, self.pictures)
+            .context("The reply differs from the recording")
     }
 
     fn put(&mut self, files: &Files) -> Result<Files> {

@@ -87,7 +87,10 @@ impl Sandbox {
             Content::Folder => fs::create_dir_all(path)?,
             Content::Symlink(target) => {
                 let resolved = resolve(&slashed(folder), &target);
-                ensure!(is_within(&resolved, &self.root), "The link leaves the scenario's folder, ${{root}}.");
+                ensure!(
+                    is_within(&resolved, &self.root),
+                    "The link leaves the scenario's folder, ${{root}}."
+                );
                 symlink(&relative(&resolved, &slashed(folder)), path)?;
             }
         }
@@ -110,10 +113,13 @@ impl Sandbox {
             let prefix = format!("{path}/");
             now.range(prefix.clone()..).next().is_some_and(|(next, _)| next.starts_with(&prefix))
         };
-        let gone = self.seen.keys().filter(|path| !now.contains_key(*path)).map(|path| (path, &Content::Absent));
-        let new = now.iter().filter(|(path, content)| self.seen.get(*path) != Some(content) && !has_children(path));
+        let gone =
+            self.seen.keys().filter(|path| !now.contains_key(*path)).map(|path| (path, &Content::Absent));
+        let new =
+            now.iter().filter(|(path, content)| self.seen.get(*path) != Some(content) && !has_children(path));
         let scope = self.scope();
-        let changes = gone.chain(new).map(|(path, content)| (relative(path, &scope), content.to_value())).collect();
+        let changes =
+            gone.chain(new).map(|(path, content)| (relative(path, &scope), content.to_value())).collect();
         self.seen = now;
         Ok(changes)
     }
@@ -123,7 +129,8 @@ impl Sandbox {
         for (path, content) in &self.seen {
             let Content::File(bytes) = content else { continue };
             let path = relative(path, &self.scope());
-            let file = folder.join(path.strip_prefix("../").map_or(path.clone(), |rest| format!("outside/{rest}")));
+            let file =
+                folder.join(path.strip_prefix("../").map_or(path.clone(), |rest| format!("outside/{rest}")));
             fs::create_dir_all(file.parent().unwrap_or(folder))?;
             fs::write(file, bytes)?;
         }
@@ -158,7 +165,8 @@ pub(crate) fn is_within(path: &str, folder: &str) -> bool {
 /// The way from `folder` to `path`, both absolute.
 pub(crate) fn relative(path: &str, folder: &str) -> String {
     let shared = path.split('/').zip(folder.split('/')).take_while(|(left, right)| left == right).count();
-    let way: Vec<_> = folder.split('/').skip(shared).map(|_| "..").chain(path.split('/').skip(shared)).collect();
+    let way: Vec<_> =
+        folder.split('/').skip(shared).map(|_| "..").chain(path.split('/').skip(shared)).collect();
     if way.is_empty() { ".".to_owned() } else { way.join("/") }
 }
 

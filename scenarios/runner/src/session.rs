@@ -10,10 +10,10 @@ use serde_json::{Value, json};
 use crate::{
     Adapter, Content, Pending, Reply, Sandbox,
     normalise::{Names, canonical_project, observation, texts, walk_mut},
-    scenario::{PROJECT_REFERENCE, References},
     recording::{WIRE_LOG_VARIABLE, WireEntry},
     rig::{FarEnd, Rig},
     sandbox::{is_within, resolve},
+    scenario::{PROJECT_REFERENCE, References},
 };
 
 pub(crate) const PROPOSE: &str = "propose_scoped_directory";
@@ -22,7 +22,7 @@ pub struct Session {
     pub adapter: Adapter,
     pub(crate) far_end: FarEnd,
     pub sandbox: Sandbox,
-    pub(crate) launcher: Launcher,
+    launcher: Launcher,
     /// The path of each proposal that has not been answered.
     proposals: Vec<(u64, String)>,
     wire_log: Option<File>,
@@ -30,15 +30,12 @@ pub struct Session {
 }
 
 /// Starts adapters that share one port and secret.
-#[derive(Clone)]
-pub(crate) struct Launcher {
-    executable: PathBuf,
+struct Launcher {
+    rig: Rig,
     /// Without it, adapters use the person's own configuration.
-    pub own_link: Option<OwnLink>,
-    environment: Vec<(String, String)>,
+    own_link: Option<OwnLink>,
 }
 
-#[derive(Clone)]
 pub(crate) struct OwnLink {
     pub port: u16,
     pub secret: String,
@@ -47,7 +44,7 @@ pub(crate) struct OwnLink {
 
 impl Launcher {
     fn command(&self) -> Command {
-        let mut command = Command::new(&self.executable);
+        let mut command = Command::new(&self.rig.executable);
         if let Some(link) = &self.own_link {
             let inherited = std::env::vars_os().map(|(name, _)| name);
             for name in inherited.filter(|name| name.to_string_lossy().starts_with("BLOCKBENCH_MCP_")) {
@@ -56,7 +53,7 @@ impl Launcher {
             command.env("BLOCKBENCH_MCP_PORT", link.port.to_string());
             command.env("BLOCKBENCH_MCP_SECRET", &link.secret).env("BLOCKBENCH_MCP_CONFIG", &link.config);
         }
-        command.envs(self.environment.iter().cloned());
+        command.args(&self.rig.arguments).envs(self.rig.environment.iter().cloned());
         command
     }
 }
@@ -67,16 +64,18 @@ impl Session {
         let (config, wire_log) = (sandbox.private("config.json"), sandbox.private("wire.jsonl"));
         std::fs::write(&config, "{}")?;
         std::fs::write(&wire_log, "")?;
-        let mut launcher =
-            Launcher { executable: rig.executable.clone(), own_link: None, environment: rig.environment.clone() };
+        let mut launcher = Launcher { rig: rig.clone(), own_link: None };
         let mut attempts = 0..5;
         let mut adapter = loop {
             if !rig.is_attended() {
                 let Some(port) = free_port([0]) else { bail!("No port is free.") };
-                launcher.own_link = Some(OwnLink { port, secret: bbmcp_link::random_hex(), config: config.clone() });
+                launcher.own_link =
+                    Some(OwnLink { port, secret: bbmcp_link::random_hex(), config: config.clone() });
             }
             let mut command = launcher.command();
-            command.env("BLOCKBENCH_MCP_ID_SEED", "1").envs(log_wire.then_some((WIRE_LOG_VARIABLE, &wire_log)));
+            command
+                .env("BLOCKBENCH_MCP_ID_SEED", "1")
+                .envs(log_wire.then_some((WIRE_LOG_VARIABLE, &wire_log)));
             let mut adapter = Adapter::spawn(command).await?;
             // Another process may have taken the port in between.
             let errors = adapter.call("health", json!({})).await?.result()?["setup_errors"].clone();
@@ -88,7 +87,8 @@ impl Session {
         let far_end = rig.connect(launcher.own_link.as_ref()).await?;
         adapter.wait_for_editor().await?;
         let wire_log = log_wire.then(|| File::open(wire_log)).transpose()?;
-        let mut session = Self { adapter, far_end, sandbox, launcher, proposals: Vec::new(), wire_log, wire: Vec::new() };
+        let mut session =
+            Self { adapter, far_end, sandbox, launcher, proposals: Vec::new(), wire_log, wire: Vec::new() };
         session.take_wire()?;
         Ok(session)
     }
@@ -127,7 +127,9 @@ impl Session {
         if *action == PersonAction::ReloadPlugin {
             let mut wire = self.take_wire()?;
             self.adapter.wait_for_editor().await?;
-            wire.extend(self.take_wire()?.into_iter().filter(|entry| entry.exchange.command() != "get_status"));
+            wire.extend(
+                self.take_wire()?.into_iter().filter(|entry| entry.exchange.command() != "get_status"),
+            );
             self.wire = wire;
         }
         Ok(())
@@ -137,11 +139,13 @@ impl Session {
     fn check_paths(&self, opened: &OpenProject) -> Result<()> {
         let mut paths = Vec::from_iter(opened.save_path.clone());
         walk_mut(&mut opened.project.clone(), &mut |part| {
-            let named = ["path", "relative_path"].map(|key| part[key].as_str().filter(|path| !path.is_empty()));
+            let named =
+                ["path", "relative_path"].map(|key| part[key].as_str().filter(|path| !path.is_empty()));
             paths.extend(named.into_iter().flatten().map(str::to_owned));
         });
         let outside = paths.iter().find(|path| !is_within(&resolve("", path), self.sandbox.root()));
-        outside.map_or(Ok(()), |path| bail!("The project names {path:?}, which is not a path inside ${{root}}."))
+        outside
+            .map_or(Ok(()), |path| bail!("The project names {path:?}, which is not a path inside ${{root}}."))
     }
 
     /// Acts on a `PersonAction` as scenarios and recordings spell it, with `${project.…}` references.

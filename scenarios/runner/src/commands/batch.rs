@@ -1,11 +1,6 @@
 //! Working through many cases at once, with progress, a summary and a report.
 
-use std::{
-    num::NonZeroUsize,
-    path::PathBuf,
-    process::ExitCode,
-    time::Instant,
-};
+use std::{num::NonZeroUsize, path::PathBuf, process::ExitCode, time::Instant};
 
 use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -40,7 +35,12 @@ pub struct Finished {
 }
 
 impl Batch {
-    pub fn select(&self, paths: Vec<PathBuf>, name: impl Fn(&PathBuf) -> String, kind: &str) -> Result<Vec<Case>> {
+    pub fn select(
+        &self,
+        paths: Vec<PathBuf>,
+        name: impl Fn(&PathBuf) -> String,
+        kind: &str,
+    ) -> Result<Vec<Case>> {
         let mut cases: Vec<_> = paths.into_iter().map(|path| Case { name: name(&path), path }).collect();
         ensure!(!cases.is_empty(), "There is no {kind} there.");
         cases.retain(|case| self.filter.as_ref().is_none_or(|text| case.name.contains(text)));
@@ -53,7 +53,12 @@ impl Batch {
     }
 
     /// `work` gives a verdict, and a remark for the case's line.
-    pub async fn each<F>(&self, rig: &Rig, cases: Vec<Case>, work: impl Fn(Rig, Case) -> F) -> Result<Finished>
+    pub async fn each<F>(
+        &self,
+        rig: &Rig,
+        cases: Vec<Case>,
+        work: impl Fn(Rig, Case) -> F,
+    ) -> Result<Finished>
     where
         F: Future<Output = Result<(Verdict, String)>> + Send + 'static,
     {
@@ -89,7 +94,8 @@ impl Batch {
     pub fn conclude(&self, title: &str, finished: &Finished, notices: &[String]) -> Result<ExitCode> {
         let failed = finished.verdicts.iter().filter(|(_, verdict)| verdict.failure.is_some());
         let failed: Vec<_> = failed.map(|(name, _)| name.as_str()).collect();
-        let (passed, seconds) = (finished.verdicts.len() - failed.len(), finished.start.elapsed().as_secs_f64());
+        let (passed, seconds) =
+            (finished.verdicts.len() - failed.len(), finished.start.elapsed().as_secs_f64());
         let mut summary = format!("{passed} passed, {} failed in {seconds:.1} s", failed.len());
         if !failed.is_empty() {
             summary += &format!(": {}", failed.join(", "));

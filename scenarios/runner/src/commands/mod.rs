@@ -71,12 +71,13 @@ impl LiveFlags {
         let Self { blockbench_path, geckolib_plugin, plugin_file } = self;
         let executable = std::env::current_exe()?;
         match blockbench_path {
-            Some(blockbench) => Rig::live(executable, LiveOptions { blockbench, geckolib_plugin, plugin_file }).await,
+            Some(blockbench) => {
+                Rig::live(executable, LiveOptions { blockbench, geckolib_plugin, plugin_file }).await
+            }
             None => Ok(Rig::attended(executable)),
         }
     }
 }
-
 
 fn record_command(scenario: &std::path::Path) -> String {
     format!("{} record {} --blockbench-path EXE --geckolib-plugin FILE", crate::PROGRAM, quoted(scenario))

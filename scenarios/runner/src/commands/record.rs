@@ -30,7 +30,8 @@ pub struct Record {
 
 impl Record {
     pub async fn run(self) -> Result<ExitCode> {
-        let cases = self.batch.select(Scenario::find(&self.scenarios)?, |path| Library::name(path), "scenario")?;
+        let cases =
+            self.batch.select(Scenario::find(&self.scenarios)?, |path| Library::name(path), "scenario")?;
         let rig = self.live.rig().await?;
         let finished = self.batch.each(&rig, cases, |rig, case| {
             let (library, accept) = (Library { folder: self.recordings.clone() }, self.accept);
@@ -40,11 +41,16 @@ impl Record {
                     return Ok((played.verdict, String::new()));
                 }
                 let backend = &played.recording.header.provenance.backend;
-                ensure!(backend == "blockbench", "Recordings come from real Blockbench, but the {backend} answered.");
+                ensure!(
+                    backend == "blockbench",
+                    "Recordings come from real Blockbench, but the {backend} answered."
+                );
                 let remark = match library.store(&case.name, &played.recording)? {
                     Stored::Created => ", recorded".to_owned(),
                     Stored::Unchanged => ", unchanged".to_owned(),
-                    Stored::Waiting(take) if accept => Library::accept(&take).map(|_| ", replaced".to_owned())?,
+                    Stored::Waiting(take) if accept => {
+                        Library::accept(&take).map(|_| ", replaced".to_owned())?
+                    }
                     Stored::Waiting(take) => {
                         format!(", differs. Review the new take, then: {PROGRAM} accept {}", quoted(&take))
                     }

@@ -67,7 +67,8 @@ impl Replay {
             async move {
                 let recording = Recording::load(&case.path)?;
                 let verified = recording.header.provenance.plugin_sha256.as_ref();
-                locked(&tally).other_bundle += usize::from(verified.is_some_and(|verified| *verified != bundle));
+                locked(&tally).other_bundle +=
+                    usize::from(verified.is_some_and(|verified| *verified != bundle));
                 locked(&tally).coverage.add(&recording);
                 let mut verdict = replay(&rig, &recording).await?;
                 if let Some(failure) = &mut verdict.failure {
@@ -89,7 +90,8 @@ impl Replay {
         if let ([folder], None) = (&self.recordings[..], &self.batch.filter)
             && folder.ends_with(LIBRARY)
         {
-            notices.extend(library_notices(&Library { folder: folder.clone() }, &coverage, &executable).await?);
+            notices
+                .extend(library_notices(&Library { folder: folder.clone() }, &coverage, &executable).await?);
         }
         self.batch.conclude(title, &finished, &notices)
     }
@@ -100,7 +102,9 @@ fn library_of(recording: &Path) -> Option<&Path> {
 }
 
 fn name(recording: &Path) -> String {
-    slashed(library_of(recording).and_then(|library| recording.strip_prefix(library).ok()).unwrap_or(recording))
+    slashed(
+        library_of(recording).and_then(|library| recording.strip_prefix(library).ok()).unwrap_or(recording),
+    )
 }
 
 fn next_command(recording: &Path) -> String {
@@ -108,7 +112,9 @@ fn next_command(recording: &Path) -> String {
     let scenarios = library.and_then(|library| library.scenarios().ok()).unwrap_or_default();
     match scenarios.iter().find(|scenario| Library::name(scenario) == name(recording)) {
         Some(scenario) => format!("If the change is meant, record it again: {}", record_command(scenario)),
-        None => format!("To record it again, make it a scenario: {PROGRAM} scenario {} FILE", quoted(recording)),
+        None => {
+            format!("To record it again, make it a scenario: {PROGRAM} scenario {} FILE", quoted(recording))
+        }
     }
 }
 

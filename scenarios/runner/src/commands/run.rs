@@ -37,7 +37,8 @@ enum Editor {
 
 impl Run {
     pub async fn run(self) -> Result<ExitCode> {
-        let cases = self.batch.select(Scenario::find(&self.scenarios)?, |path| Library::name(path), "scenario")?;
+        let cases =
+            self.batch.select(Scenario::find(&self.scenarios)?, |path| Library::name(path), "scenario")?;
         let (rig, title) = match self.against {
             Editor::Mock => (Rig::mock(std::env::current_exe()?), "Run on the mock"),
             Editor::Live => (self.live.rig().await?, "Run on Blockbench"),
@@ -47,7 +48,8 @@ impl Run {
             async move {
                 let played = play(&rig, &Scenario::load(&case.path)?, Some(&folder)).await?;
                 write_frames(&played.recording, &folder)?;
-                let remark = if folder.exists() { format!(", files in {}", folder.display()) } else { String::new() };
+                let remark =
+                    if folder.exists() { format!(", files in {}", folder.display()) } else { String::new() };
                 Ok((played.verdict, remark))
             }
         });

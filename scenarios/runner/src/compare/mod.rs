@@ -57,7 +57,13 @@ impl Comparer {
     }
 
     /// `actual`, spelled like `expected` wherever the two count as equal.
-    fn reconcile(&mut self, expected: &Value, actual: &Value, mode: Pictures, differing: &mut Vec<PicturePair>) -> Value {
+    fn reconcile(
+        &mut self,
+        expected: &Value,
+        actual: &Value,
+        mode: Pictures,
+        differing: &mut Vec<PicturePair>,
+    ) -> Value {
         match (expected, actual) {
             _ if expected == actual => expected.clone(),
             (Value::Number(_), Value::Number(_)) if same_json(expected, actual) => expected.clone(),
@@ -113,7 +119,8 @@ pub(crate) fn same_json(left: &Value, right: &Value) -> bool {
 
 /// The picture in a text that is base64 or a data URL.
 pub(crate) fn picture_bytes(text: &str) -> Option<Vec<u8>> {
-    let encoded = text.strip_prefix("data:image/").and_then(|url| url.split_once(',')).map_or(text, |url| url.1);
+    let encoded =
+        text.strip_prefix("data:image/").and_then(|url| url.split_once(',')).map_or(text, |url| url.1);
     PICTURE_STARTS.iter().find(|(start, _)| encoded.starts_with(start))?;
     Binary(encoded.to_owned()).decode().ok()
 }
@@ -135,7 +142,8 @@ fn unified_diff(expected: &str, actual: &str) -> String {
     const MAX_LINES: usize = 80;
     let diff = TextDiff::configure().timeout(Duration::from_secs(2)).diff_lines(expected, actual);
     let diff = diff.unified_diff().context_radius(4).header("expected", "actual").to_string();
-    let mut shown: String = diff.lines().take(MAX_LINES).map(|line| shortened(line.into(), 800) + "\n").collect();
+    let mut shown: String =
+        diff.lines().take(MAX_LINES).map(|line| shortened(line.into(), 800) + "\n").collect();
     if let Some(more @ 1..) = diff.lines().count().checked_sub(MAX_LINES) {
         shown += &format!("… and {more} more lines\n");
     }
@@ -163,7 +171,8 @@ pub(crate) fn listing(value: &Value) -> String {
             }
             Value::String(text) if text.contains('\n') => {
                 line("");
-                text.split('\n').for_each(|text| *out += &format!("{:indent$}  |{}\n", "", text.replace('\r', "␍")));
+                text.split('\n')
+                    .for_each(|text| *out += &format!("{:indent$}  |{}\n", "", text.replace('\r', "␍")));
             }
             _ => line(&json::compact(value)),
         }

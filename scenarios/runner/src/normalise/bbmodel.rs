@@ -41,7 +41,10 @@ pub fn canonical_project(mut project: Value) -> Value {
         let Value::Object(members) = part else { return };
         members.retain(|key, _| !VIEW_STATE.contains(&key.as_str()));
         if let Some(Value::Array(keyframes)) = members.get_mut("keyframes") {
-            keyframes.iter_mut().filter_map(Value::as_object_mut).for_each(|key| drop(key.shift_remove("uuid")));
+            keyframes
+                .iter_mut()
+                .filter_map(Value::as_object_mut)
+                .for_each(|key| drop(key.shift_remove("uuid")));
             let time = |key: &Value| key["time"].as_f64().unwrap_or_default();
             keyframes.sort_by(|a, b| {
                 a["channel"].as_str().cmp(&b["channel"].as_str()).then(time(a).total_cmp(&time(b)))
@@ -49,13 +52,16 @@ pub fn canonical_project(mut project: Value) -> Value {
         }
         if let Some(Value::Object(animators)) = members.get_mut("animators") {
             // Blockbench adds an empty one for each bone as soon as a clip is shown.
-            animators.retain(|_, animator| animator["keyframes"].as_array().is_some_and(|keys| !keys.is_empty()));
+            animators
+                .retain(|_, animator| animator["keyframes"].as_array().is_some_and(|keys| !keys.is_empty()));
         }
         // Ids differ between runs, so what they key is sorted by name.
         let mut sorted: Vec<_> = std::mem::take(members).into_iter().collect();
-        sorted.sort_by_cached_key(|(key, member)| match find_uuid(key).is_some() || key.starts_with("[UUID-") {
-            true => (true, member["name"].to_string()),
-            false => (false, key.clone()),
+        sorted.sort_by_cached_key(|(key, member)| {
+            match find_uuid(key).is_some() || key.starts_with("[UUID-") {
+                true => (true, member["name"].to_string()),
+                false => (false, key.clone()),
+            }
         });
         members.extend(sorted);
     });

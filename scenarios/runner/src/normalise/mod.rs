@@ -4,8 +4,8 @@ mod bbmodel;
 mod names;
 mod volatile;
 
-pub use bbmodel::{canonical_project, parse_projects};
 pub(crate) use bbmodel::is_project;
+pub use bbmodel::{canonical_project, parse_projects};
 pub(crate) use names::{BASE64, replace_uuid_placeholders};
 pub use names::{Names, unwrap_base64};
 use serde_json::Value;

@@ -1,8 +1,6 @@
 //! Placeholders for paths and ids, in both directions.
 
-use std::{
-    collections::{HashMap, HashSet, VecDeque},
-};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use bbmcp_protocol::Binary;
 use serde_json::Value;
@@ -44,7 +42,8 @@ impl Names {
 
     /// Replaces `word` by as many `x` as it has bytes, which keeps sizes true.
     pub(crate) fn add_mask(&mut self, word: &str) {
-        let capitalised = word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect();
+        let capitalised =
+            word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect();
         self.masks.extend([word.to_owned(), word.to_lowercase(), word.to_uppercase(), capitalised]);
     }
 
@@ -123,7 +122,11 @@ impl Names {
         }
         for word in &self.masks {
             let mask = "x".repeat(word.len());
-            text = if word.len() < UNMISTAKABLE { replace_word(&text, word, &mask) } else { text.replace(word, &mask) };
+            text = if word.len() < UNMISTAKABLE {
+                replace_word(&text, word, &mask)
+            } else {
+                text.replace(word, &mask)
+            };
         }
         let mut normalised = prefix.to_owned();
         let mut rest = &*text;
@@ -203,7 +206,10 @@ mod tests {
         let mut names = Names::for_root("/tmp/x/root");
         let value = json!({A: "/tmp/x/root/a", "content": Binary::encode(format!("{B} {A} /tmp/x/b"))});
         let normalised = names.normalise(&value, None);
-        assert_eq!(normalised, json!({"[UUID-1]": "[ROOT]/a", "content": "[BASE64][UUID-2] [UUID-1] [TEMP]/b"}));
+        assert_eq!(
+            normalised,
+            json!({"[UUID-1]": "[ROOT]/a", "content": "[BASE64][UUID-2] [UUID-1] [TEMP]/b"})
+        );
         assert_eq!(names.realise(&normalised), value);
     }
 

@@ -29,13 +29,15 @@ pub(crate) fn observation(
 ) -> Value {
     let mut envelope = reply.envelope.clone();
     let embedded = texts(&reply.envelope).into_iter();
-    let pictures: Vec<_> = reply.images.iter().map(|image| &*image.0).chain(embedded).filter_map(picture_bytes).collect();
+    let pictures: Vec<_> =
+        reply.images.iter().map(|image| &*image.0).chain(embedded).filter_map(picture_bytes).collect();
     let mut replaced = Vec::new();
     let is_status = matches!(tool, "health" | "get_plugin_status");
     walk_mut(&mut envelope, &mut |part| {
         let Value::Object(members) = part else { return };
         let measures = members.contains_key("bytes") || members.contains_key("sha256");
-        let named = measures.then(|| named_bytes(members, &file)).flatten().filter(|bytes| varies(bytes, names));
+        let named =
+            measures.then(|| named_bytes(members, &file)).flatten().filter(|bytes| varies(bytes, names));
         let candidates = || pictures.iter().chain(&named);
         for (key, value) in members.iter_mut() {
             let varies = match key.as_str() {
@@ -54,7 +56,8 @@ pub(crate) fn observation(
     });
     if let Some(Value::String(summary)) = envelope.get_mut("summary") {
         let replace = |text: String, (old, new): &(String, String)| replace_word(&text, old, new);
-        *summary = if is_status { "[STATUS]".to_owned() } else { replaced.iter().fold(summary.clone(), replace) };
+        *summary =
+            if is_status { "[STATUS]".to_owned() } else { replaced.iter().fold(summary.clone(), replace) };
     }
     let mut observation = json!({"reply": envelope});
     if !reply.images.is_empty() {
@@ -87,7 +90,8 @@ pub(crate) fn replace_word(text: &str, old: &str, new: &str) -> String {
     let mut done = 0;
     for (start, _) in text.match_indices(old) {
         let end = start + old.len();
-        if !text[..start].ends_with(char::is_alphanumeric) && !text[end..].starts_with(char::is_alphanumeric) {
+        if !text[..start].ends_with(char::is_alphanumeric) && !text[end..].starts_with(char::is_alphanumeric)
+        {
             replaced += &text[done..start];
             replaced += new;
             done = end;
@@ -101,14 +105,21 @@ mod tests {
     use super::*;
 
     fn observed(result: Value, content: &str) -> Value {
-        let reply = Reply { envelope: json!({"summary": "Wrote 9 of 19.", "result": result}), ..Reply::default() };
-        observation("save_project", &reply, &Names::for_root("/a/r"), Sizes::Checked, |_| Some(content.into()))["reply"].take()
+        let reply =
+            Reply { envelope: json!({"summary": "Wrote 9 of 19.", "result": result}), ..Reply::default() };
+        observation("save_project", &reply, &Names::for_root("/a/r"), Sizes::Checked, |_| {
+            Some(content.into())
+        })["reply"]
+            .take()
     }
 
     #[test]
     fn only_a_true_size_of_a_varying_file_is_replaced() {
         let replaced = observed(json!({"path": "a", "bytes": 9}), "in /a/r.x");
-        assert_eq!(replaced, json!({"summary": "Wrote [BYTES] of 19.", "result": {"path": "a", "bytes": "[BYTES]"}}));
+        assert_eq!(
+            replaced,
+            json!({"summary": "Wrote [BYTES] of 19.", "result": {"path": "a", "bytes": "[BYTES]"}})
+        );
         assert_eq!(observed(json!({"path": "a", "bytes": 8}), "in /a/r.x")["result"]["bytes"], 8);
         assert_eq!(observed(json!({"path": "a", "bytes": 9}), "steady...")["result"]["bytes"], 9);
     }

@@ -24,7 +24,13 @@ pub async fn look_up(wire: &[Exchange], linked: Vec<String>, probe: &Probe<'_>) 
         match (Command::deserialize(&exchange.ask), &exchange.error) {
             (Ok(Command::SaveTab(save)), None) => paths.push(save.path),
             (Ok(Command::WriteFiles(write)), Some(_)) => {
-                paths.extend(write.files.into_iter().filter(|file| file.expected_sha256.is_some()).map(|file| file.path));
+                paths.extend(
+                    write
+                        .files
+                        .into_iter()
+                        .filter(|file| file.expected_sha256.is_some())
+                        .map(|file| file.path),
+                );
             }
             _ => {}
         }
@@ -59,17 +65,22 @@ impl Disk {
     /// What must be put in place before the call, and what the call changes.
     pub fn note_call(&mut self, wire: &[Exchange], found: Vec<(String, Vec<u8>)>) -> (Changes, Changes) {
         let (mut before, mut written) = (Changes::new(), Changes::new());
-        let mut found: Changes = found.into_iter().map(|(path, bytes)| (path, Content::File(bytes))).collect();
+        let mut found: Changes =
+            found.into_iter().map(|(path, bytes)| (path, Content::File(bytes))).collect();
         for exchange in wire {
             let answers = exchange.ok.as_array().map_or(std::slice::from_ref(&exchange.ok), Vec::as_slice);
             for (at, answer) in answers.iter().enumerate() {
                 let answer = answer.get("entry").unwrap_or(answer);
-                let Some(path) = answer["path"].as_str().filter(|path| !written.contains_key(*path)) else { continue };
+                let Some(path) = answer["path"].as_str().filter(|path| !written.contains_key(*path)) else {
+                    continue;
+                };
                 self.note_answer(path, answer, &mut before);
                 let content = match &exchange.ask["write_files"] {
                     write if write["check_only"] == true => None,
                     Value::Null => (exchange.command() == "save_tab").then(|| found.remove(path)).flatten(),
-                    write => Content::parse(&serde_json::json!({"base64": write["files"][at]["content"]})).ok(),
+                    write => {
+                        Content::parse(&serde_json::json!({"base64": write["files"][at]["content"]})).ok()
+                    }
                 };
                 written.extend(content.map(|content| (path.to_owned(), content)));
             }
@@ -84,7 +95,8 @@ impl Disk {
     }
 
     fn note_answer(&mut self, path: &str, answer: &Value, before: &mut Changes) {
-        if let Some(bytes) = FileContent::deserialize(answer).ok().and_then(|file| file.content.decode().ok()) {
+        if let Some(bytes) = FileContent::deserialize(answer).ok().and_then(|file| file.content.decode().ok())
+        {
             return self.set(path, Content::File(bytes), before);
         }
         match (Entry::deserialize(answer).map(|entry| entry.kind), answer["status"].as_str()) {
@@ -97,19 +109,23 @@ impl Disk {
 
     fn note_error(&mut self, error: &Value, before: &mut Changes) {
         let details = &error["details"];
-        let blockers = details["blockers"].as_array().into_iter().flatten().map(|blocker| (&blocker["code"], blocker));
+        let blockers =
+            details["blockers"].as_array().into_iter().flatten().map(|blocker| (&blocker["code"], blocker));
         for (code, about) in blockers.chain([(&error["code"], details)]) {
-            let Some(path) = about["path"].as_str().filter(|path| path.starts_with('/') || path.contains(":/")) else {
+            let Some(path) =
+                about["path"].as_str().filter(|path| path.starts_with('/') || path.contains(":/"))
+            else {
                 continue;
             };
             match (code.as_str(), about["size"].as_u64()) {
                 (Some("E_FILE_EXISTS"), _) => self.exists(path, Vec::new, before),
                 (Some("E_NOT_FOUND"), _) => self.set(path, Content::Absent, before),
                 // Too large for the call to read: only its size matters.
-                (_, Some(size)) if size <= 2 * u64::from(MAX_FILE_BYTES) => {
-                    if self.file(path).is_none_or(|bytes| bytes.len() as u64 != size) {
-                        self.set(path, Content::File(vec![b' '; size as usize]), before);
-                    }
+                (_, Some(size))
+                    if size <= 2 * u64::from(MAX_FILE_BYTES)
+                        && self.file(path).is_none_or(|bytes| bytes.len() as u64 != size) =>
+                {
+                    self.set(path, Content::File(vec![b' '; size as usize]), before);
                 }
                 _ => {}
             }

@@ -20,7 +20,9 @@ impl Model {
     /// Equal for equal content, whatever the tab's name, revision and unsaved mark.
     pub fn fingerprint(&self) -> String {
         let Snapshot { settings, outline, cubes, groups, locators, textures, clips, .. } = &self.snapshot;
-        crate::sha256(json!([settings, outline, cubes, groups, locators, textures, clips, self.pixels]).to_string())
+        crate::sha256(
+            json!([settings, outline, cubes, groups, locators, textures, clips, self.pixels]).to_string(),
+        )
     }
 
     /// What a person would have to do to get `new`. Things that exist already are named by their place, as
@@ -28,13 +30,17 @@ impl Model {
     pub fn edits_to(&self, new: &Self) -> Result<Vec<Edit>> {
         let mut edits = json!(between(self, new));
         let places = self.places();
-        map_texts(&mut edits, &mut |text| places.get(text.as_str()).into_iter().for_each(|place| *text = place.clone()));
+        map_texts(&mut edits, &mut |text| {
+            places.get(text.as_str()).into_iter().for_each(|place| *text = place.clone())
+        });
         Ok(serde_json::from_value(edits)?)
     }
 
     fn places(&self) -> HashMap<Uuid, String> {
         let Snapshot { outline, textures, clips, .. } = &self.snapshot;
-        let nodes = |groups| outline.iter().filter(move |node| (node.kind == NodeKind::Group) == groups).map(|node| &node.uuid);
+        let nodes = |groups| {
+            outline.iter().filter(move |node| (node.kind == NodeKind::Group) == groups).map(|node| &node.uuid)
+        };
         let lists: [(&str, Vec<&Uuid>); 4] = [
             ("elements", nodes(false).collect()),
             ("groups", nodes(true).collect()),
@@ -42,7 +48,10 @@ impl Model {
             ("animations", clips.iter().map(|clip| &clip.head.uuid).collect()),
         ];
         let places = lists.into_iter().flat_map(|(list, uuids)| {
-            uuids.into_iter().enumerate().map(move |(at, uuid)| (uuid.clone(), format!("${{project.{list}.{at}.uuid}}")))
+            uuids
+                .into_iter()
+                .enumerate()
+                .map(move |(at, uuid)| (uuid.clone(), format!("${{project.{list}.{at}.uuid}}")))
         });
         places.collect()
     }
@@ -57,8 +66,12 @@ fn between(old: &Model, new: &Model) -> Vec<Edit> {
     for (texture, png) in after.textures.iter().zip(&new.pixels) {
         let earlier = before.textures.iter().zip(&old.pixels).find(|(other, _)| other.uuid == texture.uuid);
         if earlier != Some((texture, png)) {
-            let image = png.clone().filter(|_| earlier.is_none_or(|(_, old)| old != png)).map(TextureImage::Png);
-            edits.push(Edit::PutTexture { texture: bbmcp_protocol::Texture { path: None, ..texture.clone() }, image });
+            let image =
+                png.clone().filter(|_| earlier.is_none_or(|(_, old)| old != png)).map(TextureImage::Png);
+            edits.push(Edit::PutTexture {
+                texture: bbmcp_protocol::Texture { path: None, ..texture.clone() },
+                image,
+            });
         }
     }
     // In outline order, so that parents come first and newcomers arrive in their order.
@@ -69,7 +82,8 @@ fn between(old: &Model, new: &Model) -> Vec<Edit> {
     edits.extend(puts);
     edits.extend(reorderings(&before.outline, &after.outline));
     let kept: HashSet<_> = after.outline.iter().map(|node| &node.uuid).collect();
-    let goes_alone = |node: &&Node| !kept.contains(&node.uuid) && node.parent.iter().all(|parent| kept.contains(parent));
+    let goes_alone =
+        |node: &&Node| !kept.contains(&node.uuid) && node.parent.iter().all(|parent| kept.contains(parent));
     edits.extend(before.outline.iter().filter(goes_alone).map(|node| Edit::Remove(node.uuid.clone())));
     let lost = before.textures.iter().filter(|old| after.textures.iter().all(|new| new.uuid != old.uuid));
     edits.extend(lost.map(|texture| Edit::RemoveTexture(texture.uuid.clone())));
@@ -88,7 +102,8 @@ fn elements(snapshot: &Snapshot) -> HashMap<&Uuid, Edit> {
 
 /// Puts leave newcomers at the end of their parent. Where that is not the order wanted, every child is moved.
 fn reorderings(before: &[Node], after: &[Node]) -> Vec<Edit> {
-    let old: HashMap<_, _> = before.iter().enumerate().map(|(at, node)| (&node.uuid, (at, &node.parent))).collect();
+    let old: HashMap<_, _> =
+        before.iter().enumerate().map(|(at, node)| (&node.uuid, (at, &node.parent))).collect();
     // A new mesh cannot be put, so it cannot be moved either.
     let movable = || after.iter().filter(|node| node.kind != NodeKind::Other || old.contains_key(&node.uuid));
     let (mut latest, mut disordered) = (HashMap::new(), HashSet::new());
@@ -101,5 +116,7 @@ fn reorderings(before: &[Node], after: &[Node]) -> Vec<Edit> {
         }
     }
     let moved = movable().filter(|node| disordered.contains(&node.parent));
-    moved.map(|node| Edit::Move { uuid: node.uuid.clone(), parent: node.parent.clone(), before: None }).collect()
+    moved
+        .map(|node| Edit::Move { uuid: node.uuid.clone(), parent: node.parent.clone(), before: None })
+        .collect()
 }

@@ -91,7 +91,14 @@ impl Recorder {
     }
 
     /// A call that is not `queued` must not wait, so nothing is looked at for it.
-    pub async fn call_started(&self, number: u64, tool: &str, args: &Value, queued: bool, probe: Probe<'_>) -> Result<()> {
+    pub async fn call_started(
+        &self,
+        number: u64,
+        tool: &str,
+        args: &Value,
+        queued: bool,
+        probe: Probe<'_>,
+    ) -> Result<()> {
         if probe.link.status().editor.is_none() {
             return Ok(());
         }
@@ -101,7 +108,8 @@ impl Recorder {
             let actions = self.tabs.lock().await.catch_up(&probe).await?;
             locked(&self.take).act(actions)?;
         }
-        locked(&self.calls).insert(number, Call { tool: tool.to_owned(), args: args.clone(), queued, wire: Vec::new() });
+        locked(&self.calls)
+            .insert(number, Call { tool: tool.to_owned(), args: args.clone(), queued, wire: Vec::new() });
         Ok(())
     }
 
@@ -147,7 +155,11 @@ impl Recorder {
 impl Take {
     fn begin(&mut self, editor: &Value) -> Result<()> {
         if self.writer.is_none() {
-            let header = Header { version: RECORDING_VERSION, scenario: None, provenance: Provenance::of(editor, None) };
+            let header = Header {
+                version: RECORDING_VERSION,
+                scenario: None,
+                provenance: Provenance::of(editor, None),
+            };
             self.writer = Some(Writer::create(&self.folder, &header)?);
         }
         Ok(())
@@ -159,7 +171,8 @@ impl Take {
 
     fn catch_up(&mut self, status: &Status) -> Result<()> {
         self.begin(&json!(status.editor))?;
-        let geckolib = status.editor.capabilities.iter().any(|format| format == bbmcp_protocol::GECKOLIB_FORMAT);
+        let geckolib =
+            status.editor.capabilities.iter().any(|format| format == bbmcp_protocol::GECKOLIB_FORMAT);
         if std::mem::replace(&mut self.geckolib, geckolib) != geckolib {
             self.act(vec![PersonAction::EnableGeckolib(geckolib)])?;
         }
@@ -212,9 +225,12 @@ impl Take {
         let (before, changed) = self.disk.note_call(&call.wire, found);
         self.put(before)?;
         let names = &mut self.privacy.names;
-        let mut events = vec![Event::Call { call: call.tool.clone(), args: names.normalise(&call.args, None) }];
+        let mut events =
+            vec![Event::Call { call: call.tool.clone(), args: names.normalise(&call.args, None) }];
         events.extend(meanwhile.iter().map(|action| Event::Person { person: json!(action) }));
-        events.extend(call.wire.iter().map(|exchange| Event::Wire(exchange.normalised(names, &mut self.revisions))));
+        events.extend(
+            call.wire.iter().map(|exchange| Event::Wire(exchange.normalised(names, &mut self.revisions))),
+        );
         reply.files = self.privacy.files(&changed);
         let names = &mut self.privacy.names;
         let observed = observation(&call.tool, &reply, names, Sizes::Checked, |path| self.disk.file(path));

@@ -22,8 +22,10 @@ pub struct Privacy {
 
 impl Privacy {
     pub fn of_this_user(secret: Option<&str>) -> Self {
-        let home = std::env::home_dir().map(|home| resolve("", &slashed(&home))).filter(|home| has_parent(home));
-        let accounts = ["USER", "USERNAME", "LOGNAME"].into_iter().filter_map(|name| std::env::var(name).ok());
+        let home =
+            std::env::home_dir().map(|home| resolve("", &slashed(&home))).filter(|home| has_parent(home));
+        let accounts =
+            ["USER", "USERNAME", "LOGNAME"].into_iter().filter_map(|name| std::env::var(name).ok());
         let mut names = Names::default();
         secret.into_iter().for_each(|secret| names.add_mask(secret));
         for user in accounts.chain(home.iter().filter_map(|home| Some(home.rsplit_once('/')?.1.to_owned()))) {
@@ -38,7 +40,8 @@ impl Privacy {
     /// Gives `folder` a place below the root. Its parent moves with it, so that `..` still leads to the same name.
     pub fn admit(&mut self, folder: &str) {
         if !self.is_placed(folder) {
-            let parent = folder.rsplit_once('/').map(|(parent, _)| parent).filter(|parent| has_parent(parent));
+            let parent =
+                folder.rsplit_once('/').map(|(parent, _)| parent).filter(|parent| has_parent(parent));
             self.moved += 1;
             self.names.add_folder(parent.unwrap_or(folder), &format!("[ROOT]/folder-{}", self.moved));
         }
@@ -73,11 +76,14 @@ impl Privacy {
     /// Removes the paths in a project that have no place in a replay. Returns the linked textures that stay.
     pub fn confine(&mut self, opened: &mut OpenProject) -> Vec<(String, Vec<u8>)> {
         let mut linked = Vec::new();
-        opened.save_path = opened.save_path.take().map(|path| resolve("", &path)).filter(|path| self.is_placed(path));
+        opened.save_path =
+            opened.save_path.take().map(|path| resolve("", &path)).filter(|path| self.is_placed(path));
         walk_mut(&mut opened.project, &mut |part| {
             let Value::Object(members) = part else { return };
             members.shift_remove("relative_path");
-            let Some(Value::String(path)) = members.get_mut("path").filter(|path| *path != "") else { return };
+            let Some(Value::String(path)) = members.get_mut("path").filter(|path| *path != "") else {
+                return;
+            };
             *path = resolve("", path);
             let path = path.clone();
             match members.get("source").and_then(Value::as_str).and_then(picture_bytes) {

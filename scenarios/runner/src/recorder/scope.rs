@@ -8,7 +8,10 @@ use bbmcp_protocol::{
 use crate::Reply;
 
 /// The folder to grant and the actions that then lead from one status to the other. `None` if there is nothing to do.
-pub fn transition<'a>(from: &ScopeStatus, to: &'a ScopeStatus) -> Option<(Option<&'a str>, Vec<PersonAction>)> {
+pub fn transition<'a>(
+    from: &ScopeStatus,
+    to: &'a ScopeStatus,
+) -> Option<(Option<&'a str>, Vec<PersonAction>)> {
     let actions = match to.state {
         _ if from == to => return None,
         ScopeState::Proposed => return None,

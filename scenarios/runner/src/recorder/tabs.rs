@@ -30,7 +30,9 @@ impl Tabs {
     pub async fn catch_up(&mut self, probe: &Probe<'_>) -> Result<Vec<PersonAction>> {
         let (tabs, head) = (probe.ask(ListTabs {}).await?, probe.ask(Read::default()).await?);
         let mut actions = Vec::new();
-        while let Some(at) = self.open.iter().position(|known| tabs.iter().all(|tab| tab.uuid != known.tab.uuid)) {
+        while let Some(at) =
+            self.open.iter().position(|known| tabs.iter().all(|tab| tab.uuid != known.tab.uuid))
+        {
             self.select(at, &mut actions);
             actions.push(PersonAction::CloseTab);
             self.open.remove(at);
@@ -52,11 +54,17 @@ impl Tabs {
     }
 
     /// Takes note of what a call did. Returns what must happen before it, and the files that its textures link to.
-    pub async fn after_call(&mut self, wire: &[Exchange], probe: &Probe<'_>) -> Result<(Vec<PersonAction>, Vec<String>)> {
+    pub async fn after_call(
+        &mut self,
+        wire: &[Exchange],
+        probe: &Probe<'_>,
+    ) -> Result<(Vec<PersonAction>, Vec<String>)> {
         let done = wire.iter().filter(|exchange| exchange.error.is_none());
         let commands: Vec<_> = done.filter_map(|exchange| Command::deserialize(&exchange.ask).ok()).collect();
         let (mut actions, mut linked) = (Vec::new(), Vec::new());
-        let Some(command) = commands.iter().rfind(|command| moves_tabs(command)) else { return Ok((actions, linked)) };
+        let Some(command) = commands.iter().rfind(|command| moves_tabs(command)) else {
+            return Ok((actions, linked));
+        };
         if let Some(closed) = wire.iter().find(|exchange| exchange.command() == "close_tab") {
             self.open.retain(|known| closed.ok["uuid"] != *known.tab.uuid);
             self.selected = None;
@@ -66,14 +74,19 @@ impl Tabs {
         let uuid = model.snapshot.tab.uuid.clone();
         let known = self.position(&uuid);
         let earlier = known.and_then(|at| self.open[at].model.as_ref());
-        let paths = |model: &Model| -> Vec<_> { model.snapshot.textures.iter().filter_map(|it| it.path.clone()).collect() };
+        let paths = |model: &Model| -> Vec<_> {
+            model.snapshot.textures.iter().filter_map(|it| it.path.clone()).collect()
+        };
         let earlier = earlier.map(paths).unwrap_or_default();
         linked.extend(paths(&model).into_iter().filter(|path| !earlier.contains(path)));
         match known {
             None => self.open.push(Shadow::new(model)),
             Some(at) if matches!(command, Command::SelectTab(_)) => {
                 // The tab may have been edited while it was behind another.
-                let (back, changes) = (self.selected.as_ref().and_then(|uuid| self.position(uuid)), self.open[at].follow(model)?);
+                let (back, changes) = (
+                    self.selected.as_ref().and_then(|uuid| self.position(uuid)),
+                    self.open[at].follow(model)?,
+                );
                 if !changes.is_empty() {
                     self.select(at, &mut actions);
                     actions.extend(changes);
@@ -88,9 +101,11 @@ impl Tabs {
 
     async fn capture(&mut self, tab: &Tab, in_front: bool, probe: &Probe<'_>) -> Result<PersonAction> {
         let (shadow, action) = if in_front {
-            let mut project: Value = serde_json::from_str(&probe.ask(Compile { codec: Codec::Project }).await?)?;
+            let mut project: Value =
+                serde_json::from_str(&probe.ask(Compile { codec: Codec::Project }).await?)?;
             let save_path = project.as_object_mut().and_then(|project| project.shift_remove("save_path"));
-            let save_path = save_path.and_then(|path| path.as_str().filter(|path| !path.is_empty()).map(str::to_owned));
+            let save_path =
+                save_path.and_then(|path| path.as_str().filter(|path| !path.is_empty()).map(str::to_owned));
             let opened = OpenProject { name: tab.name.clone(), saved: tab.saved, save_path, project };
             (Shadow::new(read_model(probe).await?), PersonAction::OpenProject(Box::new(opened)))
         } else {
@@ -124,7 +139,8 @@ impl Shadow {
     }
 
     fn is_behind(&self, head: &Snapshot) -> bool {
-        self.tab != head.tab || self.model.as_ref().is_none_or(|model| model.snapshot.revision != head.revision)
+        self.tab != head.tab
+            || self.model.as_ref().is_none_or(|model| model.snapshot.revision != head.revision)
     }
 
     /// The person's actions that lead to `model`.
@@ -157,7 +173,9 @@ impl Shadow {
         match command {
             Command::Apply(_) => self.push(model.fingerprint()),
             Command::Undo(undo) => self.position = self.position.saturating_sub(undo.steps as usize),
-            Command::Redo(redo) => self.position = (self.position + redo.steps as usize).min(self.history.len() - 1),
+            Command::Redo(redo) => {
+                self.position = (self.position + redo.steps as usize).min(self.history.len() - 1)
+            }
             _ => {}
         }
         self.history[self.position] = model.fingerprint();
@@ -172,23 +190,30 @@ impl Shadow {
 }
 
 fn moves_tabs(command: &Command) -> bool {
-    matches!(command, Command::SelectTab(_)) || command.mutates() && !matches!(command, Command::WriteFiles(_))
+    matches!(command, Command::SelectTab(_))
+        || command.mutates() && !matches!(command, Command::WriteFiles(_))
 }
 
 async fn read_model(probe: &Probe<'_>) -> Result<Model> {
-    let snapshot = probe.ask(Read { clips: Pick::All, ..Read::model() }).await?.context("The tab was closed just now.")?;
+    let snapshot = probe
+        .ask(Read { clips: Pick::All, ..Read::model() })
+        .await?
+        .context("The tab was closed just now.")?;
     let textures = snapshot.textures.iter().map(|texture| texture.uuid.clone()).collect();
     Ok(Model { pixels: probe.ask(ReadPixels { textures }).await?, snapshot })
 }
 
-    /// A replayed edit of the person's is always named "Edit", whatever Blockbench called the real one.
-    pub fn rename_blocking_step(wire: &mut [Exchange], reply: &mut Reply) {
-        let error = &reply.envelope["error"];
-        let Some(step) = error["details"]["step"].as_str().filter(|_| error["code"] == "E_UNDO_BLOCKED") else { return };
-        let (step, quoted) = (step.to_owned(), format!("\"{step}\""));
-        let errors = wire.iter_mut().filter_map(|exchange| exchange.error.as_mut());
-        for error in errors.chain([&mut reply.envelope["error"]]) {
-            map_texts(error, &mut |text| *text = if *text == step { "Edit".into() } else { text.replace(&quoted, "\"Edit\"") });
-        }
+/// A replayed edit of the person's is always named "Edit", whatever Blockbench called the real one.
+pub fn rename_blocking_step(wire: &mut [Exchange], reply: &mut Reply) {
+    let error = &reply.envelope["error"];
+    let Some(step) = error["details"]["step"].as_str().filter(|_| error["code"] == "E_UNDO_BLOCKED") else {
+        return;
+    };
+    let (step, quoted) = (step.to_owned(), format!("\"{step}\""));
+    let errors = wire.iter_mut().filter_map(|exchange| exchange.error.as_mut());
+    for error in errors.chain([&mut reply.envelope["error"]]) {
+        map_texts(error, &mut |text| {
+            *text = if *text == step { "Edit".into() } else { text.replace(&quoted, "\"Edit\"") }
+        });
     }
-
+}

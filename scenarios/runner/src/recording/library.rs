@@ -48,10 +48,12 @@ pub enum Stored {
 impl Library {
     /// `suite/stem` for `…/suites/suite/stem.jsonc`; elsewhere, the scenario's folder stands for the suite.
     pub fn name(scenario: &Path) -> String {
-        let path = resolve("", &slashed(&std::path::absolute(scenario).unwrap_or_default().with_extension("")));
+        let path =
+            resolve("", &slashed(&std::path::absolute(scenario).unwrap_or_default().with_extension("")));
         let segments: Vec<_> = path.split('/').skip(1).collect();
         let start = segments.iter().rposition(|segment| *segment == "suites").map(|at| at + 1);
-        segments[start.filter(|at| *at < segments.len()).unwrap_or(segments.len().saturating_sub(2))..].join("/")
+        segments[start.filter(|at| *at < segments.len()).unwrap_or(segments.len().saturating_sub(2))..]
+            .join("/")
     }
 
     pub fn store(&self, name: &str, take: &Recording) -> Result<Stored> {
@@ -75,7 +77,12 @@ impl Library {
         let beside = paths.iter().map(|path| path.with_added_extension(WAITING));
         let paths: Vec<_> = paths.iter().cloned().chain(beside.filter(|path| path.exists())).collect();
         let files = discover(&paths, |file| file.ends_with(FILE_NAME))?;
-        Ok(files.iter().filter_map(|file| file.parent()).filter(|take| is_waiting(take)).map(Path::to_owned).collect())
+        Ok(files
+            .iter()
+            .filter_map(|file| file.parent())
+            .filter(|take| is_waiting(take))
+            .map(Path::to_owned)
+            .collect())
     }
 
     /// Puts a waiting take in the old one's place, which it returns.
@@ -107,17 +114,22 @@ impl Library {
     pub fn awaiting(&self) -> Result<Vec<PathBuf>> {
         let mut scenarios = self.scenarios()?;
         scenarios.retain(|path| {
-            let source = Recording::load(&self.folder.join(Self::name(path))).ok().and_then(|old| old.header.scenario);
-            source.zip(Scenario::load(path).ok()).is_none_or(|(old, new)| old.actions_sha256 != new.actions_sha256())
+            let source =
+                Recording::load(&self.folder.join(Self::name(path))).ok().and_then(|old| old.header.scenario);
+            source
+                .zip(Scenario::load(path).ok())
+                .is_none_or(|(old, new)| old.actions_sha256 != new.actions_sha256())
         });
         Ok(scenarios)
     }
 
     /// Recordings whose scenario is gone.
     pub fn orphans(&self) -> Result<Vec<PathBuf>> {
-        let owned: BTreeSet<_> = self.scenarios()?.iter().map(|path| self.folder.join(Self::name(path))).collect();
+        let owned: BTreeSet<_> =
+            self.scenarios()?.iter().map(|path| self.folder.join(Self::name(path))).collect();
         let mut folders = Recording::find(std::slice::from_ref(&self.folder))?;
-        let had_scenario = |folder: &Path| Recording::load(folder).is_ok_and(|old| old.header.scenario.is_some());
+        let had_scenario =
+            |folder: &Path| Recording::load(folder).is_ok_and(|old| old.header.scenario.is_some());
         folders.retain(|folder| !owned.contains(folder) && had_scenario(folder));
         Ok(folders)
     }

@@ -64,11 +64,20 @@ pub struct Provenance {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged, expecting = "expected a call, person, files, ask or reply event")]
 pub enum Event {
-    Call { call: String, args: Value },
-    Person { person: Value },
-    Files { files: Files },
+    Call {
+        call: String,
+        args: Value,
+    },
+    Person {
+        person: Value,
+    },
+    Files {
+        files: Files,
+    },
     /// A folder was granted in a way that the recording did not see.
-    Granted { granted: String },
+    Granted {
+        granted: String,
+    },
     Wire(Exchange),
     Reply(Observed),
 }
@@ -122,7 +131,8 @@ impl Recording {
         let end = if serde_json::from_slice::<Value>(&bytes[last..]).is_ok() { bytes.len() } else { last };
         let text = str::from_utf8(&bytes[..end])?.trim_start_matches('\u{feff}');
         let mut lines = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
-        let header: Value = serde_json::from_str(lines.next().context("It is empty.")?.0).context("line 1")?;
+        let header: Value =
+            serde_json::from_str(lines.next().context("It is empty.")?.0).context("line 1")?;
         let version = header["version"].as_u64().context("line 1 has no format version.")?;
         ensure!(
             version <= u64::from(RECORDING_VERSION),
@@ -130,12 +140,19 @@ impl Recording {
              Upgrade the program."
         );
         let header: Header = serde_json::from_value(header).context("line 1")?;
-        let event = |line| anyhow::Ok(serde_json::from_value(side_files::restore(serde_json::from_str(line)?, folder)?)?);
+        let event = |line| {
+            anyhow::Ok(serde_json::from_value(side_files::restore(serde_json::from_str(line)?, folder)?)?)
+        };
         let events = lines.map(|(line, number)| event(line).with_context(|| format!("line {number}")));
         let mut events: Vec<Event> = events.collect::<Result<_>>()?;
         events.truncate(answered(&events)?);
         if let Some(source) = &header.scenario {
-            ensure!(events.len() == source.events, "It has {} of its {} events.", events.len(), source.events);
+            ensure!(
+                events.len() == source.events,
+                "It has {} of its {} events.",
+                events.len(),
+                source.events
+            );
         }
         ensure!(events.iter().any(|event| matches!(event, Event::Reply(_))), "It holds no call.");
         Ok(Self { header, events })
@@ -178,7 +195,9 @@ impl Writer {
     }
 
     pub fn append(&mut self, events: &[Event]) -> Result<()> {
-        let line = |event| Ok(json::compact(&side_files::set_aside(serde_json::to_value(event)?, &self.folder)?) + "\n");
+        let line = |event| {
+            Ok(json::compact(&side_files::set_aside(serde_json::to_value(event)?, &self.folder)?) + "\n")
+        };
         let lines = events.iter().map(line).collect::<Result<String>>()?;
         Ok(self.file.write_all(lines.as_bytes())?)
     }

@@ -72,12 +72,15 @@ fn store(bytes: &[u8], extension: &str, folder: &Path) -> Result<String> {
 fn restore_text(mut rest: &str, folder: &Path, kinds: &[&str]) -> Result<String> {
     let is_name = |name: &&str| {
         let parts = name.split_once('.');
-        parts.is_some_and(|(hash, kind)| hash.bytes().all(|byte| byte.is_ascii_hexdigit()) && kinds.contains(&kind))
+        parts.is_some_and(|(hash, kind)| {
+            hash.bytes().all(|byte| byte.is_ascii_hexdigit()) && kinds.contains(&kind)
+        })
     };
     let mut done = String::new();
     while let Some((before, after)) = rest.split_once(OPENING) {
         done += before;
-        let Some(name) = after.get(..=NAME_LENGTH).and_then(|name| name.strip_suffix(']')).filter(is_name) else {
+        let Some(name) = after.get(..=NAME_LENGTH).and_then(|name| name.strip_suffix(']')).filter(is_name)
+        else {
             done += OPENING;
             rest = after;
             continue;

@@ -68,7 +68,9 @@ impl Converter {
     fn input(&mut self, value: &Value) -> Value {
         let mut value = value.clone();
         walk_mut(&mut value, &mut |part| {
-            let Some(text) = part["content"].as_str().and_then(|content| content.strip_prefix(BASE64)) else { return };
+            let Some(text) = part["content"].as_str().and_then(|content| content.strip_prefix(BASE64)) else {
+                return;
+            };
             // References reach into text, but not into base64.
             if part["encoding"] == "base64" {
                 (part["content"], part["encoding"]) = (text.into(), "utf8".into());
@@ -78,7 +80,10 @@ impl Converter {
         });
         map_texts(&mut value, &mut |text| {
             *text = replace_uuid_placeholders(&with_paths(text), |placeholder| {
-                self.uuids.entry(placeholder.to_owned()).or_insert_with(|| Names::invented_uuid(placeholder)).clone()
+                self.uuids
+                    .entry(placeholder.to_owned())
+                    .or_insert_with(|| Names::invented_uuid(placeholder))
+                    .clone()
             });
         });
         value
@@ -92,7 +97,11 @@ impl Converter {
             if (content.get("base64").is_some() || content.as_str().is_some_and(is_plain))
                 && let Content::File(bytes) = Content::parse(&content)?
             {
-                let name = format!("fixtures/{}-{}", &sha256(&bytes)[..8], path.rsplit(['/', '\\']).next().unwrap_or(""));
+                let name = format!(
+                    "fixtures/{}-{}",
+                    &sha256(&bytes)[..8],
+                    path.rsplit(['/', '\\']).next().unwrap_or("")
+                );
                 content = json!({"copy": name});
                 self.fixtures.insert(name, bytes);
             }
@@ -103,7 +112,8 @@ impl Converter {
 
     fn expecting(&mut self, mut step: Step, observed: &Observed) -> Step {
         self.calls += 1;
-        let name = format!("{}_{}", step.call.as_deref().unwrap_or_default().replace(['.', '}'], "_"), self.calls);
+        let name =
+            format!("{}_{}", step.call.as_deref().unwrap_or_default().replace(['.', '}'], "_"), self.calls);
         let outcome = &observed.reply[if observed.reply["ok"] == true { "result" } else { "error" }];
         match observed.reply["ok"] == true {
             true => step.expect = Some(self.pattern(outcome)),
@@ -111,7 +121,8 @@ impl Converter {
         }
         for (path, content) in &observed.changed {
             let text = content.as_str().filter(|text| !is_project(text));
-            let expected = match text.map(|text| (serde_json::from_str::<Value>(text), self.pattern(content))) {
+            let expected = match text.map(|text| (serde_json::from_str::<Value>(text), self.pattern(content)))
+            {
                 Some((Ok(value), _)) => json!({"json": self.pattern(&value)}),
                 Some((_, exact @ Value::String(_))) => exact,
                 _ => (!content.is_null()).then_some(true).into(),
@@ -136,12 +147,14 @@ impl Converter {
                 });
                 let is_label = |label: &str| !label.is_empty() && !label.contains(char::is_lowercase);
                 let opens_with_label = converted.strip_prefix('[').and_then(|rest| rest.split_once(']'));
-                let varies = opens_with_label.is_some_and(|(label, _)| is_label(label)) || picture_bytes(text).is_some();
+                let varies = opens_with_label.is_some_and(|(label, _)| is_label(label))
+                    || picture_bytes(text).is_some();
                 if unknown || varies || is_project(text) { anything() } else { converted.into() }
             }
             Value::Array(items) => items.iter().map(|item| self.pattern(item)).collect(),
             Value::Object(members) => {
-                let plain = members.iter().filter(|(key, _)| !key.starts_with('$') && !key.contains("[UUID-"));
+                let plain =
+                    members.iter().filter(|(key, _)| !key.starts_with('$') && !key.contains("[UUID-"));
                 plain.map(|(key, member)| (with_paths(key), self.pattern(member))).collect()
             }
             _ => value.clone(),
@@ -151,10 +164,14 @@ impl Converter {
     /// Lets later steps refer to the UUIDs that first appear in `value`.
     fn define(&mut self, value: &Value, path: &str) {
         match value {
-            Value::String(text) if !text.is_empty() && replace_uuid_placeholders(text, |_| String::new()).is_empty() => {
+            Value::String(text)
+                if !text.is_empty() && replace_uuid_placeholders(text, |_| String::new()).is_empty() =>
+            {
                 self.uuids.entry(text.clone()).or_insert_with(|| format!("${{{path}}}"));
             }
-            Value::Array(items) => items.iter().zip(0..).for_each(|(item, at)| self.define(item, &format!("{path}.{at}"))),
+            Value::Array(items) => {
+                items.iter().zip(0..).for_each(|(item, at)| self.define(item, &format!("{path}.{at}")))
+            }
             Value::Object(members) => (members.iter().filter(|(key, _)| !key.contains(['.', '}'])))
                 .for_each(|(key, member)| self.define(member, &format!("{path}.{key}"))),
             _ => {}

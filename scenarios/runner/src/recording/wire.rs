@@ -33,7 +33,11 @@ pub(crate) struct WireEntry {
 impl Exchange {
     pub fn new(command: &RawValue, outcome: Result<&RawValue, &Error>) -> Self {
         let parse = |raw: &RawValue| serde_json::from_str(raw.get()).unwrap_or_default();
-        Self { ask: parse(command), ok: outcome.map(parse).unwrap_or_default(), error: outcome.err().map(|error| json!(error)) }
+        Self {
+            ask: parse(command),
+            ok: outcome.map(parse).unwrap_or_default(),
+            error: outcome.err().map(|error| json!(error)),
+        }
     }
 
     pub fn command(&self) -> &str {

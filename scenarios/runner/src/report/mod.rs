@@ -55,13 +55,20 @@ impl From<anyhow::Error> for Failure {
         let causes = error.chain().filter(|cause| !cause.is::<Difference>()).map(ToString::to_string);
         let mut message = causes.collect::<Vec<_>>().join(": ");
         message.extend(difference.map(|difference| format!("\n{}", difference.diff.trim_end())));
-        Self { message: printable(&message), pictures: difference.map(|found| found.pictures.clone()).unwrap_or_default() }
+        Self {
+            message: printable(&message),
+            pictures: difference.map(|found| found.pictures.clone()).unwrap_or_default(),
+        }
     }
 }
 
 fn views(events: &[Event]) -> Vec<StepView> {
     const LONGEST_LISTING: usize = 6000;
-    let step = |title: &str, input: &Value| StepView { title: title.to_owned(), input: abridged(input), ..StepView::default() };
+    let step = |title: &str, input: &Value| StepView {
+        title: title.to_owned(),
+        input: abridged(input),
+        ..StepView::default()
+    };
     let (mut steps, mut open) = (Vec::new(), Vec::new());
     for event in events {
         match event {

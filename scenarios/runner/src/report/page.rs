@@ -18,7 +18,13 @@ struct Page<'a> {
     cases: Vec<&'a (String, Verdict)>,
 }
 
-pub fn write_page(file: &Path, title: &str, summary: &str, notices: &[String], cases: &[(String, Verdict)]) -> Result<()> {
+pub fn write_page(
+    file: &Path,
+    title: &str,
+    summary: &str,
+    notices: &[String],
+    cases: &[(String, Verdict)],
+) -> Result<()> {
     let mut cases: Vec<_> = cases.iter().collect();
     cases.sort_by_key(|(name, verdict)| (verdict.failure.is_none(), name));
     let write = || {

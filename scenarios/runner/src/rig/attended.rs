@@ -18,7 +18,9 @@ pub async fn prepare() -> Result<()> {
 pub async fn ask(action: &PersonAction) -> Result<()> {
     let enable = |on: &bool| if *on { "Enable" } else { "Disable" };
     let request = match action {
-        PersonAction::Allow => "Press \"Allow this session\", and grant Blockbench's own request if it asks.".into(),
+        PersonAction::Allow => {
+            "Press \"Allow this session\", and grant Blockbench's own request if it asks.".into()
+        }
         PersonAction::Deny => "Press \"Deny\".".into(),
         PersonAction::SeeProposal => "Wait for the folder dialog, and leave it open.".into(),
         PersonAction::Revoke => "Choose Tools > Revoke MCP Scoped Directory.".into(),
@@ -40,6 +42,9 @@ pub async fn ask(action: &PersonAction) -> Result<()> {
 async fn prompt(request: &str) -> Result<()> {
     eprintln!("In Blockbench: {} Then press Enter here.", printable(request));
     let read = tokio::task::spawn_blocking(|| io::stdin().read_line(&mut String::new())).await??;
-    ensure!(read > 0, "Nobody is at the terminal. Pass --blockbench-path to start a Blockbench that needs no person.");
+    ensure!(
+        read > 0,
+        "Nobody is at the terminal. Pass --blockbench-path to start a Blockbench that needs no person."
+    );
     Ok(())
 }

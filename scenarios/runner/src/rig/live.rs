@@ -1,11 +1,6 @@
 //! A Blockbench of the rig's own, with the person played over DevTools.
 
-use std::{
-    fs,
-    path::{self, PathBuf},
-    sync::Arc,
-    time::Duration,
-};
+use std::{fs, path::PathBuf, sync::Arc, time::Duration};
 
 use anyhow::{Context, Result};
 use bbmcp_devtools::{Launch, Owned, Page, PluginFile, allow_folder};
@@ -50,7 +45,6 @@ struct Running {
 pub struct Lease {
     blockbench: OwnedMutexGuard<Option<Running>>,
     plugin: PluginFile,
-    _live: Arc<Live>,
 }
 
 impl Live {
@@ -64,7 +58,8 @@ impl Live {
         let sandboxes = scratch.path().join("sandboxes");
         fs::create_dir(&sandboxes)?;
         let sandboxes = if cfg!(unix) { sandboxes.canonicalize()? } else { sandboxes };
-        let live = Self { blockbench: Arc::default(), options, sandboxes, plugin_sha256: sha256(bundle), scratch };
+        let live =
+            Self { blockbench: Arc::default(), options, sandboxes, plugin_sha256: sha256(bundle), scratch };
         *live.blockbench.lock().await = Some(live.launch().await?);
         Ok(live)
     }
@@ -76,20 +71,21 @@ impl Live {
         for spelling in [slashed(&self.sandboxes), self.sandboxes.to_string_lossy().into_owned()] {
             allow_folder(&profile, plugin::ID, &spelling)?;
         }
-        let (process, page) = Launch::new(&self.options.blockbench).user_data(profile).owned(PATIENCE).await?;
+        let (process, page) =
+            Launch::new(&self.options.blockbench).user_data(profile).owned(PATIENCE).await?;
         let running = Running { page, _process: process };
         running.run(json!("calm_down")).await?;
         if let Some(file) = &self.options.geckolib_plugin {
             // A plugin's id is its file's name.
             let copy = self.scratch.path().join("geckolib.js");
             fs::copy(file, &copy).with_context(|| file.display().to_string())?;
-            running.load(&PluginFile::new(path::absolute(copy)?)).await?;
+            running.load(&PluginFile::new(copy)).await?;
         }
         Ok(running)
     }
 
     /// Puts Blockbench back as it started, with the plugin dialling `link`.
-    pub async fn lease(self: &Arc<Self>, link: &OwnLink) -> Result<Lease> {
+    pub async fn lease(&self, link: &OwnLink) -> Result<Lease> {
         let mut blockbench = self.blockbench.clone().lock_owned().await;
         let running = match blockbench.take() {
             Some(running) if running.run(json!({"start_over": plugin::ID})).await.is_ok() => running,
@@ -103,17 +99,21 @@ impl Live {
             .setting(format!("{}_port", plugin::ID), link.port)
             .setting(format!("{}_secret", plugin::ID), link.secret.as_str());
         blockbench.insert(running).load(&plugin).await?;
-        Ok(Lease { blockbench, plugin, _live: self.clone() })
+        Ok(Lease { blockbench, plugin })
     }
 }
 
 impl Running {
     async fn run(&self, action: Value) -> Result<Value> {
-        Ok(timeout(PATIENCE, self.page.run(PERSON, &action)).await.context("Blockbench does not answer.")??)
+        Ok(timeout(PATIENCE, self.page.run(PERSON, &action))
+            .await
+            .context("Blockbench does not answer.")??)
     }
 
     async fn load(&self, plugin: &PluginFile) -> Result<()> {
-        Ok(timeout(PATIENCE, self.page.load_plugin(plugin)).await.context("Blockbench does not answer.")??)
+        Ok(timeout(PATIENCE, self.page.load_plugin(plugin))
+            .await
+            .context("Blockbench does not answer.")??)
     }
 }
 

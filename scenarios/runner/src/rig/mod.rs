@@ -4,7 +4,7 @@ mod attended;
 mod live;
 mod tape;
 
-use std::{path::PathBuf, sync::Arc};
+use std::{ffi::OsString, path::PathBuf, sync::Arc};
 
 use anyhow::{Result, bail};
 use bbmcp_protocol::PersonAction;
@@ -21,6 +21,8 @@ use crate::{Session, normalise::Sizes, session::OwnLink};
 pub struct Rig {
     pub(crate) executable: PathBuf,
     pub(crate) environment: Vec<(String, String)>,
+    pub(crate) arguments: Vec<OsString>,
+    sandbox_parent: PathBuf,
     kind: Kind,
 }
 
@@ -60,7 +62,13 @@ impl Rig {
     }
 
     fn new(executable: impl Into<PathBuf>, kind: Kind) -> Self {
-        Self { executable: executable.into(), environment: Vec::new(), kind }
+        Self {
+            executable: executable.into(),
+            environment: Vec::new(),
+            arguments: Vec::new(),
+            sandbox_parent: std::env::temp_dir(),
+            kind,
+        }
     }
 
     /// Sets a variable for the adapters, such as `BLOCKBENCH_MCP_REQUEST_TIMEOUT_MS`.
@@ -68,6 +76,19 @@ impl Rig {
     pub fn env(mut self, name: &str, value: impl ToString) -> Self {
         self.environment.push((name.to_owned(), value.to_string()));
         self
+    }
+
+    /// Adds to the adapters' command line.
+    #[must_use]
+    pub fn arg(mut self, argument: impl Into<OsString>) -> Self {
+        self.arguments.push(argument.into());
+        self
+    }
+
+    /// Puts the sessions' folders inside this one, except on a live rig, which may only use its own.
+    #[must_use]
+    pub fn in_folder(self, folder: impl Into<PathBuf>) -> Self {
+        Self { sandbox_parent: folder.into(), ..self }
     }
 
     /// A new adapter, connected to an editor with no tab and no grant.
@@ -92,16 +113,16 @@ impl Rig {
     pub(crate) fn sandbox_parent(&self) -> PathBuf {
         match &self.kind {
             Kind::Live(live) => live.sandboxes.clone(),
-            _ => std::env::temp_dir(),
+            _ => self.sandbox_parent.clone(),
         }
     }
 
     pub(crate) async fn connect(&self, link: Option<&OwnLink>) -> Result<FarEnd> {
         Ok(match (&self.kind, link) {
             (Kind::Mock, Some(link)) => {
- let mock = Mock::new(Person::Scripted);
- FarEnd::Mock { _connection: mock.connect(link.port, &link.secret), mock }
-}
+                let mock = Mock::new(Person::Scripted);
+                FarEnd::Mock { _connection: mock.connect(link.port, &link.secret), mock }
+            }
             (Kind::Tape, Some(link)) => FarEnd::Tape(Tape::dial(link).await?),
             (Kind::Live(live), Some(link)) => FarEnd::Live(live.lease(link).await?),
             _ => attended::prepare().await.map(|()| FarEnd::Attended)?,
@@ -123,7 +144,9 @@ impl FarEnd {
         match self {
             Self::Mock { mock, .. } => Ok(mock.project_file().unwrap_or_default()),
             Self::Live(lease) => lease.project().await,
-            Self::Tape(_) | Self::Attended => bail!("Only the mock and a Blockbench started by the rig show their state."),
+            Self::Tape(_) | Self::Attended => {
+                bail!("Only the mock and a Blockbench started by the rig show their state.")
+            }
         }
     }
 

@@ -53,7 +53,11 @@ impl Tape {
             while let Some(frame) = socket.next().await {
                 let Frame::Request(request) = frame else { continue };
                 let outcome = locked(&playing).answer(request.command.get(), &editor);
-                socket.sender().send(&Frame::Reply(Reply { client: request.client, call: request.call, outcome }));
+                socket.sender().send(&Frame::Reply(Reply {
+                    client: request.client,
+                    call: request.call,
+                    outcome,
+                }));
             }
         });
         Ok(Self { deck, task })
@@ -84,7 +88,11 @@ impl Drop for Tape {
 impl Deck {
     fn answer(&mut self, command: &str, editor: &EditorInfo) -> Outcome {
         let Some(names) = self.names.clone() else {
-            return Outcome::of(Ok(Status { editor: editor.clone(), scope: ScopeStatus::default(), recalled: None }));
+            return Outcome::of(Ok(Status {
+                editor: editor.clone(),
+                scope: ScopeStatus::default(),
+                recalled: None,
+            }));
         };
         self.play(command, &mut locked(&names)).unwrap_or_else(|fault| {
             self.fault.get_or_insert(fault);
@@ -97,9 +105,12 @@ impl Deck {
         let same_kind = self.expected.iter().position(|exchange| ask.get(exchange.command()).is_some());
         let next = same_kind.filter(|_| self.overlapping).unwrap_or(0);
         let exchange = self.expected.remove(next);
-        let exchange = exchange.ok_or_else(|| anyhow!("The recording has no such command: {}", abridged(&ask)))?;
+        let exchange =
+            exchange.ok_or_else(|| anyhow!("The recording has no such command: {}", abridged(&ask)))?;
         compare::values(&exchange.ask, &names.normalise(&ask, Some(&exchange.ask)), Pictures::Exact)
-            .map_err(|difference| anyhow::Error::new(difference).context("The adapter sent another command"))?;
+            .map_err(|difference| {
+                anyhow::Error::new(difference).context("The adapter sent another command")
+            })?;
         Ok(match &exchange.error {
             Some(error) => Outcome::Error(serde_json::from_value(names.realise(error))?),
             None => Outcome::Ok(raw(&names.realise(&exchange.ok))),

@@ -74,7 +74,9 @@ impl Grid {
         ensure!(width > 0 && rows.iter().all(|row| row.len() == width), "The rows must be equally long.");
         let scale = self.scale.unwrap_or(1.0);
         ensure!(
-            scale >= 1.0 && scale.fract() == 0.0 && scale * width.max(rows.len()) as f64 <= MAX_IMAGE_SIDE.into(),
+            scale >= 1.0
+                && scale.fract() == 0.0
+                && scale * width.max(rows.len()) as f64 <= MAX_IMAGE_SIDE.into(),
             "\"scale\" must be a whole number that keeps the picture within {MAX_IMAGE_SIDE} pixels."
         );
         let scale = scale as u32;

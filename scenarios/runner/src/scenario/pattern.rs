@@ -25,11 +25,15 @@ fn mismatch(pattern: &Value, actual: Option<&Value>, path: &str) -> Result<Optio
         }
         (Value::Object(members), Some(Value::Object(actual))) => {
             let members = members.iter();
-            return first(members.map(|(key, part)| mismatch(part, actual.get(key), &format!("{path}.{key}"))));
+            return first(
+                members.map(|(key, part)| mismatch(part, actual.get(key), &format!("{path}.{key}"))),
+            );
         }
         (Value::Array(items), Some(Value::Array(actual))) if items.len() == actual.len() => {
             let pairs = items.iter().zip(actual).enumerate();
-            return first(pairs.map(|(at, (part, item))| mismatch(part, Some(item), &format!("{path}.{at}"))));
+            return first(
+                pairs.map(|(at, (part, item))| mismatch(part, Some(item), &format!("{path}.{at}"))),
+            );
         }
         _ => actual.is_some_and(|actual| same_json(pattern, actual)),
     };
@@ -52,9 +56,9 @@ fn satisfies(operator: &str, operand: &Value, actual: Option<&Value>, path: &str
         }
         ("$contains", _) => match (actual, operand) {
             (Some(Value::String(text)), Value::String(part)) => text.contains(part),
-            (Some(Value::Array(items)), _) => {
-                items.iter().try_fold(false, |found, item| anyhow::Ok(found || matches(operand, Some(item))?))?
-            }
+            (Some(Value::Array(items)), _) => items
+                .iter()
+                .try_fold(false, |found, item| anyhow::Ok(found || matches(operand, Some(item))?))?,
             _ => false,
         },
         ("$length", Value::Number(length)) => {

@@ -29,7 +29,9 @@ impl References {
 
     pub fn fill(&self, value: &Value) -> Result<Value> {
         Ok(match value {
-            Value::String(text) if text.starts_with(PROJECT_REFERENCE) && !self.0.contains_key("project") => value.clone(),
+            Value::String(text) if text.starts_with(PROJECT_REFERENCE) && !self.0.contains_key("project") => {
+                value.clone()
+            }
             Value::String(text) => {
                 let whole = text.strip_prefix("${").and_then(|rest| rest.strip_suffix('}'));
                 match whole.filter(|reference| !reference.contains('}')) {
@@ -56,8 +58,9 @@ impl References {
                 text = after;
                 continue;
             }
-            let (reference, rest) =
-                after.split_once('}').context("A \"${\" is not closed. Write \"$${\" for the text itself.")?;
+            let (reference, rest) = after
+                .split_once('}')
+                .context("A \"${\" is not closed. Write \"$${\" for the text itself.")?;
             match self.get(reference)? {
                 Value::String(part) => filled += part,
                 part => filled += &part.to_string(),
