@@ -2,6 +2,7 @@
 
 mod mock;
 mod serve;
+mod taps;
 
 use std::process::ExitCode;
 
@@ -21,6 +22,8 @@ struct Cli {
 enum Command {
     /// Runs the mock of Blockbench by itself, dialling an adapter as the plugin does
     Mock(mock::MockCommand),
+    #[command(flatten)]
+    Scenarios(bbmcp_scenarios::commands::ScenarioCommand),
 }
 
 fn main() -> ExitCode {
@@ -28,6 +31,7 @@ fn main() -> ExitCode {
     let outcome = match cli.command {
         None => cli.serve.run(),
         Some(Command::Mock(command)) => command.run(),
+        Some(Command::Scenarios(command)) => command.run(),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

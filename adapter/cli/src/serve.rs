@@ -3,6 +3,7 @@
 use std::{path::PathBuf, process::ExitCode, sync::Arc};
 
 use bbmcp_link::Link;
+use bbmcp_protocol::{Error, ErrorCode};
 use bbmcp_server::{Options, Server, serve_stdio};
 use bbmcp_setup::config::{Config, ConfigFlags, variable};
 use mock_blockbench::{Mock, Person};
@@ -18,6 +19,9 @@ pub struct Serve {
     /// With --mock: approve proposed directories inside DIR, and deny all others. May be repeated
     #[arg(long, value_name = "DIR", requires = "mock", value_parser = crate::mock::existing_directory)]
     allow_dir: Vec<PathBuf>,
+    /// Record the session into a new folder inside DIR, for `replay` and `scenario`
+    #[arg(long, value_name = "DIR")]
+    record: Option<PathBuf>,
 }
 
 impl Serve {
@@ -26,7 +30,12 @@ impl Serve {
     }
 
     async fn serve(self) -> anyhow::Result<()> {
-        let config = Config::load(self.config, variable);
+        let mut config = Config::load(self.config, variable);
+        let tap =
+            crate::taps::tap(self.record.as_deref(), config.link.secret.as_deref()).unwrap_or_else(|error| {
+                config.errors.push(Error::new(ErrorCode::InvalidParams, format!("{error:#}")));
+                None
+            });
         config.errors.iter().for_each(|error| tracing::warn!("{}", error.message));
         let (link, _connection) = if self.mock {
             let (link, connection) = Mock::new(Person::Allowing(self.allow_dir)).embed(config.link).await;
@@ -38,7 +47,7 @@ impl Serve {
             request_timeout: config.request_timeout,
             config_errors: config.errors,
             id_seed: variable("BLOCKBENCH_MCP_ID_SEED").and_then(|seed| seed.parse().ok()),
-            tap: None,
+            tap,
         };
         Ok(serve_stdio(Arc::new(Server::new(link, options))).await?)
     }

@@ -27,7 +27,8 @@ fn open_project(name: &str) -> Value {
     let uuid = "5f0e1c52-7b1d-4c0a-9d58-3f6f2f0c9a11";
     let cube = json!({"uuid": uuid, "name": "trunk", "type": "cube", "from": [6, 0, 6], "to": [10, 9, 10]});
     let meta = json!({"format_version": "5.0", "model_format": "java_block"});
-    let project = json!({"meta": meta, "credit": format!("Made by {USER}"), "elements": [cube], "outliner": [uuid]});
+    let project =
+        json!({"meta": meta, "credit": format!("Made by {USER}"), "elements": [cube], "outliner": [uuid]});
     json!({"open_project": {"name": name, "saved": true, "project": project}})
 }
 
@@ -35,7 +36,8 @@ fn open_project(name: &str) -> Value {
 async fn work(mut session: Session) -> String {
     let session = &mut session;
     let environment = session.adapter_command();
-    let secret = environment.get_envs().find(|(name, _)| *name == "BLOCKBENCH_MCP_SECRET").unwrap().1.unwrap();
+    let secret =
+        environment.get_envs().find(|(name, _)| *name == "BLOCKBENCH_MCP_SECRET").unwrap().1.unwrap();
     let secret = secret.to_str().unwrap().to_owned();
     let png = json!({"png": {"rows": ["ab", "ba"], "palette": {"a": "#406020", "b": "#80a040"}, "scale": 8}});
     let model = json!({"json": {"textures": {"all": "demo:block/leaf"}, "elements": [
@@ -96,7 +98,8 @@ async fn check(rig: Rig, at_home: bool) {
         assert!([&secret, USER, &machine_name].iter().all(|private| !text.contains(private)), "{text}");
     }
     cut_short(&take.join("recording.jsonl"));
-    let passes = |arguments: &[&str]| command(elsewhere, arguments).unwrap_or_else(|printed| panic!("{printed}"));
+    let passes =
+        |arguments: &[&str]| command(elsewhere, arguments).unwrap_or_else(|printed| panic!("{printed}"));
     passes(&["replay", "taken"]);
     passes(&["replay", "taken", "--against", "tape"]);
 
@@ -112,7 +115,8 @@ async fn check(rig: Rig, at_home: bool) {
 
 /// As if the adapter had been killed in the middle of a write.
 fn cut_short(file: &Path) {
-    fs::write(file, fs::read_to_string(file).unwrap() + "{\"call\":\"undo\",\"args\":{}}\n{\"reply\":{\"su").unwrap();
+    fs::write(file, fs::read_to_string(file).unwrap() + "{\"call\":\"undo\",\"args\":{}}\n{\"reply\":{\"su")
+        .unwrap();
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -55,7 +55,12 @@ fn checkout(recording: &Recording) -> TempDir {
 #[rstest]
 #[case::result("reply", r#""name":"post""#, r#""name":"pole""#, "(create_cubes)")]
 #[case::exported_bytes("changed", r#"\"from\": [8"#, r#"\"from\":  [8"#, "(export_model)")]
-#[case::saved_project("changed", r#"\"model_format\":\"java_block"#, r#"\"model_format\":\"free"#, "(save_project)")]
+#[case::saved_project(
+    "changed",
+    r#"\"model_format\":\"java_block"#,
+    r#"\"model_format\":\"free"#,
+    "(save_project)"
+)]
 #[case::reference("call", r#""uuids":["[UUID-3]"#, r#""uuids":["[UUID-2]"#, "(get_elements)")]
 #[case::error("reply", r#""code":"E_UNDO_BLOCKED"#, r#""code":"E_NOT_FOUND"#, "(undo)")]
 #[case::person("person", "[2,0,0]", "[3,0,0]", "(capture_screenshot)")]
@@ -94,7 +99,8 @@ fn a_mismatch_shows_a_diff_and_the_next_command_and_changes_nothing() {
     let recording = tampered("reply", r#""name":"post""#, r#""name":"<b>\u001b[2J""#);
     let folder = checkout(&recording);
     let printed = command(folder.path(), &["replay"]).unwrap_err();
-    for wanted in [r#"name: "post""#, "0 passed, 1 failed", &format!("record scenarios/suites/{NAME}.jsonc")] {
+    for wanted in [r#"name: "post""#, "0 passed, 1 failed", &format!("record scenarios/suites/{NAME}.jsonc")]
+    {
         assert!(printed.contains(wanted) && !printed.contains('\u{1b}'), "{printed}");
     }
     assert!(!fs::read_to_string(folder.path().join("out/report.html")).unwrap().contains("<b>\\u001b"));
@@ -105,7 +111,9 @@ fn a_mismatch_shows_a_diff_and_the_next_command_and_changes_nothing() {
 fn another_frame_is_shown_with_its_difference() {
     let folder = checkout(&with_another_frame());
     assert!(command(folder.path(), &["replay"]).unwrap_err().contains("covered pixels differ"));
-    assert!(fs::read_to_string(folder.path().join("out/report.html")).unwrap().contains("Difference, in red"));
+    assert!(
+        fs::read_to_string(folder.path().join("out/report.html")).unwrap().contains("Difference, in red")
+    );
 }
 
 #[test]
@@ -178,6 +186,7 @@ async fn an_unmet_expectation_fails_its_step(#[case] step: Value, #[case] cause:
     let first = json!({"call": "create_project", "args": {"format": "java_block"}, "as": "made"});
     let scenario = json!({"scope_granted": true, "files": {"a.txt": "the key"}, "never_returned": ["key"], "steps": [first, step]});
     let scenario: Scenario = serde_json::from_value(scenario).unwrap();
-    let message = play(&Rig::mock(EXECUTABLE), &scenario, None).await.unwrap().verdict.failure.unwrap().message;
+    let message =
+        play(&Rig::mock(EXECUTABLE), &scenario, None).await.unwrap().verdict.failure.unwrap().message;
     assert!(message.starts_with("step 2") && message.contains(cause), "{message}");
 }

@@ -6,8 +6,8 @@ use std::{
     sync::{Arc, Mutex},
 };
 
+use crate::plugin;
 use anyhow::Result;
-use bbmcp_setup::plugin;
 use serde_json::json;
 
 use super::{LiveFlags, batch::Batch, quoted, record_command};
