@@ -31,6 +31,9 @@ pub fn typescript() -> String {
         ("PROTOCOL_VERSION", PROTOCOL_VERSION),
         ("DEFAULT_PORT", DEFAULT_PORT.into()),
         ("MAX_FILE_BYTES", limits::MAX_FILE_BYTES),
+        ("MAX_IMAGE_SIDE", limits::MAX_IMAGE_SIDE),
+        ("MAX_GROUP_DEPTH", limits::MAX_GROUP_DEPTH),
+        ("MAX_ELEMENTS", limits::MAX_ELEMENTS),
         ("CLIENT_GRACE_MS", limits::CLIENT_GRACE_MS),
         ("REMEMBERED_CALLS", limits::REMEMBERED_CALLS),
     ];

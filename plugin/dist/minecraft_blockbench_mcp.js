@@ -1,0 +1,2652 @@
+// Minecraft Blockbench MCP 0.1.0. MIT licence. Built from plugin/src; do not edit.
+"use strict";
+(() => {
+  // src/errors.ts
+  var Refusal = class extends Error {
+    constructor(code, message, details) {
+      super(message);
+      this.code = code;
+      this.details = details;
+    }
+    code;
+    details;
+  };
+  function reasonOf(cause) {
+    if (!(cause instanceof Error)) return String(cause);
+    return "code" in cause && typeof cause.code === "string" ? cause.code : cause.message;
+  }
+  function toWire(cause) {
+    const { code, message, details } = cause instanceof Refusal ? cause : refuse.unexpected(reasonOf(cause));
+    return { code, message, details };
+  }
+  var PROPOSE = "Call propose_scoped_directory.";
+  var invalid = (message, details) => new Refusal("E_INVALID_PARAMS", message, details);
+  var notFound = (message, details) => new Refusal("E_NOT_FOUND", message, details);
+  var failed = (message, details) => new Refusal("E_BLOCKBENCH_ERROR", message, details);
+  var proposalFailures = {
+    user_rejected: ["E_SCOPE_NOT_CONFIRMED", "The user denied access to this directory."],
+    native_permission_denied: ["E_SCOPE_NOT_CONFIRMED", "The user denied Blockbench's own permission request."],
+    proposal_superseded: ["E_SCOPE_REVOKED", "The proposal was withdrawn before the user answered."],
+    confirmation_exception: ["E_BLOCKBENCH_ERROR", "The approval dialog could not be shown."],
+    native_permission_exception: ["E_BLOCKBENCH_ERROR", "Blockbench's own permission request failed."]
+  };
+  var refuse = {
+    // Calls
+    unexpected: (reason) => failed(`Blockbench failed: ${reason}`, { reason }),
+    unknownCommand: (name) => new Refusal("E_UNSUPPORTED_COMMAND", `The plugin does not know "${name}". Run setup to update it.`),
+    expired: () => new Refusal("E_TIMEOUT", "Blockbench was busy until the deadline. Nothing was changed."),
+    replyTooLarge: (limit) => invalid("The answer exceeds the message limit. Ask for less, or raise --max-message-bytes.", { limit }),
+    // Scope
+    scopeNotConfirmed: () => new Refusal("E_SCOPE_NOT_CONFIRMED", `No directory is approved. ${PROPOSE}`),
+    scopeRevoked: () => new Refusal("E_SCOPE_REVOKED", `The user revoked the directory. ${PROPOSE}`),
+    scopeExpired: (previous_path) => new Refusal("E_SCOPE_EXPIRED", `The approval has expired. ${PROPOSE}`, { previous_path }),
+    proposalNotAbsolute: (path) => invalid("The directory must be an absolute path.", { path }),
+    proposalIsRoot: (path) => invalid("The directory must not be a file-system root.", { path }),
+    proposalNotDirectory: (path) => invalid("The path is not an existing directory.", { path }),
+    proposalPending: () => invalid("Another proposal is waiting for the user's answer."),
+    proposalFailed: (reason, proposed_path) => new Refusal(proposalFailures[reason][0], proposalFailures[reason][1], { proposed_path, reason }),
+    // Paths and files
+    emptyPath: () => invalid("The path is empty.", { path: "" }),
+    reservedName: (path) => invalid("The path holds a colon, a NUL or a Windows device name.", { path }),
+    outsideScope: (path) => new Refusal("E_PATH_OUTSIDE_SCOPE", "The path is outside the approved directory.", { path }),
+    symlink: (path) => new Refusal("E_PATH_OUTSIDE_SCOPE", "The path passes through a symlink.", { path }),
+    unreadable: (path, reason) => failed("The path cannot be read.", { path, reason }),
+    noFile: (path) => notFound("There is no file at this path.", { path }),
+    noDirectory: (path) => notFound("There is no directory at this path.", { path }),
+    fileTooLarge: (path, size, limit) => invalid("The file is larger than the limit.", { path, size, limit }),
+    fileExists: (path) => new Refusal("E_FILE_EXISTS", "The file exists. Pass overwrite: true to replace it.", { path }),
+    fileChanged: (path) => new Refusal("E_FILE_EXISTS", "The file has changed since it was read.", { path }),
+    repeatedDestination: (path) => new Refusal("E_PREFLIGHT_FAILED", "The destination is listed twice.", { path }),
+    writeBlocked: (blocker) => new Refusal(blocker.code, blocker.message, { path: blocker.path, blockers: [blocker] }),
+    batchBlocked: (blockers) => new Refusal("E_PREFLIGHT_FAILED", "Nothing was written, as some destinations are blocked.", { blockers }),
+    writeFailed: (failed_path, reason, completed) => failed('Writing failed. Every file was put back, except those in "completed".', { failed_path, reason, completed }),
+    // Tabs
+    noProject: () => notFound("No project is open. Create or open one first."),
+    noTab: (uuid) => notFound("No open project has this UUID.", { uuid }),
+    tabChanged: (expected, selected) => new Refusal(
+      "E_PROJECT_CHANGED",
+      "The user switched tabs. Call get_project_state to follow them, or select_project to go back.",
+      { expected, selected }
+    ),
+    tabLocked: (name) => failed("Blockbench refused to switch or close the tab.", { name }),
+    unsavedTab: (name) => invalid("The project has unsaved changes of the user's. Save it first.", { name }),
+    dialogOpen: () => failed("A dialog is open in Blockbench. Ask the user to close it.", { reason: "dialog_open" }),
+    sharedSession: () => failed("A project in an edit session cannot be edited.", { reason: "edit_session" }),
+    geckolibMissing: () => new Refusal("E_PLUGIN_DEPENDENCY_MISSING", "The GeckoLib plugin is not loaded in Blockbench.", {
+      plugin_id: "geckolib",
+      remediation: 'Install or enable "GeckoLib Models & Animations" under File > Plugins.'
+    }),
+    unknownFormat: (model_format) => new Refusal("E_FORMAT_UNSUPPORTED", "Blockbench does not have this model format.", { model_format }),
+    notAProject: (path) => invalid("The file is not a Blockbench project.", { path }),
+    codecFailed: (reason) => failed("Blockbench could not load the project.", { reason }),
+    // Edits
+    staleRevision: (revision) => new Refusal("E_PROJECT_CHANGED", "The project changed while the edit was computed. Try again.", { revision }),
+    unknownUuid: (uuid) => notFound("Nothing in the project has this UUID.", { uuid }),
+    wrongKind: (uuid) => invalid("The UUID belongs to another kind of element.", { uuid }),
+    cycle: (uuid) => invalid("A group cannot be moved into itself.", { uuid }),
+    tooDeep: (limit) => invalid("Groups nest too deeply.", { limit }),
+    tooManyElements: (limit) => invalid("The project would have too many elements.", { limit }),
+    formatLacks: (feature) => new Refusal("E_FORMAT_UNSUPPORTED", `The project's format has no ${feature}.`),
+    unknownSlot: (slot) => invalid("Blockbench has no such display slot.", { slot }),
+    badImage: (limit) => invalid("The image is not a readable PNG, or is too large.", { limit }),
+    tooFewSteps: (verb, available) => notFound(`There are not enough steps to ${verb}.`, { available }),
+    foreignStep: (verb, step) => new Refusal("E_UNDO_BLOCKED", `The step to ${verb} is the user's or another client's.`, { step }),
+    // Pictures
+    timelinePlaying: () => failed("The timeline is playing. Ask the user to pause it.", { reason: "timeline_playing" }),
+    screenRecording: () => failed("Blockbench is recording the screen.", { reason: "screen_recording" }),
+    renderTooSlow: () => failed("Rendering took too long. Ask for fewer or smaller pictures.", { reason: "render_timeout" }),
+    contextLost: () => failed("Blockbench has lost its graphics context. Restart it.", { reason: "context_lost" })
+  };
+
+  // src/blockbench/api.ts
+  var bb = globalThis;
+  function project() {
+    if (!bb.Project) throw refuse.noProject();
+    return bb.Project;
+  }
+  var onWindows = () => bb.SystemInfo.platform === "win32";
+  var nativePath = (path) => onWindows() ? path.replaceAll("/", "\\") : path;
+  function folderAccess(folder, question) {
+    const scope = nativePath(folder);
+    return requireNativeModule("fs", { scope, message: question, show_permission_dialog: question !== void 0 });
+  }
+
+  // src/identity.ts
+  var ID = "minecraft_blockbench_mcp";
+  var TITLE = "Minecraft Blockbench MCP";
+  var JAVA_FORMAT = "java_block";
+  var GECKOLIB_FORMAT = "geckolib_model";
+  var version = () => "0.1.0";
+
+  // src/blockbench/dialog.ts
+  function element(tag, text, style) {
+    const node = document.createElement(tag);
+    node.textContent = text;
+    node.style.cssText = style;
+    return node;
+  }
+  function showTextDialog(options) {
+    const last = options.buttons.length - 1;
+    const dialog = new bb.Dialog(options.id, {
+      title: options.title,
+      width: 560,
+      lines: options.rows.flatMap(([heading, text]) => [
+        element("div", heading, "color: var(--color-subtle_text)"),
+        element("p", text, "margin: 0 0 12px; overflow-wrap: anywhere; user-select: text")
+      ]),
+      buttons: options.buttons,
+      confirmIndex: last,
+      cancelIndex: last,
+      cancel_on_click_outside: false,
+      onButton: (index) => options.onButton?.(index)
+    });
+    dialog.show();
+    return dialog;
+  }
+
+  // src/blockbench/properties.ts
+  function registerProperties() {
+    return [
+      new bb.Property(bb.Cube, "boolean", "stand_in", {
+        condition: (cube) => cube?.stand_in,
+        merge(cube, data) {
+          if (data.stand_in === true) cube.stand_in = true;
+        }
+      }),
+      new bb.Property(bb.ModelProject, "string", "minecraft_version", {
+        exposed: false,
+        condition: (tab) => tab?.minecraft_version,
+        merge(tab, data) {
+          if (typeof data.minecraft_version === "string") tab.minecraft_version = data.minecraft_version;
+        }
+      })
+    ];
+  }
+
+  // src/bytes.ts
+  var toBase64 = (bytes) => Buffer.from(bytes).toString("base64");
+  var fromBase64 = (text) => Buffer.from(text, "base64");
+  var toHex = (bytes) => Buffer.from(bytes).toString("hex");
+  async function sha256(bytes) {
+    return toHex(await crypto.subtle.digest("SHA-256", new Uint8Array(bytes)));
+  }
+  function randomHex(byteCount) {
+    return toHex(crypto.getRandomValues(new Uint8Array(byteCount)).buffer);
+  }
+
+  // src/protocol.ts
+  var PROTOCOL_VERSION = 1;
+  var DEFAULT_PORT = 39731;
+  var MAX_FILE_BYTES = 8388608;
+  var MAX_IMAGE_SIDE = 8192;
+  var MAX_GROUP_DEPTH = 128;
+  var MAX_ELEMENTS = 5e4;
+  var CLIENT_GRACE_MS = 3e4;
+  var REMEMBERED_CALLS = 256;
+
+  // src/model/lookup.ts
+  function findNode(uuid) {
+    const node = bb.OutlinerNode.uuids[uuid];
+    return node instanceof bb.OutlinerNode ? node : void 0;
+  }
+  var findTexture = (uuid) => project().textures.find((each) => each.uuid === uuid);
+  var findClip = (uuid) => project().animations.find((each) => each.uuid === uuid);
+  function need(find, uuid) {
+    const found = find(uuid);
+    if (found === void 0) throw refuse.unknownUuid(uuid);
+    return found;
+  }
+  var parentUuid = (node) => node.parent === "root" ? void 0 : node.parent.uuid;
+  function allNodes(nodes = project().outliner, into = []) {
+    for (const node of nodes) {
+      into.push(node);
+      if (node.children) allNodes(node.children, into);
+    }
+    return into;
+  }
+
+  // src/model/journal.ts
+  var Stale = class {
+    nodes = /* @__PURE__ */ new Set();
+    allFaces = false;
+    redraw() {
+      const nodes = [...this.nodes].flatMap((uuid) => findNode(uuid) ?? []);
+      const groups = nodes.filter((node) => node instanceof bb.Group);
+      for (const group of groups) if (!group.mesh) group.preview_controller.setup(group);
+      for (const node of nodes.sort((a, b) => Number(!a.children) - Number(!b.children))) {
+        if (!node.mesh) node.preview_controller.setup(node);
+        else if (!(node instanceof bb.Group)) node.preview_controller.updateAll(node);
+      }
+      const placed = new Set(groups);
+      if (project().format.bone_rig) for (const group of groups) for (const child of group.children) placed.add(child);
+      for (const node of placed) node.preview_controller.updateTransform(node);
+      if (this.allFaces) bb.Canvas.updateAllFaces();
+      bb.TickUpdates.selection = true;
+      if (bb.Modes.animate) previewPose();
+    }
+  };
+  function previewPose() {
+    try {
+      bb.Animator.preview();
+    } catch (cause) {
+      console.warn(cause);
+    }
+  }
+  var Journal = class _Journal {
+    reversals = [];
+    stale = new Stale();
+    /** Runs `write`, and takes back all that it did if it throws. */
+    static record(write) {
+      const journal = new _Journal();
+      try {
+        write(journal);
+        journal.redraw();
+      } catch (cause) {
+        journal.flip();
+        throw cause;
+      }
+      return journal;
+    }
+    make(change) {
+      this.reversals.push(change(this.stale));
+    }
+    /** Undoes the changes, or redoes them if they are undone. */
+    flip() {
+      this.reversals = this.reversals.reverse().map((change) => change(this.stale));
+      this.redraw();
+    }
+    redraw() {
+      this.stale.redraw();
+      this.stale = new Stale();
+    }
+  };
+  var nothing = () => nothing;
+  function exchange(target, values) {
+    const old = {};
+    for (const key of Object.keys(values)) old[key] = target[key];
+    Object.assign(target, values);
+    return old;
+  }
+  function takeOut(list, item) {
+    const index = list.lastIndexOf(item);
+    if (index < 0) return list.length;
+    list.splice(index, 1);
+    return index;
+  }
+
+  // src/model/values.ts
+  var unlessDefault = (value) => value ? value : void 0;
+  var unlessEmpty = (list) => list.length > 0 ? list : void 0;
+  var copy = (vector) => vector.slice();
+  var unlessZero = (vector) => vector.some((component) => component !== 0) ? copy(vector) : void 0;
+  var whole = (value, most) => Math.min(Math.max(Math.round(value ?? 0), 0), most) || 0;
+  var sameJson = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+
+  // src/model/keyframes.ts
+  var CHANNELS = ["rotation", "position", "scale"];
+  var EFFECT_KINDS = ["sound", "particle", "timeline"];
+  var CURVES = /* @__PURE__ */ new Set(["catmullrom", "step", "bezier"]);
+  var byTime = (keyframes = []) => [...keyframes].sort((a, b) => a.time - b.time);
+  var valueOf = ({ x = 0, y = 0, z = 0 } = {}) => [String(x), String(y), String(z)];
+  function easingArgsOf({ easingArgs }) {
+    return Array.isArray(easingArgs) ? easingArgs.map(Number).filter(Number.isFinite) : [];
+  }
+  function readKeyframe(keyframe) {
+    const { time, interpolation, data_points: points } = keyframe;
+    return {
+      time,
+      value: valueOf(points[0]),
+      post: points[1] && valueOf(points[1]),
+      interpolation: CURVES.has(interpolation) ? interpolation : void 0,
+      easing: unlessDefault(keyframe.easing),
+      easing_args: unlessEmpty(easingArgsOf(keyframe)),
+      handles: interpolation === "bezier" ? {
+        left_time: copy(keyframe.bezier_left_time),
+        left_value: copy(keyframe.bezier_left_value),
+        right_time: copy(keyframe.bezier_right_time),
+        right_value: copy(keyframe.bezier_right_value)
+      } : void 0
+    };
+  }
+  function readTrack(animator) {
+    const [rotation, position, scale] = CHANNELS.map((channel) => unlessEmpty(byTime(animator[channel]).map(readKeyframe)));
+    return { bone: animator.name ?? "", rotation, position, scale, rotation_global: unlessDefault(animator.rotation_global) };
+  }
+  function readEffectPoint(point) {
+    return {
+      effect: unlessDefault(point.effect),
+      locator: unlessDefault(point.locator),
+      script: unlessDefault(point.script),
+      unbound: unlessDefault(point.bind_to_actor === false)
+    };
+  }
+  function readEffects(animator) {
+    return EFFECT_KINDS.flatMap(
+      (kind) => byTime(animator?.[kind]).map(({ time, data_points }) => ({ kind, time, points: data_points.map(readEffectPoint) }))
+    );
+  }
+  function fillChannel(animator, channel, wires, replaced, fill) {
+    const earlier = new Map(replaced?.[channel]?.map((keyframe) => [keyframe.time, keyframe]));
+    animator[channel] = wires.map((wire) => {
+      const keyframe = new bb.Keyframe({ channel }, null, animator);
+      const old = earlier.get(wire.time);
+      keyframe.time = wire.time;
+      if (old) Object.assign(keyframe, { color: old.color, bezier_linked: old.bezier_linked });
+      keyframe.data_points = fill(keyframe, wire).map((values, index) => {
+        const point = Object.assign(keyframe.data_points[index] ?? new bb.KeyframeDataPoint(keyframe), values);
+        const oldPoint = old?.data_points[index];
+        if (oldPoint?.file && oldPoint.effect === point.effect) point.file = oldPoint.file;
+        return point;
+      });
+      return keyframe;
+    });
+  }
+  function fillTrack(animator, track, replaced) {
+    animator.rotation_global = track.rotation_global ?? false;
+    for (const channel of CHANNELS) {
+      fillChannel(animator, channel, track[channel] ?? [], replaced, (keyframe, wire) => {
+        const values = wire.post ? [wire.value, wire.post] : [wire.value];
+        keyframe.interpolation = wire.interpolation ?? "linear";
+        if (channel === "scale") keyframe.uniform = values.every(([x, y, z]) => x === y && y === z);
+        if (wire.easing) keyframe.easing = wire.easing;
+        if (wire.easing_args?.length) keyframe.easingArgs = wire.easing_args;
+        if (wire.handles) {
+          keyframe.bezier_left_time = wire.handles.left_time;
+          keyframe.bezier_left_value = wire.handles.left_value;
+          keyframe.bezier_right_time = wire.handles.right_time;
+          keyframe.bezier_right_value = wire.handles.right_value;
+        }
+        return values.map(([x, y, z]) => ({ x, y, z }));
+      });
+    }
+  }
+  function fillEffects(animator, effects, replaced) {
+    for (const kind of EFFECT_KINDS) {
+      const wires = effects.filter((effect) => effect.kind === kind);
+      fillChannel(
+        animator,
+        kind,
+        wires,
+        replaced,
+        (_, { points }) => points.map(({ effect = "", locator = "", script = "", unbound }) => {
+          if (kind === "timeline") return { script };
+          return kind === "sound" ? { effect, locator } : { effect, locator, script, bind_to_actor: !unbound };
+        })
+      );
+    }
+  }
+
+  // src/model/clips.ts
+  var isBoneTrack = (animator) => animator.type === "bone";
+  var hasKeyframes = (animator) => animator.keyframes.length > 0;
+  function readClipHead(clip) {
+    return { uuid: clip.uuid, name: clip.name, length: clip.length, loop_mode: clip.loop };
+  }
+  function readClip(clip) {
+    return {
+      head: readClipHead(clip),
+      snapping: whole(clip.snapping, 4294967295),
+      override_previous: clip.override ? true : void 0,
+      anim_time_update: unlessDefault(clip.anim_time_update),
+      blend_weight: unlessDefault(clip.blend_weight),
+      start_delay: unlessDefault(clip.start_delay),
+      loop_delay: unlessDefault(clip.loop_delay),
+      bones: Object.values(clip.animators).filter(isBoneTrack).filter(hasKeyframes).map(readTrack),
+      effects: unlessEmpty(readEffects(clip.animators.effects))
+    };
+  }
+  function insert(clip, index) {
+    return () => {
+      project().animations.splice(index, 0, clip);
+      return extract(clip.uuid);
+    };
+  }
+  function extract(uuid) {
+    return () => {
+      const clip = findClip(uuid);
+      if (!clip) return nothing;
+      if (bb.Animation.selected === clip) {
+        bb.Timeline.pause();
+        bb.Animation.selected = null;
+        bb.Timeline.clear();
+      }
+      clip.selected = clip.playing = false;
+      return insert(clip, takeOut(project().animations, clip));
+    };
+  }
+  function overwrite(uuid, fields) {
+    return () => {
+      const clip = findClip(uuid);
+      if (!clip) return nothing;
+      const old = exchange(clip, fields);
+      for (const [key, animator] of Object.entries(clip.animators)) {
+        animator.animation = clip;
+        if (isBoneTrack(animator)) animator.uuid = key;
+      }
+      clip.saved = false;
+      if (bb.Animation.selected === clip) showInTimeline(clip);
+      return overwrite(uuid, old);
+    };
+  }
+  function showInTimeline(clip) {
+    const { Timeline } = bb;
+    const successor = (row) => clip.animators[row.type === "effect" ? "effects" : row.uuid];
+    Timeline.animators.splice(0, Infinity, ...Timeline.animators.flatMap((row) => successor(row) ?? []));
+    Timeline.selected_animator &&= successor(Timeline.selected_animator) ?? null;
+    const shown = new Set(Timeline.animators.flatMap((row) => row.keyframes));
+    Timeline.selected.splice(0, Infinity, ...Timeline.selected.filter((keyframe) => shown.has(keyframe)));
+    Timeline.vue.animation_length = clip.length;
+  }
+  function buildAnimators(clip, wire) {
+    const groups = /* @__PURE__ */ new Map();
+    for (const node of allNodes().reverse()) if (node instanceof bb.Group) groups.set(node.name.toLowerCase(), node.uuid);
+    const animators = {};
+    for (const track of wire.bones) {
+      const group = groups.get(track.bone.toLowerCase());
+      const key = group !== void 0 && !(group in animators) ? group : bb.guid();
+      const old = clip.animators[key];
+      const unchanged = old && sameJson(readTrack(old), track);
+      const animator = unchanged ? old : new bb.BoneAnimator(key, clip, track.bone);
+      if (!unchanged) fillTrack(animator, track, old);
+      animators[key] = animator;
+    }
+    for (const [key, animator] of Object.entries(clip.animators)) {
+      if (!isBoneTrack(animator) && key !== "effects") animators[key] = animator;
+    }
+    if (wire.effects?.length) {
+      animators.effects = new bb.EffectAnimator(clip);
+      fillEffects(animators.effects, wire.effects, clip.animators.effects);
+    }
+    return animators;
+  }
+  function putClip(journal, wire) {
+    if (!project().format.animation_mode) throw refuse.formatLacks("animations");
+    const { uuid, name, length, loop_mode } = wire.head;
+    let clip = findClip(uuid);
+    if (!clip) {
+      clip = Object.assign(new bb.Animation(), { uuid });
+      journal.make(insert(clip, Infinity));
+    }
+    journal.make(
+      overwrite(uuid, {
+        name,
+        length,
+        loop: loop_mode,
+        snapping: wire.snapping,
+        override: wire.override_previous ?? false,
+        anim_time_update: wire.anim_time_update ?? "",
+        blend_weight: wire.blend_weight ?? "",
+        start_delay: wire.start_delay ?? "",
+        loop_delay: wire.loop_delay ?? "",
+        animators: buildAnimators(clip, wire)
+      })
+    );
+  }
+  function removeClip(journal, uuid) {
+    journal.make(extract(need(findClip, uuid).uuid));
+  }
+  function bindTracks(journal, group) {
+    const name = group.name.toLowerCase();
+    for (const clip of project().animations) {
+      const own = clip.animators[group.uuid];
+      if (own && hasKeyframes(own)) continue;
+      const tracks = Object.entries(clip.animators).filter(([key]) => key !== group.uuid);
+      const orphan = tracks.find(
+        ([key, track]) => !findNode(key) && isBoneTrack(track) && track.name?.toLowerCase() === name && hasKeyframes(track)
+      );
+      if (!orphan) continue;
+      orphan[0] = group.uuid;
+      journal.make(overwrite(clip.uuid, { animators: Object.fromEntries(tracks) }));
+    }
+  }
+  function nameTracks(group) {
+    for (const clip of project().animations) {
+      const track = clip.animators[group.uuid];
+      if (track) track.name = group.name;
+    }
+  }
+
+  // src/blockbench/overrides.ts
+  var Overrides = class _Overrides {
+    restorers = [];
+    /** Runs `work`, then takes back its overrides, last first, also if it throws. */
+    static during(work) {
+      const overrides = new _Overrides();
+      try {
+        return work(overrides);
+      } finally {
+        for (const restore of overrides.restorers.reverse()) restore();
+      }
+    }
+    set(owner, key, value) {
+      const before = owner[key];
+      this.after(() => owner[key] = before);
+      owner[key] = value;
+    }
+    /** Hides a getter of the owner's class. */
+    shadow(owner, key, value) {
+      Object.defineProperty(owner, key, { value, configurable: true });
+      this.after(() => Reflect.deleteProperty(owner, key));
+    }
+    after(restore) {
+      this.restorers.push(restore);
+    }
+  };
+
+  // src/model/history.ts
+  var isEdit = (entry) => entry.type !== "selection";
+  function addStep(label, journal, client) {
+    const { undo } = project();
+    Overrides.during((overrides) => {
+      overrides.set(undo, "current_save", void 0);
+      undo.initEdit({ mirror_modeling: false, mcp_client: client });
+      const { before, post } = undo.finishEdit(label);
+      before.load = post.load = () => journal.flip();
+    });
+  }
+  function travel(direction, count, client) {
+    const { undo } = project();
+    const ahead = direction === "undo" ? undo.history.slice(0, undo.index).reverse() : undo.history.slice(undo.index);
+    const steps = ahead.filter(isEdit).slice(0, count);
+    const foreign = steps.find((step) => step.post?.aspects?.mcp_client !== client);
+    if (foreign) throw refuse.foreignStep(direction, foreign.action);
+    if (steps.length < count) throw refuse.tooFewSteps(direction, steps.length);
+    for (const step of steps) {
+      undo.index = undo.history.indexOf(step) + (direction === "undo" ? 1 : 0);
+      undo[direction]();
+    }
+    return steps.map((step) => step.action);
+  }
+
+  // src/model/images.ts
+  var PNG_URL = "data:image/png;base64,";
+  var PNG_SIGNATURE = "89504e470d0a1a0a";
+  var LOAD_LIMIT_MS = 5e3;
+  var FILE_ERROR = 1;
+  var LEFT_TO_CHILD_MODEL = 3;
+  var loadOf = (image) => new Promise((resolve) => {
+    const done = new AbortController();
+    for (const type of ["load", "error"]) {
+      const listener = () => {
+        done.abort();
+        resolve(type === "load");
+      };
+      image.addEventListener(type, listener, { signal: done.signal });
+    }
+  });
+  async function pngSource(base64) {
+    const header = fromBase64(base64.slice(0, 32));
+    if (header.length < 24 || header.toString("hex", 0, 8) !== PNG_SIGNATURE) return void 0;
+    if (Math.max(header.readUInt32BE(16), header.readUInt32BE(20)) > MAX_IMAGE_SIDE) return void 0;
+    const image = new Image();
+    image.src = PNG_URL + base64;
+    return await loadOf(image) ? image.src : void 0;
+  }
+  async function fileSource(folder, path) {
+    try {
+      return await pngSource(toBase64(folder.read(path, MAX_FILE_BYTES)));
+    } catch (cause) {
+      if (cause instanceof Refusal) return void 0;
+      throw cause;
+    }
+  }
+  function startLoading(texture) {
+    const { img } = texture;
+    texture.keep_size = true;
+    if (texture.source) texture.load();
+    else texture.loadEmpty(texture.name.startsWith("#") ? LEFT_TO_CHILD_MODEL : FILE_ERROR);
+    const loading = loadOf(img).then((loaded) => loaded || loadOf(img)).then(() => {
+      if (img.mcp_loading === loading) img.mcp_loading = void 0;
+    });
+    img.mcp_loading = loading;
+  }
+  var isLoading = ({ img }) => img.mcp_loading !== void 0 || !img.complete;
+  var givenUp = /* @__PURE__ */ new WeakSet();
+  async function texturesLoaded(tab) {
+    const loading = tab.textures.filter((texture) => isLoading(texture) && !givenUp.has(texture));
+    if (loading.length === 0) return;
+    const limit = new Promise((resolve) => setTimeout(resolve, LOAD_LIMIT_MS));
+    await Promise.race([limit, Promise.all(loading.map(async ({ img }) => img.mcp_loading ?? loadOf(img)))]);
+    for (const texture of loading) if (isLoading(texture)) givenUp.add(texture);
+  }
+  var base64Of = (canvas) => canvas.toDataURL("image/png").slice(PNG_URL.length);
+  async function pixelsOf(texture) {
+    if (texture.error || isLoading(texture)) return null;
+    if (texture.source.startsWith(PNG_URL)) return texture.source.slice(PNG_URL.length);
+    const bitmap = await createImageBitmap(texture.img, { premultiplyAlpha: "none", colorSpaceConversion: "none" });
+    const canvas = Object.assign(document.createElement("canvas"), { width: bitmap.width, height: bitmap.height });
+    canvas.getContext("bitmaprenderer")?.transferFromImageBitmap(bitmap);
+    return base64Of(canvas);
+  }
+  function readPixels(uuids) {
+    return Promise.all(uuids.map((uuid) => need(findTexture, uuid)).map(pixelsOf));
+  }
+
+  // src/model/elements.ts
+  var SIDES = ["north", "east", "south", "west", "up", "down"];
+  var AUTO_UV = ["off", "size", "position"];
+  var NO_TINT = -1;
+  function kindOf(node) {
+    if (node instanceof bb.Cube) return node.stand_in ? "other" : "cube";
+    if (node instanceof bb.Group) return "group";
+    return node instanceof bb.Locator ? "locator" : "other";
+  }
+  function readNode(node) {
+    return { uuid: node.uuid, name: node.name, kind: kindOf(node), parent: parentUuid(node) };
+  }
+  function readFace(face) {
+    return {
+      uv: copy(face.uv),
+      rotation: unlessDefault(whole((face.rotation % 360 + 360) % 360, 360)),
+      texture: typeof face.texture === "string" ? face.texture : void 0,
+      disabled: unlessDefault(face.texture === null),
+      cullface: face.cullface === "" ? void 0 : face.cullface,
+      tint: face.tint >= 0 ? whole(face.tint, 4294967295) : void 0,
+      material: unlessDefault(face.material_name)
+    };
+  }
+  function faceFields(face) {
+    return {
+      uv: copy(face.uv),
+      rotation: face.rotation ?? 0,
+      texture: face.disabled ? null : face.texture ?? false,
+      cullface: face.cullface ?? "",
+      tint: face.tint ?? NO_TINT,
+      material_name: face.material ?? ""
+    };
+  }
+  function readCube(cube) {
+    return {
+      uuid: cube.uuid,
+      name: cube.name,
+      parent: parentUuid(cube),
+      from: copy(cube.from),
+      to: copy(cube.to),
+      origin: copy(cube.origin),
+      rotation: unlessZero(cube.rotation),
+      rotation_axis: cube.rotation_axis,
+      rescale: cube.rescale ? true : void 0,
+      inflate: unlessDefault(cube.inflate),
+      hidden: unlessDefault(!cube.visibility),
+      unexported: unlessDefault(!cube.export),
+      stand_in: unlessDefault(cube.stand_in),
+      unshaded: unlessDefault(!cube.shade),
+      light_emission: unlessDefault(whole(cube.light_emission, 255)),
+      color: unlessDefault(whole(cube.color, 255)),
+      box_uv: cube.box_uv ? true : void 0,
+      uv_offset: unlessZero(cube.uv_offset),
+      mirror_uv: cube.mirror_uv ? true : void 0,
+      auto_uv: cube.autouv ? AUTO_UV[cube.autouv] : void 0,
+      faces: SIDES.map((side) => readFace(cube.faces[side]))
+    };
+  }
+  function cubeFields(cube, old) {
+    const standIn = cube.stand_in ?? false;
+    return {
+      name: cube.name,
+      from: copy(cube.from),
+      to: copy(cube.to),
+      origin: copy(cube.origin),
+      rotation: copy(cube.rotation ?? [0, 0, 0]),
+      rotation_axis: cube.rotation_axis ?? void 0,
+      rescale: cube.rescale ?? false,
+      inflate: cube.inflate ?? 0,
+      visibility: !cube.hidden,
+      export: !cube.unexported && !standIn,
+      stand_in: standIn,
+      locked: standIn || old.locked && !old.stand_in,
+      shade: !cube.unshaded,
+      light_emission: cube.light_emission ?? 0,
+      color: cube.color ?? 0,
+      box_uv: cube.box_uv ?? false,
+      uv_offset: copy(cube.uv_offset ?? [0, 0]),
+      mirror_uv: cube.mirror_uv ?? false,
+      autouv: AUTO_UV.indexOf(cube.auto_uv ?? "off")
+    };
+  }
+  function readGroup(group) {
+    return {
+      uuid: group.uuid,
+      name: group.name,
+      parent: parentUuid(group),
+      origin: copy(group.origin),
+      rotation: unlessZero(group.rotation),
+      hidden: unlessDefault(!group.visibility),
+      unexported: unlessDefault(!group.export),
+      mirror_uv: group.mirror_uv ? true : void 0,
+      color: unlessDefault(whole(group.color, 255)),
+      binding: unlessDefault(group.bedrock_binding)
+    };
+  }
+  function groupFields(group) {
+    return {
+      name: group.name,
+      origin: copy(group.origin),
+      rotation: copy(group.rotation ?? [0, 0, 0]),
+      visibility: !group.hidden,
+      export: !group.unexported,
+      mirror_uv: group.mirror_uv ?? false,
+      color: group.color ?? 0,
+      bedrock_binding: group.binding ?? ""
+    };
+  }
+  function readLocator(locator) {
+    return {
+      uuid: locator.uuid,
+      name: locator.name,
+      parent: parentUuid(locator),
+      position: copy(locator.position),
+      rotation: unlessZero(locator.rotation),
+      ignore_inherited_scale: locator.ignore_inherited_scale ? true : void 0
+    };
+  }
+  function locatorFields(locator) {
+    return {
+      name: locator.name,
+      position: copy(locator.position),
+      rotation: copy(locator.rotation ?? [0, 0, 0]),
+      ignore_inherited_scale: locator.ignore_inherited_scale ?? false
+    };
+  }
+
+  // src/model/outliner.ts
+  var childrenOf = (parent) => parent === "root" ? project().outliner : parent.children ?? [];
+  var registryOf = (node) => node instanceof bb.Group ? project().groups : project().elements;
+  function attach(node, { parent, index }) {
+    node.parent = (parent === void 0 ? void 0 : findNode(parent)) ?? "root";
+    childrenOf(node.parent).splice(index, 0, node);
+  }
+  var detach = (node) => ({ parent: parentUuid(node), index: takeOut(childrenOf(node.parent), node) });
+  function insert2(node, place, registryIndex) {
+    return (stale) => {
+      bb.OutlinerNode.uuids[node.uuid] = node;
+      registryOf(node).splice(registryIndex, 0, node);
+      attach(node, place);
+      stale.nodes.add(node.uuid);
+      return extract2(node.uuid);
+    };
+  }
+  function extract2(uuid) {
+    return () => {
+      const node = findNode(uuid);
+      if (!node) return nothing;
+      if (node.selected) node.unselect();
+      if (node instanceof bb.Group) nameTracks(node);
+      node.preview_controller.remove(node);
+      Reflect.deleteProperty(bb.OutlinerNode.uuids, uuid);
+      return insert2(node, detach(node), takeOut(registryOf(node), node));
+    };
+  }
+  function relocate(uuid, place) {
+    return (stale) => {
+      const node = findNode(uuid);
+      if (!node) return nothing;
+      const old = detach(node);
+      attach(node, place);
+      stale.nodes.add(uuid);
+      return relocate(uuid, old);
+    };
+  }
+  var setFaces = (cube, faces) => SIDES.map((side, index) => exchange(cube.faces[side], faces[index] ?? {}));
+  function overwrite2(uuid, fields, faces) {
+    return (stale) => {
+      const node = findNode(uuid);
+      if (!node) return nothing;
+      stale.nodes.add(uuid);
+      return overwrite2(uuid, exchange(node, fields), node instanceof bb.Cube ? setFaces(node, faces) : []);
+    };
+  }
+  var levelsOf = (node) => node.children ? 1 + node.children.reduce((most, child) => Math.max(most, levelsOf(child)), 0) : 0;
+  function checkParent(node, uuid) {
+    if (uuid === void 0) return;
+    const parent = need(findNode, uuid);
+    if (!(parent instanceof bb.Group)) throw refuse.wrongKind(uuid);
+    let depth = levelsOf(node);
+    for (let above = parent; above !== "root"; above = above.parent, depth++) {
+      if (above === node) throw refuse.cycle(node.uuid);
+    }
+    if (depth > MAX_GROUP_DEPTH) throw refuse.tooDeep(MAX_GROUP_DEPTH);
+  }
+  function put(journal, Kind, wire, fieldsFor, faces = []) {
+    const { uuid } = wire;
+    const parent = wire.parent ?? void 0;
+    const existing = findNode(uuid);
+    if (existing) {
+      if (!(existing instanceof Kind)) throw refuse.wrongKind(uuid);
+      if (parentUuid(existing) !== parent) move(journal, uuid, parent);
+      journal.make(overwrite2(uuid, fieldsFor(existing), faces));
+      return;
+    }
+    if (project().elements.length + project().groups.length >= MAX_ELEMENTS) throw refuse.tooManyElements(MAX_ELEMENTS);
+    const node = new Kind(void 0, uuid);
+    checkParent(node, parent);
+    Object.assign(node, fieldsFor(node));
+    if (node instanceof bb.Cube) setFaces(node, faces);
+    journal.make(insert2(node, { parent, index: Infinity }, Infinity));
+  }
+  function putCube(journal, cube) {
+    put(journal, bb.Cube, cube, (old) => cubeFields(cube, old), cube.faces.map(faceFields));
+  }
+  function putGroup(journal, group) {
+    put(journal, bb.Group, group, () => groupFields(group));
+    bindTracks(journal, group);
+  }
+  function putLocator(journal, locator) {
+    if (!project().format.locators) throw refuse.formatLacks("locators");
+    put(journal, bb.Locator, locator, () => locatorFields(locator));
+  }
+  function move(journal, uuid, parent, before) {
+    const node = need(findNode, uuid);
+    checkParent(node, parent);
+    const siblings = childrenOf(parent === void 0 ? "root" : need(findNode, parent));
+    const index = before ? siblings.filter((each) => each !== node).findIndex((each) => each.uuid === before) : -1;
+    journal.make(relocate(uuid, { parent, index: index < 0 ? Infinity : index }));
+  }
+  function remove(journal, uuid) {
+    for (const node of allNodes([need(findNode, uuid)]).reverse()) journal.make(extract2(node.uuid));
+  }
+
+  // src/model/settings.ts
+  var DEFAULT_VISIBLE_BOX = [1, 1, 0];
+  var DEFAULT_MODEL_TYPE = "Entity";
+  var NEWEST_JAVA_RULES = "1.21.11";
+  var unlessBare = (record) => Object.keys(record).length > 0 ? record : void 0;
+  function readSlot(slot) {
+    return {
+      rotation: copy(slot.rotation),
+      translation: copy(slot.translation),
+      scale: slot.scale.map((factor, axis) => slot.mirror[axis] ? -factor : factor),
+      rotation_pivot: unlessZero(slot.rotation_pivot),
+      scale_pivot: unlessZero(slot.scale_pivot)
+    };
+  }
+  function readDisplay(tab) {
+    const display = {};
+    for (const name of bb.DisplayMode.slots) {
+      const slot = tab.display_settings[name];
+      if (slot) display[name] = readSlot(slot);
+    }
+    return unlessBare(display);
+  }
+  function readExtraKeys({ unhandled_root_fields, overrides }) {
+    const text = JSON.stringify(
+      { ...unhandled_root_fields, ...Array.isArray(overrides) && { overrides } },
+      (key, value) => key === "_uuid" ? void 0 : value
+    );
+    return unlessBare(JSON.parse(text));
+  }
+  function readSettings(tab) {
+    const settings = {
+      resolution: [whole(tab.texture_width, 4294967295), whole(tab.texture_height, 4294967295)],
+      box_uv: tab.box_uv ? true : void 0,
+      display: readDisplay(tab),
+      minecraft_version: unlessDefault(tab.minecraft_version)
+    };
+    if (tab.format.id === JAVA_FORMAT) {
+      settings.parent = unlessDefault(tab.parent);
+      settings.credit = unlessDefault(tab.credit);
+      settings.no_ambient_occlusion = unlessDefault(!tab.ambientocclusion);
+      settings.front_gui_light = tab.front_gui_light ? true : void 0;
+      settings.java_block_version = tab.java_block_version || NEWEST_JAVA_RULES;
+      settings.extra_keys = readExtraKeys(tab);
+    } else {
+      settings.identifier = unlessDefault(tab.model_identifier);
+      settings.visible_box = sameJson(tab.visible_box, DEFAULT_VISIBLE_BOX) ? void 0 : copy(tab.visible_box);
+    }
+    if (tab.format.id === GECKOLIB_FORMAT) {
+      const type = tab.geckolib_model_type;
+      settings.modid = unlessDefault(tab.geckolib_modid);
+      settings.model_type = typeof type === "string" && type ? type : DEFAULT_MODEL_TYPE;
+    }
+    return settings;
+  }
+  function writeDisplay(tab, display = {}) {
+    for (const name of bb.DisplayMode.slots) {
+      const transform = display[name];
+      if (transform) {
+        const slot = tab.display_settings[name] ??= new bb.DisplaySlot(name);
+        slot.rotation = copy(transform.rotation);
+        slot.translation = copy(transform.translation);
+        slot.scale = transform.scale.map(Math.abs);
+        slot.mirror = transform.scale.map((factor) => factor < 0);
+        slot.rotation_pivot = copy(transform.rotation_pivot ?? [0, 0, 0]);
+        slot.scale_pivot = copy(transform.scale_pivot ?? [0, 0, 0]);
+        slot.update();
+      } else if (bb.Modes.display && bb.DisplayMode.display_slot === name) {
+        tab.display_settings[name]?.default().update();
+      } else {
+        Reflect.deleteProperty(tab.display_settings, name);
+      }
+    }
+  }
+  function settleGeckolib(tab) {
+    if (tab.format.id !== GECKOLIB_FORMAT) return;
+    const type = readSettings(tab).model_type;
+    tab.geckolib_model_type = type;
+    if (type === "Item") tab.parent = "builtin/entity";
+    if (type === "Item" || readDisplay(tab)) tab.format.display_mode = true;
+  }
+  function writeSettings(tab, settings) {
+    [tab.texture_width, tab.texture_height] = settings.resolution;
+    tab.box_uv = settings.box_uv ?? false;
+    tab.minecraft_version = settings.minecraft_version ?? "";
+    writeDisplay(tab, settings.display);
+    if (tab.format.id === JAVA_FORMAT) {
+      tab.parent = settings.parent ?? "";
+      tab.credit = settings.credit ?? "";
+      tab.ambientocclusion = !settings.no_ambient_occlusion;
+      tab.front_gui_light = settings.front_gui_light ?? false;
+      tab.java_block_version = unlessDefault(settings.java_block_version) ?? NEWEST_JAVA_RULES;
+      const extra = structuredClone(settings.extra_keys ?? {});
+      tab.overrides = Array.isArray(extra.overrides) ? extra.overrides : void 0;
+      if (tab.overrides) delete extra.overrides;
+      tab.unhandled_root_fields = extra;
+    } else {
+      tab.model_identifier = settings.identifier ?? "";
+      tab.visible_box = copy(settings.visible_box ?? DEFAULT_VISIBLE_BOX);
+    }
+    if (tab.format.id === GECKOLIB_FORMAT) {
+      tab.geckolib_modid = settings.modid ?? "";
+      tab.geckolib_model_type = settings.model_type;
+      settleGeckolib(tab);
+    }
+  }
+  function overwrite3(values, keys) {
+    return (stale) => {
+      const old = readSettings(project());
+      writeSettings(project(), { ...old, ...Object.fromEntries(keys.map((key) => [key, values[key]])) });
+      stale.allFaces ||= keys.includes("resolution");
+      return overwrite3(old, keys);
+    };
+  }
+  function putSettings(journal, settings) {
+    const unknown = Object.keys(settings.display ?? {}).find((slot) => !bb.DisplayMode.slots.includes(slot));
+    if (unknown !== void 0) throw refuse.unknownSlot(unknown);
+    const old = readSettings(project());
+    const keys = Object.keys({ ...old, ...settings });
+    journal.make(overwrite3(settings, keys.filter((key) => !sameJson(old[key], settings[key]))));
+  }
+
+  // src/scope/paths.ts
+  var ROOT = /^(?:[a-z]:(?=\/|$)|\/\/[^/]+\/[^/]+|(?=\/))/i;
+  var RESERVED = /[:\0]|^(?:con|prn|aux|nul|com[1-9]|lpt[1-9]) *(?:\.|$)/i;
+  var withSlashes = (path) => path.trim().replaceAll("\\", "/");
+  function normalise(path, base) {
+    const text = withSlashes(path);
+    const root = ROOT.exec(text)?.[0];
+    if (root === void 0) return base === void 0 ? void 0 : normalise(`${base}/${text}`);
+    const segments = [];
+    for (const segment of text.slice(root.length).split("/")) {
+      if (segment === "..") segments.pop();
+      else if (segment !== "" && segment !== ".") segments.push(segment);
+    }
+    return `${root}/${segments.join("/")}`;
+  }
+  var parentOf = (path) => normalise("..", path);
+  var fold = (name) => name.normalize("NFC").toLowerCase();
+  function scopeRoot(proposed, windows) {
+    const path = normalise(proposed);
+    if (path === void 0) throw refuse.proposalNotAbsolute(proposed);
+    if (path.endsWith("/")) throw refuse.proposalIsRoot(path);
+    if (windows === /^\/[^/]/.test(path)) throw refuse.proposalNotAbsolute(proposed);
+    return path;
+  }
+  function below(root, given) {
+    if (given.trim() === "") throw refuse.emptyPath();
+    const path = normalise(given, root);
+    if (path === root) return { path, segments: [] };
+    if (!path.startsWith(`${root}/`)) throw refuse.outsideScope(path);
+    const segments = path.slice(root.length + 1).split("/");
+    if (segments.some((segment) => RESERVED.test(segment))) throw refuse.reservedName(path);
+    return { path, segments };
+  }
+
+  // src/model/textures.ts
+  var UNLINKED = "mcp_unlinked";
+  function shownTexture() {
+    return project().format.single_texture ? bb.Texture.getDefault() : void 0;
+  }
+  function readTexture(texture) {
+    const failed2 = texture.error ? "failed to load" : void 0;
+    const error = failed2 ?? (isLoading(texture) ? "timed out" : void 0);
+    return {
+      uuid: texture.uuid,
+      name: texture.name,
+      id: texture.id,
+      namespace: unlessDefault(texture.namespace),
+      folder: unlessDefault(texture.folder),
+      particle: texture.particle ? true : void 0,
+      shown: unlessDefault(texture === shownTexture()),
+      path: texture.internal && texture.flags.has(UNLINKED) ? void 0 : normalise(texture.path),
+      size: error ? void 0 : [texture.width, texture.height],
+      error
+    };
+  }
+  function showPixels(texture) {
+    startLoading(texture);
+    texture.stopWatcher();
+    if (!texture.internal) texture.startWatcher();
+  }
+  function insert3(texture, index, selected) {
+    return (stale) => {
+      project().textures.splice(index, 0, texture);
+      if (selected) select(texture);
+      showPixels(texture);
+      stale.allFaces ||= texture === shownTexture();
+      return extract3(texture.uuid);
+    };
+  }
+  function extract3(uuid) {
+    return (stale) => {
+      const texture = findTexture(uuid);
+      if (!texture) return nothing;
+      stale.allFaces ||= texture === shownTexture();
+      const selected = project().selected_texture === texture;
+      if (selected) select(void 0);
+      texture.stopWatcher();
+      return insert3(texture, takeOut(project().textures, texture), selected);
+    };
+  }
+  function overwrite4(uuid, fields) {
+    return () => {
+      const texture = findTexture(uuid);
+      if (!texture) return nothing;
+      const old = exchange(texture, fields);
+      if ("source" in fields) showPixels(texture);
+      return overwrite4(uuid, old);
+    };
+  }
+  function select(texture) {
+    for (const each of project().textures) each.selected = each === texture;
+    project().selected_texture = texture;
+  }
+  function show(uuid) {
+    return (stale) => {
+      const old = project().selected_texture?.uuid;
+      select(uuid === void 0 ? void 0 : findTexture(uuid));
+      stale.allFaces = true;
+      return show(old);
+    };
+  }
+  function pixelFields({ source, path }) {
+    const flat = { source, layers_enabled: false };
+    if (path === void 0) return { ...flat, internal: true, saved: false };
+    return { ...flat, path: nativePath(path), file_format: "png", internal: false, saved: true };
+  }
+  function putTexture(journal, wire, pixels) {
+    const { uuid, name, id, namespace = "", folder = "", particle = false } = wire;
+    const fields = { name, id, namespace, folder, particle, ...pixels && pixelFields(pixels) };
+    if (findTexture(uuid)) journal.make(overwrite4(uuid, fields));
+    else journal.make(insert3(Object.assign(new bb.Texture({}, uuid), fields), Infinity, false));
+    if (wire.shown && project().format.single_texture && shownTexture()?.uuid !== uuid) journal.make(show(uuid));
+  }
+  function removeTexture(journal, uuid) {
+    journal.make(extract3(need(findTexture, uuid).uuid));
+  }
+
+  // src/model/apply.ts
+  async function fetchPixels(image, folder) {
+    if ("png" in image) {
+      const source = await pngSource(image.png);
+      if (source === void 0) throw refuse.badImage(MAX_IMAGE_SIDE);
+      return { source };
+    }
+    const scope = folder();
+    const path = scope.confine(image.file);
+    return { path, source: await fileSource(scope, path) ?? "" };
+  }
+  async function prepareEdits(edits, folder) {
+    const pixels = /* @__PURE__ */ new Map();
+    for (const edit of edits) {
+      if ("put_texture" in edit && edit.put_texture.image) pixels.set(edit, await fetchPixels(edit.put_texture.image, folder));
+    }
+    return { edits, pixels };
+  }
+  function makeEdits({ edits, pixels }) {
+    return Journal.record((journal) => {
+      for (const edit of edits) {
+        if ("put_cube" in edit) putCube(journal, edit.put_cube);
+        else if ("put_group" in edit) putGroup(journal, edit.put_group);
+        else if ("put_locator" in edit) putLocator(journal, edit.put_locator);
+        else if ("move" in edit) move(journal, edit.move.uuid, edit.move.parent ?? void 0, edit.move.before);
+        else if ("remove" in edit) remove(journal, edit.remove);
+        else if ("put_texture" in edit) putTexture(journal, edit.put_texture.texture, pixels.get(edit));
+        else if ("remove_texture" in edit) removeTexture(journal, edit.remove_texture);
+        else if ("put_clip" in edit) putClip(journal, edit.put_clip);
+        else if ("remove_clip" in edit) removeClip(journal, edit.remove_clip);
+        else if ("put_settings" in edit) putSettings(journal, edit.put_settings);
+        else throw refuse.unknownCommand(Object.keys(edit).join());
+      }
+    });
+  }
+  function applyStep(label, edits, client) {
+    if (project().EditSession?.active) throw refuse.sharedSession();
+    addStep(label, makeEdits(edits), client);
+  }
+
+  // src/model/revision.ts
+  var revisions = /* @__PURE__ */ new WeakMap();
+  function revisionOf(tab) {
+    const { history, index, current_save } = tab.undo;
+    const marks = [
+      history.slice(0, index).findLast(isEdit),
+      current_save,
+      JSON.stringify(readSettings(tab)),
+      tab.format,
+      tab.format.single_texture && tab.selected_texture,
+      ...tab.textures.flatMap((texture) => [texture.uuid, texture.name, texture.source])
+    ];
+    const last = revisions.get(tab);
+    if (last?.marks.length === marks.length && last.marks.every((mark, at) => mark === marks[at])) return last.number;
+    const number = (last?.number ?? 0) + 1;
+    revisions.set(tab, { number, marks });
+    return number;
+  }
+
+  // src/output/stage.ts
+  function keepTransform(overrides, object) {
+    const [position, rotation, scale] = [object.position.clone(), object.rotation.clone(), object.scale.clone()];
+    overrides.after(() => {
+      object.position.copy(position);
+      object.rotation.copy(rotation);
+      object.scale.copy(scale);
+    });
+  }
+  function putAtRest(overrides) {
+    const { model_3d: model, groups, elements } = project();
+    overrides.after(() => model.updateMatrixWorld(true));
+    overrides.set(model, "parent", null);
+    keepTransform(overrides, model);
+    for (const { mesh } of [...groups, ...elements.filter((element2) => !(element2 instanceof bb.Cube))]) {
+      if (mesh) keepTransform(overrides, mesh);
+    }
+    model.position.set(0, 0, 0);
+    model.scale.set(1, 1, 1);
+    bb.Animator.showDefaultPose(true);
+    model.updateMatrixWorld(true);
+  }
+  function drawnMesh(node) {
+    const drawn = node.mesh instanceof bb.THREE.Mesh && node.visibility !== false && !node.getTypeBehavior("hide_in_screenshot");
+    return drawn ? node.mesh : void 0;
+  }
+  function meshBounds(nodes) {
+    const meshes = nodes.flatMap((node) => drawnMesh(node) ?? []);
+    if (meshes.length === 0) return void 0;
+    return Overrides.during((overrides) => {
+      putAtRest(overrides);
+      const bounds = new bb.THREE.Box3();
+      const point = new bb.THREE.Vector3();
+      for (const { geometry, matrixWorld } of meshes) {
+        const positions = geometry.attributes.position;
+        for (let index = 0; positions && index < positions.count; index++) {
+          bounds.expandByPoint(point.fromBufferAttribute(positions, index).applyMatrix4(matrixWorld));
+        }
+      }
+      return bounds.isEmpty() ? void 0 : [bounds.min.toArray(), bounds.max.toArray()];
+    });
+  }
+
+  // src/model/snapshot.ts
+  function describeTab({ uuid, name, format, saved }) {
+    return { uuid, name, format: format.id, saved };
+  }
+  function featuresOf({ format }) {
+    const { box_uv, optional_box_uv, uv_rotation, rotate_cubes, bone_rig, locators, single_texture, centered_grid } = format;
+    return { box_uv, optional_box_uv, uv_rotation, rotate_cubes, bone_rig, locators, single_texture, centered_grid };
+  }
+  function pick(all, selector = "none") {
+    if (selector === "none") return [];
+    if (selector === "all") return all;
+    const wanted = new Set("these" in selector ? selector.these : selector.within);
+    const listed = (item) => wanted.has(item.uuid) || wanted.has(item.name) || wanted.has(item.id);
+    const inside = (item) => listed(item) || typeof item.parent === "object" && inside(item.parent);
+    return all.filter("these" in selector ? listed : inside);
+  }
+  function withSamples(cubes, picked) {
+    const chosen = new Set(picked);
+    const kinds = /* @__PURE__ */ new Set();
+    return cubes.filter((cube) => {
+      if (chosen.has(cube)) return true;
+      const kind = `${cube.rotation.join()} ${cube.light_emission ?? 0} ${cube.export}`;
+      return !cube.stand_in && !kinds.has(kind) && kinds.add(kind);
+    });
+  }
+  function snapshot(read) {
+    const tab = project();
+    const nodes = allNodes();
+    const { Cube, Group, Locator } = bb;
+    const cubes = nodes.filter((node) => node instanceof Cube);
+    const groups = nodes.filter((node) => node instanceof Group);
+    const locators = nodes.filter((node) => node instanceof Locator);
+    const pickedCubes = pick(cubes, read.cubes);
+    const sampled = read.cube_samples && tab.format.id === JAVA_FORMAT;
+    return {
+      tab: describeTab(tab),
+      revision: revisionOf(tab),
+      features: featuresOf(tab),
+      counts: { cubes: cubes.filter((cube) => !cube.stand_in).length, groups: groups.length, textures: tab.textures.length },
+      settings: readSettings(tab),
+      outline: unlessEmpty(pick(nodes, read.outline).map(readNode)),
+      cubes: unlessEmpty((sampled ? withSamples(cubes, pickedCubes) : pickedCubes).map(readCube)),
+      groups: unlessEmpty(pick(groups, read.groups).map(readGroup)),
+      locators: unlessEmpty(pick(locators, read.locators).map(readLocator)),
+      textures: unlessEmpty(pick(tab.textures, read.textures).map(readTexture)),
+      clip_heads: unlessEmpty(tab.animations.map(readClipHead)),
+      clips: unlessEmpty(pick(tab.animations, read.clips).map(readClip)),
+      mesh_bounds: read.cubes === "all" ? meshBounds(nodes.filter((node) => !(node instanceof Cube))) : void 0
+    };
+  }
+
+  // src/output/check.ts
+  var SELECTION_CHECK = "unused_animators";
+  var MAX_PER_CHECK = 100;
+  function runChecks() {
+    const builtIn = bb.Validator.checks.filter((check) => !check.plugin && check.id !== SELECTION_CHECK);
+    return builtIn.flatMap((original) => {
+      const check = Object.assign(Object.create(original), { errors: [], warnings: [] });
+      const report = (severity, problems) => problems.slice(0, MAX_PER_CHECK).map(({ message }) => ({ severity, message, check_id: check.id }));
+      try {
+        if (bb.Condition(check.condition)) check.run();
+        return [...report("error", check.errors), ...report("warning", check.warnings)];
+      } catch (cause) {
+        return report("warning", [{ message: `The check failed to run: ${reasonOf(cause)}` }]);
+      }
+    });
+  }
+
+  // src/tabs/json.ts
+  var isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
+  var objectsIn = (value) => Object.values(Object(value)).filter(isObject);
+  var textIn = (value) => typeof value === "string" ? value : "";
+
+  // src/output/compile.ts
+  function escapeControls(json) {
+    return json.replace(/[^\t\n -\uffff]/g, (character) => JSON.stringify(character).slice(1, -1));
+  }
+  function compileJava(overrides) {
+    for (const cube of project().elements) {
+      if (cube instanceof bb.Cube) overrides.set(cube, "rotation_axis", cube.rotation_axis);
+    }
+    return bb.Codecs.java_block.compile({ prevent_dialog: true });
+  }
+  function compileGeometry(overrides) {
+    const tab = project();
+    overrides.shadow(bb.settings.export_empty_groups, "value", true);
+    overrides.set(tab, "visible_box", copy(tab.visible_box));
+    putAtRest(overrides);
+    for (const { mesh } of tab.elements.filter((element2) => element2 instanceof bb.Cube)) {
+      if (mesh) overrides.set(mesh, "children", []);
+    }
+    const model = bb.Codecs.bedrock.compile({ raw: true });
+    model.format_version = "1.12.0";
+    for (const geometry of objectsIn(model["minecraft:geometry"])) delete geometry.item_display_transforms;
+    return bb.autoStringify(model);
+  }
+  function compile(codec) {
+    return escapeControls(Overrides.during(codec === "java_model" ? compileJava : compileGeometry));
+  }
+
+  // src/output/camera.ts
+  function lens({ projection, near, far }, aspect) {
+    if ("perspective" in projection) return new bb.THREE.PerspectiveCamera(projection.perspective.fov, aspect, near, far);
+    const top = projection.orthographic.height / 2;
+    return new bb.THREE.OrthographicCamera(-top * aspect, top * aspect, top, -top, near, far);
+  }
+  function personsView(aspect) {
+    const seen = bb.Preview.selected.camera;
+    const projection = seen instanceof bb.THREE.PerspectiveCamera ? { perspective: { fov: seen.getEffectiveFOV() } } : { orthographic: { height: (seen.top - seen.bottom) / seen.zoom } };
+    const camera = lens({ projection, near: seen.near, far: seen.far }, aspect);
+    const model = project().model_3d;
+    for (const object of [model, seen]) object.updateWorldMatrix(true, false);
+    camera.applyMatrix4(model.matrixWorld.clone().invert().multiply(seen.matrixWorld));
+    return camera;
+  }
+  function cameraFor(shot) {
+    const aspect = shot.width / shot.height;
+    if (shot.current_view) return personsView(aspect);
+    const camera = lens(shot.camera, aspect);
+    camera.position.set(...shot.camera.position);
+    camera.up.set(...shot.camera.up);
+    camera.lookAt(...shot.camera.target);
+    return camera;
+  }
+
+  // src/output/pose.ts
+  var SHAPES = ["Quad", "Cubic", "Quart", "Quint", "Sine", "Expo", "Circ", "Back", "Elastic", "Bounce"];
+  var CURVES2 = ["easeIn", "easeOut", "easeInOut"].flatMap((direction) => SHAPES.map((shape) => direction + shape));
+  var EASINGS = new Map(["step", ...CURVES2].map((name) => [name.toLowerCase(), name]));
+  function previewableEasing(keyframe) {
+    const easing = EASINGS.get(keyframe.easing?.toLowerCase() ?? "") ?? "linear";
+    return easing === "step" && (easingArgsOf(keyframe)[0] ?? 2) < 2 ? "linear" : easing;
+  }
+  function applyPose(overrides, pose) {
+    const { Animator } = bb;
+    const clip = need(findClip, pose.clip);
+    overrides.shadow(clip, "time", pose.time);
+    overrides.set(bb.Timeline, "time", pose.time);
+    overrides.set(Animator, "global_variable_lines", {});
+    overrides.set(Animator.MolangParser, "variables", {});
+    overrides.set(Animator.MolangParser, "context", {});
+    overrides.set(Math, "random", () => 0.5);
+    for (const node of [...project().groups, ...project().elements]) {
+      const track = clip.animators[node.uuid];
+      if (!track) continue;
+      overrides.set(track, "muted", {});
+      for (const keyframe of track.keyframes) {
+        if (keyframe.easing) overrides.set(keyframe, "easing", previewableEasing(keyframe));
+      }
+      Animator.resetLastValues();
+      track.displayFrame(clip.blend_weight ? Math.max(Animator.MolangParser.parse(clip.blend_weight), 0) : 1);
+    }
+    project().model_3d.updateMatrixWorld(true);
+  }
+
+  // src/output/render.ts
+  var RENDER_LIMIT_MS = 2e4;
+  function overrideFaces(overrides, override) {
+    overrides.after(() => bb.Canvas.updateAllFaces());
+    override();
+    bb.Canvas.updateAllFaces();
+  }
+  function showTextured(overrides) {
+    if (project().view_mode === "textured") return;
+    overrideFaces(overrides, () => {
+      overrides.set(project(), "view_mode", "textured");
+      overrides.set(bb.BarItems.view_mode, "value", "textured");
+    });
+  }
+  function showTextureFrame(overrides, frame) {
+    const frameOf = ({ frameCount = 1 }) => frame % frameCount;
+    const moving = project().textures.filter((texture) => texture.currentFrame !== frameOf(texture));
+    if (moving.length === 0) return;
+    overrideFaces(overrides, () => moving.forEach((texture) => overrides.set(texture, "currentFrame", frameOf(texture))));
+  }
+  function useDefaultLook(overrides, meshes) {
+    const look = { SHADE: true, BRIGHTNESS: 1, LIGHTSIDE: 0, LIGHTCOLOR: new bb.THREE.Color(1, 1, 1) };
+    overrides.shadow(bb.settings.render_sides, "value", "auto");
+    for (const material of new Set(meshes.flatMap((mesh) => mesh.material))) {
+      if (!(material instanceof bb.THREE.ShaderMaterial)) continue;
+      const texture = project().textures.find((each) => each.material === material);
+      overrides.set(material, "side", bb.Canvas.getRenderSide(texture));
+      for (const [name, value] of Object.entries(look)) {
+        const uniform = material.uniforms[name];
+        if (uniform) overrides.set(uniform, "value", value);
+      }
+    }
+    overrides.after(() => bb.updateCubeHighlights());
+    bb.updateCubeHighlights(null, true);
+  }
+  function sceneOf(meshes) {
+    const scene = new bb.THREE.Scene();
+    scene.autoUpdate = false;
+    for (const mesh of meshes) {
+      const copy2 = new bb.THREE.Mesh(mesh.geometry, mesh.material);
+      copy2.matrixWorld = mesh.matrixWorld;
+      copy2.renderOrder = mesh.renderOrder;
+      scene.add(copy2);
+    }
+    return scene;
+  }
+  function draw(scene, camera, shot) {
+    const { renderer } = bb.Screencam.NoAAPreview;
+    return Overrides.during((overrides) => {
+      showTextureFrame(overrides, shot.texture_frame);
+      if (shot.pose) {
+        putAtRest(overrides);
+        applyPose(overrides, shot.pose);
+      }
+      renderer.setDrawingBufferSize(shot.width, shot.height, 1);
+      renderer.render(scene, camera);
+      if (renderer.getContext().isContextLost()) throw refuse.contextLost();
+      return base64Of(renderer.domElement);
+    });
+  }
+  function render(shots) {
+    for (const { pose } of shots) if (pose) need(findClip, pose.clip);
+    if (bb.Timeline.playing && shots.some((shot) => shot.pose)) throw refuse.timelinePlaying();
+    const recording = document.querySelector("#gif_recording_frame.recording");
+    if (recording && shots.some((shot) => !shot.current_view)) throw refuse.screenRecording();
+    const limit = performance.now() + RENDER_LIMIT_MS;
+    const views = shots.map((shot) => ({ shot, camera: cameraFor(shot) }));
+    return Overrides.during((overrides) => {
+      const { renderer } = bb.Screencam.NoAAPreview;
+      const [size, ratio] = [renderer.getSize(new bb.THREE.Vector2()), renderer.getPixelRatio()];
+      overrides.after(() => renderer.setDrawingBufferSize(size.x, size.y, ratio));
+      showTextured(overrides);
+      putAtRest(overrides);
+      const meshes = allNodes().flatMap((node) => drawnMesh(node) ?? []);
+      useDefaultLook(overrides, meshes);
+      const scene = sceneOf(meshes);
+      return views.map(({ shot, camera }) => {
+        if (performance.now() > limit) throw refuse.renderTooSlow();
+        return draw(scene, camera, shot);
+      });
+    });
+  }
+
+  // src/scope/folder.ts
+  function kindAt(fs, path) {
+    if (!fs.existsSync(path)) return "missing";
+    const stats = fs.statSync(path);
+    if (stats.isDirectory()) return "directory";
+    return stats.isFile() ? "file" : "missing";
+  }
+  var Folder = class {
+    constructor(root, fs) {
+      this.root = root;
+      this.fs = fs;
+    }
+    root;
+    fs;
+    listings = /* @__PURE__ */ new Map();
+    confine(given) {
+      const { path, segments } = below(this.root, given);
+      let directory = this.root;
+      for (const segment of segments) {
+        const matches = this.listing(directory).get(fold(segment)) ?? [];
+        directory = `${directory}/${segment}`;
+        const alias = matches.length === 0 && this.fs.existsSync(directory);
+        if (alias || matches.some((entry) => entry.isSymbolicLink())) throw refuse.symlink(path);
+        if (!matches.some((entry) => entry.isDirectory())) break;
+      }
+      return path;
+    }
+    /** As `confine`, with the refusal as a value. */
+    tryConfine(given) {
+      try {
+        return this.confine(given);
+      } catch (cause) {
+        if (cause instanceof Refusal) return cause;
+        throw cause;
+      }
+    }
+    locate(given) {
+      const path = this.tryConfine(given);
+      return path instanceof Refusal ? { refused: toWire(path) } : { entry: { path, kind: kindAt(this.fs, path) } };
+    }
+    read(path, limit) {
+      if (kindAt(this.fs, path) !== "file") throw refuse.noFile(path);
+      const { size } = this.fs.statSync(path);
+      if (size > limit) throw refuse.fileTooLarge(path, size, limit);
+      try {
+        return this.fs.readFileSync(path);
+      } catch (cause) {
+        throw refuse.unreadable(path, reasonOf(cause));
+      }
+    }
+    list({ path, depth, max_entries }) {
+      const start = this.confine(path);
+      if (kindAt(this.fs, start) !== "directory") throw refuse.noDirectory(start);
+      const found = [];
+      const queue = [{ directory: start, level: 1 }];
+      for (const { directory, level } of queue) {
+        const entries = this.entries(directory).filter((entry) => entry.isFile() || entry.isDirectory());
+        for (const entry of entries.sort((a, b) => a.name < b.name ? -1 : 1)) {
+          if (found.length >= max_entries) return found;
+          const child = `${directory}/${entry.name}`;
+          found.push({ path: child, kind: entry.isFile() ? "file" : "directory" });
+          if (entry.isDirectory() && level < depth && !entry.name.startsWith(".")) {
+            queue.push({ directory: child, level: level + 1 });
+          }
+        }
+      }
+      return found;
+    }
+    listing(directory) {
+      let listing = this.listings.get(directory);
+      if (!listing) {
+        listing = /* @__PURE__ */ new Map();
+        for (const entry of this.entries(directory)) {
+          const name = fold(entry.name);
+          listing.set(name, [...listing.get(name) ?? [], entry]);
+        }
+        this.listings.set(directory, listing);
+      }
+      return listing;
+    }
+    entries(directory) {
+      try {
+        return this.fs.readdirSync(directory, { withFileTypes: true });
+      } catch (cause) {
+        if (reasonOf(cause) === "ENOENT") return [];
+        throw refuse.unreadable(directory, reasonOf(cause));
+      }
+    }
+  };
+
+  // src/scope/grants.ts
+  var Grants = class {
+    constructor(memory) {
+      this.memory = memory;
+      this.fromEarlierLoad = memory.path;
+    }
+    memory;
+    standings = /* @__PURE__ */ new Map();
+    fromEarlierLoad;
+    pending;
+    status(client) {
+      return statusOf(this.standing(client));
+    }
+    /** Every grant or proposal, or else the state that a new client would find. */
+    overview() {
+      const clients = /* @__PURE__ */ new Set([...this.standings.keys(), ...this.pending ? [this.pending.client] : []]);
+      return clients.size > 0 ? [...clients].map((client) => this.status(client)) : [statusOf(this.newcomer())];
+    }
+    access(client) {
+      const standing = this.standing(client);
+      if (standing.state === "confirmed") return standing;
+      if (standing.state === "expired") throw refuse.scopeExpired(standing.path);
+      throw standing.state === "revoked" ? refuse.scopeRevoked() : refuse.scopeNotConfirmed();
+    }
+    propose(proposal) {
+      if (this.pending) throw refuse.proposalPending();
+      this.pending = proposal;
+    }
+    /** Ends the pending proposal: with `access` it becomes the grant, without it an earlier grant resumes. */
+    settle(access) {
+      if (!this.pending) return;
+      const { client, path } = this.pending;
+      this.pending = void 0;
+      if (access !== void 0) {
+        this.standings.set(client, { state: "confirmed", path, access });
+        this.memory.path = path;
+        this.fromEarlierLoad = null;
+      } else if (this.standings.get(client)?.state !== "confirmed") {
+        this.standings.set(client, { state: "unconfirmed" });
+      }
+    }
+    revokeAll() {
+      if (this.pending) this.standings.set(this.pending.client, { state: "revoked", path: this.pending.path });
+      this.withdraw();
+      for (const [client, standing] of this.standings) {
+        if (standing.state === "confirmed") this.standings.set(client, { state: "revoked", path: standing.path });
+        else if (standing.state === "expired") this.standings.delete(client);
+      }
+      this.memory.path = this.fromEarlierLoad = null;
+    }
+    /** The client has been away for too long. */
+    expire(client) {
+      if (this.pending?.client === client) this.withdraw();
+      const standing = this.standings.get(client);
+      if (standing?.state === "confirmed") this.standings.set(client, { state: "expired", path: standing.path });
+    }
+    /** Ends all access but keeps the memory, as unloading does. */
+    close() {
+      this.withdraw();
+      this.standings.clear();
+    }
+    withdraw() {
+      const proposal = this.pending;
+      this.pending = void 0;
+      proposal?.withdrawn();
+    }
+    standing(client) {
+      if (this.pending?.client === client) return { state: "proposed", path: this.pending.path };
+      return this.standings.get(client) ?? this.newcomer();
+    }
+    newcomer() {
+      return this.fromEarlierLoad === null ? { state: "unconfirmed" } : { state: "expired", path: this.fromEarlierLoad };
+    }
+  };
+  function statusOf(standing) {
+    return "path" in standing ? { state: standing.state, normalized_path: standing.path } : { state: standing.state };
+  }
+
+  // src/scope/wording.ts
+  var MAX_REASON_LENGTH = 300;
+  var oneLine = (text) => text.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ").trim();
+  function proposalRows(path, reason) {
+    const characters = Array.from(oneLine(reason ?? ""));
+    const shown = characters.slice(0, MAX_REASON_LENGTH).join("") + (characters.length > MAX_REASON_LENGTH ? "\u2026" : "");
+    return [
+      ["An AI client asks to read and write files in", oneLine(path)],
+      ["Its reason", shown || "(none given)"],
+      [
+        "Access lasts",
+        `Until you choose Tools > Revoke MCP Scoped Directory, Blockbench or this plugin restarts, or the client has been gone for ${CLIENT_GRACE_MS / 1e3} seconds.`
+      ]
+    ];
+  }
+
+  // src/scope/proposal.ts
+  var MEMORY_KEY = `${ID}_last_scope`;
+  var ALLOW_BUTTON = 0;
+  var storedMemory = {
+    get path() {
+      return localStorage.getItem(MEMORY_KEY);
+    },
+    set path(path) {
+      if (path === null) localStorage.removeItem(MEMORY_KEY);
+      else localStorage.setItem(MEMORY_KEY, path);
+    }
+  };
+  function proposeScope(grants, client, command) {
+    const path = scopeRoot(command.path, onWindows());
+    const permitted = folderAccess(path);
+    if (permitted && kindAt(permitted, path) !== "directory") throw refuse.proposalNotDirectory(path);
+    return new Promise((resolve, reject) => {
+      let dialog;
+      const fail = (refusal) => {
+        grants.settle();
+        reject(refusal);
+      };
+      const allow = () => {
+        const access = permitted ?? folderAccess(path, "You have just allowed this directory for an AI client.");
+        if (!access) return fail(refuse.proposalFailed("native_permission_denied", path));
+        if (kindAt(access, path) !== "directory") return fail(refuse.proposalNotDirectory(path));
+        grants.settle(access);
+        resolve(grants.status(client));
+      };
+      const onButton = (index) => {
+        try {
+          if (index === ALLOW_BUTTON) allow();
+          else fail(refuse.proposalFailed("user_rejected", path));
+        } catch {
+          fail(refuse.proposalFailed("native_permission_exception", path));
+        }
+      };
+      const withdrawn = () => {
+        dialog?.hide();
+        reject(refuse.proposalFailed("proposal_superseded", path));
+      };
+      grants.propose({ client, path, withdrawn });
+      try {
+        dialog = showTextDialog({
+          id: `${ID}_scope`,
+          title: "Allow MCP access to a directory?",
+          rows: proposalRows(path, command.reason),
+          buttons: ["Allow this session", "Deny"],
+          onButton
+        });
+      } catch {
+        fail(refuse.proposalFailed("confirmation_exception", path));
+      }
+    });
+  }
+
+  // src/scope/write.ts
+  function preflight(folder, destinations) {
+    const paths = [];
+    const blockers = [];
+    const seen = /* @__PURE__ */ new Set();
+    const block = ({ code, message, details }) => blockers.push({ path: String(details?.path), code, message });
+    for (const destination of destinations) {
+      const path = folder.tryConfine(destination.path);
+      if (path instanceof Refusal) {
+        block(path);
+        continue;
+      }
+      if (seen.has(fold(path))) block(refuse.repeatedDestination(path));
+      else if (destination.changed) block(refuse.fileChanged(path));
+      else if (!destination.overwrite && folder.fs.existsSync(path)) block(refuse.fileExists(path));
+      seen.add(fold(path));
+      paths.push(path);
+    }
+    const [first] = blockers;
+    if (first) throw destinations.length === 1 ? refuse.writeBlocked(first) : refuse.batchBlocked(blockers);
+    return paths;
+  }
+  async function writeFiles(folder, { files, check_only }) {
+    const destinations = [];
+    for (const file of files) {
+      const changed = file.expected_sha256 ? await differs(folder(), file.path, file.expected_sha256) : false;
+      destinations.push({ ...file, changed });
+    }
+    const scope = folder();
+    const batch = preflight(scope, destinations).map((path, index) => ({
+      path,
+      content: fromBase64(files[index]?.content ?? "")
+    }));
+    return check_only ? batch.map((file) => outcome(scope, file)) : commit(scope, batch);
+  }
+  async function differs(folder, given, expected) {
+    const path = folder.tryConfine(given);
+    if (path instanceof Refusal || kindAt(folder.fs, path) !== "file") return false;
+    return folder.fs.statSync(path).size > MAX_FILE_BYTES || await sha256(folder.read(path, Infinity)) !== expected;
+  }
+  function outcome(folder, { path, content }) {
+    return { path, status: folder.fs.existsSync(path) ? "overwritten" : "created", bytes: content.length };
+  }
+  function commit(folder, files) {
+    const { fs } = folder;
+    const reversals = [];
+    const scratchFiles = /* @__PURE__ */ new Set();
+    const scratchBeside = (path) => {
+      const scratch = `${parentOf(path)}/.mcp-${randomHex(8)}.tmp`;
+      scratchFiles.add(scratch);
+      return scratch;
+    };
+    const makeDirectory = (directory) => {
+      if (directory === folder.root || fs.existsSync(directory)) return;
+      makeDirectory(parentOf(directory));
+      fs.mkdirSync(directory);
+      reversals.push({ run: () => fs.rmdirSync(directory) });
+    };
+    const replace = ({ path, content }, last) => {
+      const old = fs.existsSync(path) ? fs.statSync(path) : void 0;
+      if (old?.isDirectory()) throw new Error("EISDIR");
+      makeDirectory(parentOf(path));
+      const staged = scratchBeside(path);
+      fs.writeFileSync(staged, content, { flag: "wx", mode: old?.mode });
+      const backup = old?.isFile() && !last ? scratchBeside(path) : void 0;
+      if (backup) fs.copyFileSync(path, backup);
+      fs.renameSync(staged, path);
+      scratchFiles.delete(staged);
+      const putBack = (copy2) => {
+        scratchFiles.delete(copy2);
+        fs.renameSync(copy2, path);
+      };
+      reversals.push({ path, run: () => backup ? putBack(backup) : fs.unlinkSync(path) });
+    };
+    const removeScratchFiles = () => scratchFiles.forEach((path) => succeeds(() => fs.unlinkSync(path)));
+    const written = [];
+    for (const file of files) {
+      try {
+        written.push(outcome(folder, file));
+        replace(file, written.length === files.length);
+      } catch (cause) {
+        const steps = reversals.reverse();
+        const stuck = steps.flatMap((step) => step.path && !succeeds(() => step.run()) ? [step.path] : []);
+        removeScratchFiles();
+        for (const step of steps) if (!step.path) succeeds(() => step.run());
+        throw refuse.writeFailed(file.path, reasonOf(cause), stuck.reverse());
+      }
+    }
+    removeScratchFiles();
+    return written;
+  }
+  function succeeds(action) {
+    try {
+      action();
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  // src/tabs/bbmodel.ts
+  var isDataUrl = (value) => textIn(value).startsWith("data:");
+  function namedPaths(texture, model, file) {
+    const meta = isObject(model.meta) ? model.meta : {};
+    const [major = 5, minor = 0] = textIn(meta.format_version ?? meta.format).split(".").map(Number);
+    const base = major < 4 || major === 4 && minor < 10 ? file : parentOf(file);
+    const relative = textIn(texture.relative_path);
+    return [relative && normalise(relative, base), normalise(textIn(texture.path)) ?? ""].filter(Boolean);
+  }
+  async function embeddedSource(source) {
+    const [, png] = /^data:image\/png;base64,(.*)$/s.exec(source) ?? [];
+    if (png !== void 0) return await pngSource(png) ?? "";
+    return isDataUrl(source) ? source : "";
+  }
+  async function textureContent(texture, paths, folder) {
+    const embedded = await embeddedSource(textIn(texture.source));
+    const scope = folder();
+    const inScope = paths.map((path) => scope.tryConfine(path)).filter((path) => !(path instanceof Refusal));
+    for (const path of inScope) {
+      const source = await fileSource(folder(), path);
+      if (!source) continue;
+      const painted = embedded !== "" && texture.saved === false;
+      return { path, linked: true, source: painted ? embedded : source, internal: painted, saved: !painted };
+    }
+    const [missing] = inScope;
+    if (missing && !embedded) return { path: missing, linked: true, source: "", internal: false, saved: true };
+    return { path: paths[0] ?? "", linked: false, source: embedded, internal: true, saved: paths.length > 0 };
+  }
+  async function disarm(model, file, folder) {
+    const contents = [];
+    const textures = objectsIn(model.textures);
+    model.textures = textures;
+    for (const texture of textures) {
+      contents.push(await textureContent(texture, namedPaths(texture, model, file), folder));
+      for (const key of ["path", "relative_path", "source", "sync_to_project"]) Reflect.deleteProperty(texture, key);
+      for (const layer of objectsIn(texture.layers)) if (!isDataUrl(layer.data_url)) delete layer.data_url;
+    }
+    const scope = folder();
+    const allowed = (source) => isDataUrl(source) || normalise(textIn(source)) === scope.tryConfine(textIn(source));
+    model.reference_images = objectsIn(model.reference_images).filter((image) => allowed(image.source));
+    model.backgrounds = objectsIn(model.backgrounds).filter((background) => allowed(background.image));
+    delete model.editor_state;
+    delete model.history;
+    for (const element2 of objectsIn(model.elements ?? model.cubes)) element2.color ??= 0;
+    return contents;
+  }
+  function parse(model, file) {
+    Overrides.during((overrides) => {
+      overrides.set(bb.Blockbench, "showMessageBox", ({ translateKey, title }) => {
+        throw new Error(translateKey ?? title);
+      });
+      overrides.set(bb.Blockbench, "read", () => void 0);
+      overrides.set(bb.Timeline, "visualizeAudioFile", () => void 0);
+      try {
+        bb.Codecs.project.parse(model, nativePath(file));
+      } catch (cause) {
+        throw refuse.codecFailed(reasonOf(cause));
+      }
+    });
+  }
+  function savedNodes(list) {
+    return objectsIn(list).flatMap((node) => [node, ...savedNodes(node.children)]);
+  }
+  function restoreValues(tab, model) {
+    tab.credit = textIn(model.credit);
+    for (const saved of [model.elements, model.groups, model.outliner].flatMap(savedNodes)) {
+      const node = findNode(textIn(saved.uuid));
+      if (node && typeof saved.name === "string") node.name = saved.name;
+      if (node instanceof bb.Group && typeof saved.bedrock_binding === "string") node.bedrock_binding = saved.bedrock_binding;
+    }
+    objectsIn(model.animations).forEach(({ name, length }, index) => {
+      const clip = tab.animations[index];
+      if (!clip) return;
+      if (!textIn(clip.uuid)) clip.uuid = bb.guid();
+      if (typeof name === "string") clip.name = name;
+      if (typeof length === "number") clip.length = length;
+    });
+  }
+  function loadProject(tab, model, file, contents) {
+    parse(model, file);
+    restoreValues(tab, model);
+    contents.forEach(({ path, linked, ...fields }, index) => {
+      const texture = tab.textures[index];
+      if (!texture) return;
+      Object.assign(texture, fields, { path: nativePath(path) });
+      if (!linked) texture.flags.add(UNLINKED);
+      showPixels(texture);
+    });
+    Journal.record((journal) => tab.groups.forEach((group) => bindTracks(journal, group)));
+    settleGeckolib(tab);
+  }
+
+  // src/tabs/open.ts
+  var OLD_GECKOLIB_FORMAT = "animated_entity_model";
+  function formatNamed(id) {
+    const format = Object.hasOwn(bb.Formats, id) ? bb.Formats[id] : void 0;
+    if (!format) throw id === GECKOLIB_FORMAT ? refuse.geckolibMissing() : refuse.unknownFormat(id);
+    return format;
+  }
+  var withTextures = () => snapshot({ textures: "all" });
+  async function newTab(tabs, call, { uuid, format, name, edits }) {
+    formatNamed(format);
+    const prepared = await prepareEdits(edits, () => call.folder());
+    const fill = (tab) => {
+      Object.assign(tab, { name, java_block_version: NEWEST_JAVA_RULES, geckolib_modid: "" });
+      settleGeckolib(tab);
+      makeEdits(prepared);
+    };
+    return tabs.create(call, () => bb.setupProject(formatNamed(format), uuid), fill, withTextures);
+  }
+  async function openTab(tabs, call, { uuid, path, imported, project: project2 }) {
+    const file = call.folder().confine(path);
+    const { meta } = project2;
+    if (!isObject(meta)) throw refuse.notAProject(file);
+    const named = textIn(meta.model_format) || (meta.bone_rig ? "bedrock_old" : JAVA_FORMAT);
+    const format = named === OLD_GECKOLIB_FORMAT ? GECKOLIB_FORMAT : named;
+    meta.model_format = formatNamed(format).id;
+    const contents = await disarm(project2, file, () => call.folder());
+    const fill = (tab) => {
+      if (!imported) tab.save_path = nativePath(file);
+      loadProject(tab, project2, file, contents);
+    };
+    return tabs.create(call, () => bb.setupProject(formatNamed(format), uuid), fill, withTextures);
+  }
+
+  // src/tabs/save.ts
+  function addDroppedValues(tab, model) {
+    for (const saved of objectsIn(model.groups)) {
+      const group = findNode(textIn(saved.uuid));
+      if (group instanceof bb.Group && group.bedrock_binding) saved.bedrock_binding = group.bedrock_binding;
+    }
+    const keyframes = tab.animations.flatMap((clip) => Object.values(clip.animators)).flatMap((track) => track.keyframes);
+    const easingArgs = new Map(keyframes.map((keyframe) => [keyframe.uuid, easingArgsOf(keyframe)]));
+    const tracks = objectsIn(model.animations).flatMap((clip) => objectsIn(clip.animators));
+    for (const saved of tracks.flatMap((track) => objectsIn(track.keyframes))) {
+      const values = easingArgs.get(textIn(saved.uuid));
+      if (values?.length) saved.easingArgs ??= values;
+    }
+  }
+  function compileProject(tab, path) {
+    return Overrides.during((overrides) => {
+      overrides.set(tab, "save_path", nativePath(path));
+      overrides.after(() => bb.Blockbench.removeFlag("compiling_bbmodel"));
+      const model = bb.Codecs.project.compile({ raw: true });
+      addDroppedValues(tab, model);
+      return escapeControls(bb.compileJSON(model, { small: Boolean(bb.settings.minify_bbmodel.value) }));
+    });
+  }
+  function saveTab(folder, destination) {
+    const tab = project();
+    const [path] = preflight(folder, [destination]);
+    const [written] = commit(folder, [{ path, content: new TextEncoder().encode(compileProject(tab, path)) }]);
+    if (tab.save_path === "" || normalise(tab.save_path) === path) {
+      tab.save_path = nativePath(path);
+      tab.saved = true;
+    }
+    return written;
+  }
+
+  // src/tabs/person.ts
+  var HARMLESS_DIALOGS = /* @__PURE__ */ new Set(["settings", "plugins", "keybindings", "theme", "about", `${ID}_scope`, `${ID}_status`]);
+  var ABANDONED_AFTER_MS = 1e4;
+  var dialogOpen = () => bb.Dialog.stack.some((dialog) => !HARMLESS_DIALOGS.has(dialog.id));
+  var Person = class {
+    unsavedWork = /* @__PURE__ */ new WeakSet();
+    lastActive = /* @__PURE__ */ new WeakMap();
+    pointerDown = false;
+    unloading = new AbortController();
+    listeners;
+    constructor() {
+      const edited = () => bb.Project && this.unsavedWork.add(bb.Project);
+      this.listeners = [
+        bb.Blockbench.on("finished_edit", ({ aspects }) => void (aspects?.mcp_client === void 0 && edited())),
+        bb.Blockbench.on("update_project_settings", () => void edited()),
+        bb.Blockbench.on("saved_state_changed", ({ project: project2, saved }) => void (saved && this.unsavedWork.delete(project2)))
+      ];
+      for (const type of ["pointerdown", "pointermove", "pointerup", "pointercancel"]) {
+        const track = (event) => this.pointerDown = event.buttons !== 0;
+        addEventListener(type, track, { capture: true, passive: true, signal: this.unloading.signal });
+      }
+    }
+    dispose() {
+      this.unloading.abort();
+      for (const listener of this.listeners) listener.delete();
+    }
+    hasUnsavedWork(tab) {
+      return this.unsavedWork.has(tab);
+    }
+    /** Whether a drag, brush stroke or other edit is under way. A dialog may take any time, so it is refused. */
+    isBusy(switchingTabs) {
+      if (!bb.Project) return false;
+      const edit = bb.Project.undo.current_save;
+      if ((edit || switchingTabs) && dialogOpen()) throw refuse.dialogOpen();
+      if (this.pointerDown && (bb.PointerTarget.active?.priority ?? 0) > 0) return true;
+      if (!edit) return false;
+      if (this.pointerDown || !this.lastActive.has(edit)) this.lastActive.set(edit, Date.now());
+      return Date.now() - (this.lastActive.get(edit) ?? 0) < ABANDONED_AFTER_MS;
+    }
+  };
+
+  // src/tabs/tabs.ts
+  var BUSY_POLL_MS = 20;
+  var findTab = (uuid) => bb.ModelProject.all.find((tab) => tab.uuid === uuid);
+  function needTab(uuid) {
+    const tab = findTab(uuid);
+    if (!tab) throw refuse.noTab(uuid);
+    return tab;
+  }
+  var Tabs = class {
+    constructor(clients) {
+      this.clients = clients;
+      const chosen = () => void (this.chosenByPerson = true);
+      this.listeners = [bb.Blockbench.on("select_project", chosen), bb.Blockbench.on("unselect_project", chosen)];
+    }
+    clients;
+    person = new Person();
+    madeByCalls = /* @__PURE__ */ new WeakSet();
+    chosenByPerson = true;
+    listeners;
+    dispose() {
+      this.person.dispose();
+      for (const listener of this.listeners) listener.delete();
+    }
+    /** Runs `work` with the client's tab selected. The tab may be left as soon as `work` returns or awaits. */
+    read(call, work) {
+      return this.within(call, () => this.tabOf(call), false, work);
+    }
+    /** As `read`, once the person has finished what they are doing. */
+    edit(call, work) {
+      return this.within(call, () => this.tabOf(call), true, work);
+    }
+    select(call, uuid) {
+      return this.within(call, () => needTab(uuid), false, describeTab);
+    }
+    /** Opens a tab for `fill`, and runs `describe` in it once its textures have loaded. A failure leaves no tab. */
+    async create(call, open, fill, describe) {
+      while (this.person.isBusy(true)) await pause(call);
+      call.checkDeadline();
+      const existing = new Set(bb.ModelProject.all);
+      const goBack = this.wayBack();
+      const keepPersonsTab = this.keepsPersonsTab(call);
+      try {
+        open();
+        if (existing.has(project())) throw refuse.tabLocked(project().name);
+        fill(project());
+      } catch (cause) {
+        for (const tab2 of bb.ModelProject.all.filter((each) => !existing.has(each))) await tab2.close(true);
+        goBack();
+        throw cause;
+      }
+      const tab = project();
+      tab.saved = true;
+      this.madeByCalls.add(tab);
+      this.chosenByPerson = false;
+      this.clients.setProject(call.client, tab.uuid);
+      await texturesLoaded(tab);
+      const answer = this.visit(needTab(tab.uuid), true, describe);
+      if (keepPersonsTab && !this.chosenByPerson) goBack();
+      return answer;
+    }
+    async close(call) {
+      while (this.person.isBusy(true)) await pause(call);
+      call.checkDeadline();
+      const tab = this.tabOf(call);
+      const description = describeTab(tab);
+      const disposable = this.madeByCalls.has(tab) && !this.person.hasUnsavedWork(tab);
+      if (!tab.saved && !disposable) throw refuse.unsavedTab(tab.name);
+      const goBack = tab !== bb.Project && this.keepsPersonsTab(call) ? this.wayBack() : void 0;
+      if (!tab.select() || !await tab.close(true)) throw refuse.tabLocked(tab.name);
+      this.chosenByPerson = false;
+      this.clients.setProject(call.client, null);
+      goBack?.();
+      return description;
+    }
+    tabOf({ client, project: uuid, follow }) {
+      const own = findTab(uuid);
+      const selected = bb.Project;
+      const sole = this.clients.isSole(client);
+      if (own && (own === selected || !selected || !this.chosenByPerson || !sole)) return own;
+      if (!selected) throw refuse.noProject();
+      if (uuid === null) {
+        if (this.clients.isAnothers(client, selected.uuid)) throw refuse.noProject();
+      } else if (!sole) {
+        throw refuse.noProject();
+      } else if (!follow) {
+        throw refuse.tabChanged({ uuid, name: own?.name ?? null }, { uuid: selected.uuid, name: selected.name });
+      }
+      return selected;
+    }
+    keepsPersonsTab({ client }) {
+      return this.chosenByPerson && !this.clients.isSole(client);
+    }
+    async within(call, choose, edits, work) {
+      for (; ; ) {
+        const tab = choose();
+        await texturesLoaded(tab);
+        call.checkDeadline();
+        if (choose() !== tab) continue;
+        const switching = tab !== bb.Project;
+        if ((edits || switching) && this.person.isBusy(switching)) {
+          await pause(call);
+          continue;
+        }
+        this.clients.setProject(call.client, tab.uuid);
+        return this.visit(tab, this.keepsPersonsTab(call), work);
+      }
+    }
+    visit(tab, comeBack, work) {
+      if (tab === bb.Project) return work(tab);
+      const goBack = comeBack ? this.wayBack() : void 0;
+      if (!tab.select()) throw refuse.tabLocked(tab.name);
+      this.chosenByPerson = false;
+      try {
+        return work(tab);
+      } finally {
+        goBack?.();
+      }
+    }
+    /** Returns what selects the present tab again. Blockbench would drop its selection if it has a clip selected. */
+    wayBack() {
+      const tab = bb.Project;
+      if (!tab) return () => void 0;
+      const { chosenByPerson } = this;
+      const { time } = bb.Timeline;
+      const [elements, groups] = [[...tab.selected_elements], [...tab.selected_groups]];
+      const marked = tab.groups.filter((group) => group.selected);
+      return () => {
+        if (!tab.select()) return;
+        this.chosenByPerson = chosenByPerson;
+        tab.selected_elements.splice(0, Infinity, ...elements);
+        tab.selected_groups.splice(0, Infinity, ...groups);
+        for (const group of marked) group.selected = true;
+        bb.Timeline.time = time;
+        bb.updateSelection();
+      };
+    }
+  };
+  async function pause(call) {
+    await new Promise((resolve) => setTimeout(resolve, BUSY_POLL_MS));
+    call.checkDeadline();
+  }
+
+  // src/calls/clients.ts
+  var Clients = class {
+    constructor(onExpired, now = Date.now) {
+      this.onExpired = onExpired;
+      this.now = now;
+    }
+    onExpired;
+    now;
+    known = /* @__PURE__ */ new Map();
+    setAttached(attached) {
+      this.sweep();
+      for (const [id, client] of this.known) {
+        client.goneSince = attached.includes(id) ? void 0 : client.goneSince ?? this.now();
+      }
+    }
+    /** Forgets those whose grace has run out. */
+    sweep() {
+      for (const [id, { goneSince }] of this.known) {
+        if (goneSince === void 0 || this.now() - goneSince < CLIENT_GRACE_MS) continue;
+        this.known.delete(id);
+        this.onExpired(id);
+      }
+    }
+    heardFrom(id) {
+      this.sweep();
+      this.known.set(id, { usedProject: false, project: null, ...this.known.get(id), goneSince: void 0 });
+    }
+    setProject(id, project2) {
+      const client = this.known.get(id);
+      if (!client) return;
+      client.project = project2;
+      client.usedProject ||= project2 !== null;
+    }
+    /** Whether no other client has used a project. */
+    isSole(id) {
+      return ![...this.known].some(([other, client]) => other !== id && client.usedProject);
+    }
+    isAnothers(id, project2) {
+      return [...this.known].some(([other, client]) => other !== id && client.project === project2);
+    }
+  };
+
+  // src/calls/outcomes.ts
+  var keyOf = (client, call) => `${call} ${client}`;
+  var Outcomes = class {
+    recent = /* @__PURE__ */ new Map();
+    /** Per client, the call after which every one that arrived and mutates is in `recent`. */
+    knownAfter = /* @__PURE__ */ new Map();
+    /** Runs a call, unless it is a repeat of one that mutates. */
+    once(client, call, mutates, run) {
+      if (!this.knownAfter.has(client)) this.knownAfter.set(client, call);
+      if (!mutates) return run();
+      const earlier = this.recent.get(keyOf(client, call));
+      if (earlier) return earlier.reply;
+      const reply = run().then((outcome2) => {
+        remembered.state = "ok" in outcome2 ? "applied" : "not_applied";
+        return outcome2;
+      });
+      const remembered = { client, call, reply, state: "running" };
+      this.recent.set(keyOf(client, call), remembered);
+      for (const [key, oldest] of this.recent) {
+        if (this.recent.size <= REMEMBERED_CALLS) break;
+        this.recent.delete(key);
+        this.knownAfter.set(oldest.client, Math.max(oldest.call, this.knownAfter.get(oldest.client) ?? 0));
+      }
+      return reply;
+    }
+    recall(client, call) {
+      const neverArrived = call > (this.knownAfter.get(client) ?? Infinity);
+      return this.recent.get(keyOf(client, call))?.state ?? (neverArrived ? "not_applied" : "unknown");
+    }
+  };
+
+  // src/calls/editor.ts
+  var UNQUEUED = /* @__PURE__ */ new Set(["get_status", "propose_scope"]);
+  var MUTATING = /* @__PURE__ */ new Set(
+    ["propose_scope", "new_tab", "open_tab", "save_tab", "close_tab", "apply", "undo", "redo"]
+  );
+  var BlockbenchEditor = class {
+    constructor(send) {
+      this.send = send;
+    }
+    send;
+    grants = new Grants(storedMemory);
+    clients = new Clients((client) => this.grants.expire(client));
+    tabs = new Tabs(this.clients);
+    outcomes = new Outcomes();
+    queue = Promise.resolve();
+    unloaded = false;
+    handlers = {
+      get_status: ({ recall }, { client }) => ({
+        editor: this.info(),
+        scope: this.grants.status(client),
+        recalled: typeof recall === "number" ? this.outcomes.recall(client, recall) : void 0
+      }),
+      propose_scope: (command, { client }) => proposeScope(this.grants, client, command),
+      read_file(command, call) {
+        const folder = call.folder();
+        const path = folder.confine(command.path);
+        return { path, content: toBase64(folder.read(path, command.max_bytes)) };
+      },
+      locate({ paths }, call) {
+        const folder = call.folder();
+        return paths.map((path) => folder.locate(path));
+      },
+      list_files: (command, call) => call.folder().list(command),
+      write_files: (command, call) => writeFiles(() => call.folder(), command),
+      list_tabs: () => bb.ModelProject.all.map(describeTab),
+      select_tab: ({ uuid }, call) => this.tabs.select(call, uuid),
+      new_tab: (command, call) => newTab(this.tabs, call, command),
+      open_tab: (command, call) => openTab(this.tabs, call, command),
+      save_tab: (command, call) => this.tabs.edit(call, () => saveTab(call.folder(), command)),
+      close_tab: (_, call) => this.tabs.close(call),
+      read: (command, call) => this.tabs.read(call, () => snapshot(command)).catch(nullWithoutProject),
+      read_pixels: ({ textures }, call) => this.tabs.read(call, () => readPixels(textures)),
+      apply: async ({ label, revision, edits }, call) => {
+        const prepared = await prepareEdits(edits, () => call.folder());
+        return this.tabs.edit(call, (tab) => {
+          if (revision !== revisionOf(tab)) throw refuse.staleRevision(revisionOf(tab));
+          applyStep(label, prepared, call.client);
+          return null;
+        });
+      },
+      undo: ({ steps }, call) => this.tabs.edit(call, () => travel("undo", steps, call.client)),
+      redo: ({ steps }, call) => this.tabs.edit(call, () => travel("redo", steps, call.client)),
+      compile: ({ codec }, call) => this.tabs.read(call, () => compile(codec)),
+      check: (_, call) => this.tabs.read(call, runChecks),
+      render: ({ shots }, call) => this.tabs.read(call, () => render(shots))
+    };
+    info() {
+      const geckolib = bb.Formats[GECKOLIB_FORMAT] !== void 0;
+      return {
+        backend: "blockbench",
+        plugin_version: version(),
+        blockbench_version: bb.Blockbench.version,
+        capabilities: geckolib ? [JAVA_FORMAT, GECKOLIB_FORMAT] : [JAVA_FORMAT],
+        geckolib_plugin_version: geckolib ? bb.Plugins.registered.geckolib?.version : void 0,
+        windows: onWindows()
+      };
+    }
+    setClients(attached) {
+      this.clients.setAttached(attached);
+      setTimeout(() => this.clients.sweep(), CLIENT_GRACE_MS + 100);
+    }
+    request(request) {
+      const { client, call, command } = request;
+      const [name = ""] = Object.keys(command);
+      const mutates = "write_files" in command ? !command.write_files.check_only : MUTATING.has(name);
+      this.clients.heardFrom(client);
+      const run = () => this.run(name, request);
+      const start = () => UNQUEUED.has(name) ? run() : this.enqueue(run);
+      void this.outcomes.once(client, call, mutates, start).then((outcome2) => this.send({ client, call, outcome: outcome2 }));
+    }
+    unload() {
+      this.unloaded = true;
+      this.grants.close();
+      this.tabs.dispose();
+    }
+    enqueue(run) {
+      const outcome2 = this.queue.then(run);
+      this.queue = outcome2;
+      return outcome2;
+    }
+    async run(name, { client, project: project2, follow, deadline_ms, command }) {
+      const call = {
+        client,
+        project: project2,
+        follow,
+        checkDeadline: () => {
+          if (this.unloaded || Date.now() > deadline_ms) throw refuse.expired();
+        },
+        folder: () => {
+          const { path, access } = this.grants.access(client);
+          return new Folder(path, access);
+        }
+      };
+      try {
+        if (!Object.hasOwn(this.handlers, name)) throw refuse.unknownCommand(name);
+        call.checkDeadline();
+        if (project2 !== null) this.clients.setProject(client, project2);
+        const handler = this.handlers[name];
+        return { ok: await handler(Reflect.get(command, name), call) };
+      } catch (cause) {
+        if (!(cause instanceof Refusal)) console.error(cause);
+        return { error: toWire(cause) };
+      }
+    }
+  };
+  function nullWithoutProject(cause) {
+    if (cause instanceof Refusal && cause.code === "E_NOT_FOUND") return null;
+    throw cause;
+  }
+
+  // src/connection/alarm.ts
+  var WORKER_SOURCE = "let timer; onmessage = ({ data }) => { clearTimeout(timer); timer = setTimeout(() => postMessage(data.id), data.delay); };";
+  var Alarm = class {
+    source = URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
+    worker = new Worker(this.source);
+    id = 0;
+    /** Replaces whatever was set before. */
+    set(delay, ring) {
+      const id = ++this.id;
+      this.worker.onmessage = ({ data }) => {
+        if (data === id) ring();
+      };
+      this.worker.postMessage({ id, delay });
+    }
+    clear() {
+      this.worker.onmessage = null;
+    }
+    dispose() {
+      this.clear();
+      this.worker.terminate();
+      URL.revokeObjectURL(this.source);
+    }
+  };
+
+  // src/connection/handshake.ts
+  var utf8 = (text) => new TextEncoder().encode(text);
+  var keyOf2 = (secret) => crypto.subtle.importKey("raw", utf8(secret), { name: "HMAC", hash: "SHA-256" }, false, ["sign", "verify"]);
+  var messageOf = (prover, { port, diallerNonce, listenerNonce }) => utf8([prover, "editor", port, diallerNonce, listenerNonce].join("\n"));
+  async function prove(prover, secret, transcript) {
+    return toHex(await crypto.subtle.sign("HMAC", await keyOf2(secret), messageOf(prover, transcript)));
+  }
+  async function verify(prover, secret, transcript, proof) {
+    if (!/^[0-9a-f]{64}$/i.test(proof)) return false;
+    const signature = new Uint8Array(Buffer.from(proof, "hex"));
+    return crypto.subtle.verify("HMAC", await keyOf2(secret), signature, messageOf(prover, transcript));
+  }
+
+  // src/connection/socket.ts
+  var MAX_BYTES_PER_UNIT = 3;
+  var Socket = class {
+    constructor(endpoint, editor, events) {
+      this.endpoint = endpoint;
+      this.editor = editor;
+      this.events = events;
+      this.socket = new WebSocket(`ws://127.0.0.1:${endpoint.port}`);
+      this.socket.onopen = () => {
+        this.send({ hello: { role: "editor", protocol_version: PROTOCOL_VERSION, nonce: this.nonce } });
+        events.opened();
+      };
+      this.socket.onclose = () => this.close();
+      this.socket.onmessage = ({ data }) => {
+        this.receive(String(data)).catch(() => this.close(this.stage === "welcomed" ? void 0 : "E_AUTH_FAILED"));
+      };
+    }
+    endpoint;
+    editor;
+    events;
+    socket;
+    nonce = randomHex(16);
+    stage = "greeted";
+    maxMessageBytes = 0;
+    reply(reply) {
+      if (this.stage !== "welcomed") return;
+      const text = JSON.stringify({ reply });
+      const limit = this.maxMessageBytes;
+      if (text.length * MAX_BYTES_PER_UNIT <= limit || new TextEncoder().encode(text).length <= limit) this.socket.send(text);
+      else this.send({ reply: { ...reply, outcome: { error: toWire(refuse.replyTooLarge(limit)) } } });
+    }
+    close(rejection) {
+      if (this.stage === "closed") return;
+      this.stage = "closed";
+      this.socket.onopen = this.socket.onmessage = null;
+      this.socket.close();
+      this.events.closed(rejection);
+    }
+    async receive(text) {
+      const frame = JSON.parse(text);
+      if ("rejected" in frame) {
+        this.close(frame.rejected.code);
+      } else if (this.stage === "welcomed") {
+        if ("request" in frame) this.editor.request(frame.request);
+        else if ("clients" in frame) this.editor.setClients(frame.clients);
+        else if ("ping" in frame) this.send({ pong: { now_ms: Date.now() } });
+      } else if (this.stage === "greeted" && "challenge" in frame) {
+        await this.answer(frame.challenge);
+      } else if (this.stage === "proved" && "welcome" in frame) {
+        this.stage = "welcomed";
+        this.maxMessageBytes = frame.welcome.max_message_bytes;
+        this.events.welcomed();
+      } else {
+        this.close("E_AUTH_FAILED");
+      }
+    }
+    async answer(challenge) {
+      this.stage = "verifying";
+      const { port, secret } = this.endpoint;
+      const transcript = { port, diallerNonce: this.nonce, listenerNonce: challenge.nonce };
+      if (!await verify("listener", secret, transcript, challenge.proof)) {
+        this.send({ rejected: { code: "E_AUTH_FAILED", message: "The plugin's secret differs from the adapter's." } });
+        return this.close("E_AUTH_FAILED");
+      }
+      const proof = await prove("dialler", secret, transcript);
+      if (this.socket.readyState !== WebSocket.OPEN) return;
+      this.stage = "proved";
+      this.send({ proof: { proof, peer: { editor: this.editor.info() }, now_ms: Date.now() } });
+    }
+    send(frame) {
+      if (this.socket.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(frame));
+    }
+  };
+
+  // src/connection/connection.ts
+  var RETRY_MS = 500;
+  var RETRY_AFTER_REJECTION_MS = 5e3;
+  var PROBE_LIMIT_MS = 1e3;
+  var HANDSHAKE_LIMIT_MS = 1e4;
+  var REJECTIONS = {
+    E_SECRET_MISSING: "the plugin has no secret",
+    E_PROTOCOL_MISMATCH: "the versions differ; run setup again",
+    E_SESSION_EXISTS: "another Blockbench window is connected"
+  };
+  async function answers(port) {
+    const signal = AbortSignal.timeout(PROBE_LIMIT_MS);
+    try {
+      await fetch(`http://127.0.0.1:${port}/`, { mode: "no-cors", cache: "no-store", credentials: "omit", signal });
+      return true;
+    } catch {
+      return false;
+    }
+  }
+  var Connection = class {
+    constructor(discovery, editor) {
+      this.discovery = discovery;
+      this.editor = editor;
+    }
+    discovery;
+    editor;
+    state = "idle";
+    /** Why the last attempt was turned away, until one succeeds. */
+    rejection;
+    alarm = new Alarm();
+    socket;
+    /** Counts attempts, so that one which was overtaken does nothing more. */
+    attempt = 0;
+    /** Connects anew, in a later task, as discovery may put up Blockbench's permission box. */
+    restart() {
+      this.abandon();
+      this.rejection = void 0;
+      this.retry("idle", 0);
+    }
+    stop() {
+      this.abandon();
+      this.alarm.dispose();
+      this.state = "stopped";
+    }
+    reply(reply) {
+      this.socket?.reply(reply);
+    }
+    abandon() {
+      this.attempt++;
+      this.socket?.close();
+      this.editor.setClients([]);
+    }
+    retry(state, delay) {
+      this.state = state;
+      this.alarm.set(delay, () => void this.connect());
+    }
+    async connect() {
+      const attempt = ++this.attempt;
+      const { port, endpoint } = this.discovery.find();
+      const present = await answers(port);
+      if (attempt !== this.attempt) return;
+      if (endpoint && present) this.dial(endpoint, attempt);
+      else if (endpoint) this.retry("waiting_retry", RETRY_MS);
+      else if (present) this.rejected("E_SECRET_MISSING");
+      else this.retry("auth_failed", RETRY_MS);
+    }
+    dial(endpoint, attempt) {
+      this.state = "connecting";
+      this.alarm.set(HANDSHAKE_LIMIT_MS, () => this.socket?.close());
+      this.socket = new Socket(endpoint, this.editor, {
+        opened: () => this.state = "authenticating",
+        welcomed: () => {
+          this.alarm.clear();
+          this.state = "connected";
+          this.rejection = void 0;
+          bb.Blockbench.showQuickMessage("MCP adapter connected", 1500);
+        },
+        closed: (rejection) => {
+          if (attempt !== this.attempt) return;
+          this.editor.setClients([]);
+          if (rejection) this.rejected(rejection);
+          else this.retry("waiting_retry", this.state === "connecting" ? RETRY_AFTER_REJECTION_MS : RETRY_MS);
+        }
+      });
+    }
+    rejected(code) {
+      const reason = (Object.hasOwn(REJECTIONS, code) ? REJECTIONS[code] : void 0) ?? "the secrets differ";
+      if (!this.rejection) bb.Blockbench.showQuickMessage(`The MCP adapter rejected the connection: ${reason}.`, 3e3);
+      this.rejection = reason;
+      this.retry("auth_failed", RETRY_AFTER_REJECTION_MS);
+    }
+  };
+
+  // src/connection/config.ts
+  function validPort(value) {
+    const port = typeof value === "string" && /^\d+$/.test(value.trim()) ? Number(value) : value;
+    return typeof port === "number" && Number.isInteger(port) && port >= 1 && port <= 65535 ? port : void 0;
+  }
+  function parseConfig(bytes, fallbackPort) {
+    let config;
+    try {
+      config = JSON.parse(new TextDecoder().decode(bytes));
+    } catch {
+      return void 0;
+    }
+    const { secret, port, version: version2 = 1, mode = "shared-secret" } = Object(config);
+    if (typeof secret !== "string" || secret === "") return void 0;
+    if (version2 !== 1 && version2 !== "1" || mode !== "shared-secret") return void 0;
+    return { port: validPort(port) ?? fallbackPort, secret };
+  }
+
+  // src/connection/discovery.ts
+  var Discovery = class {
+    constructor(preferences) {
+      this.preferences = preferences;
+    }
+    preferences;
+    /** The answer for the current config path, so that the person is asked once. */
+    permission;
+    find() {
+      const { secret, configPath, port: portSetting } = this.preferences();
+      const port = validPort(portSetting) ?? DEFAULT_PORT;
+      if (secret !== "") return { source: "Settings", port, endpoint: { port, secret } };
+      const usual = `${bb.SystemInfo.user_data_directory}/../minecraft-blockbench-mcp/config.json`;
+      const path = normalise(configPath.trim() || usual);
+      if (path === void 0) return { source: "No path: the config file path is not absolute", port };
+      if (this.permission?.path !== path) {
+        this.permission = { path, fs: folderAccess(parentOf(path), "To read the port and secret of the MCP adapter.") };
+      }
+      const { fs } = this.permission;
+      if (!fs) return { source: `Access not granted: ${path}`, port };
+      try {
+        if (!fs.existsSync(path)) return { source: `File missing: ${path}`, port };
+        const endpoint = parseConfig(fs.readFileSync(path), port);
+        return endpoint ? { source: `File: ${path}`, port: endpoint.port, endpoint } : { source: `File invalid: ${path}`, port };
+      } catch {
+        return { source: `File unreadable: ${path}`, port };
+      }
+    }
+  };
+
+  // src/plugin.ts
+  var textOf = ({ value }) => typeof value === "string" ? value : "";
+  function load() {
+    const setting = (suffix, options) => new bb.Setting(ID + suffix, { ...options, category: "general", onChange: reconnectIfChanged });
+    const port = setting("_port", {
+      name: "MCP Adapter Port",
+      description: "The port that the adapter listens on, unless a config file names one.",
+      type: "number",
+      value: DEFAULT_PORT
+    });
+    const secret = setting("_secret", {
+      name: "MCP Shared Secret",
+      description: "Leave empty to take the secret and port from the config file.",
+      type: "password",
+      value: ""
+    });
+    const configPath = setting("_config_path", {
+      name: "MCP Config File Path",
+      description: "Leave empty for the file that setup writes.",
+      type: "text",
+      value: ""
+    });
+    const preferences = () => ({ port: port.value, secret: textOf(secret), configPath: textOf(configPath) });
+    const discovery = new Discovery(preferences);
+    const editor = new BlockbenchEditor((reply) => connection.reply(reply));
+    const connection = new Connection(discovery, editor);
+    let connectedWith;
+    function reconnectIfChanged() {
+      const current = JSON.stringify(preferences());
+      if (current !== connectedWith) connection.restart();
+      connectedWith = current;
+    }
+    function showStatus() {
+      const { source, port: port2 } = discovery.find();
+      const scopes = editor.grants.overview().map(({ state, normalized_path }) => [
+        "Scope",
+        normalized_path ? `${state}: ${oneLine(normalized_path)}` : state
+      ]);
+      const rejection = connection.rejection ? ` (${connection.rejection})` : "";
+      showTextDialog({
+        id: `${ID}_status`,
+        title: `${TITLE} ${version()}`,
+        rows: [["Connection", `${connection.state}, port ${port2}${rejection}`], ["Config source", source], ...scopes],
+        buttons: ["Close"]
+      });
+    }
+    function locateConfig() {
+      bb.Blockbench.import({ type: "MCP config file", extensions: ["json"], readtype: "none" }, ([file]) => {
+        if (file) configPath.set(file.path);
+      });
+    }
+    function revoke() {
+      editor.grants.revokeAll();
+      bb.Blockbench.showQuickMessage("MCP directory access revoked", 1500);
+    }
+    const parts = [
+      ...registerProperties(),
+      menuItem("_status", "MCP Connection Status", "lan", showStatus),
+      menuItem("_locate_config", "Locate MCP Config File", "folder_open", locateConfig),
+      menuItem("_revoke_scope", "Revoke MCP Scoped Directory", "folder_off", revoke),
+      bb.Blockbench.on("update_settings", reconnectIfChanged)
+    ];
+    reconnectIfChanged();
+    return () => {
+      editor.unload();
+      setTimeout(() => connection.stop());
+      for (const part of parts) part.delete();
+      for (const each of [port, secret, configPath]) {
+        bb.Settings.stored[each.id] = { value: each.master_value };
+        each.delete();
+      }
+    };
+  }
+  function menuItem(suffix, name, icon, click) {
+    const action = new bb.Action(ID + suffix, { name, description: name, icon, click });
+    bb.MenuBar.addAction(action, "tools");
+    return action;
+  }
+
+  // src/index.ts
+  var unload;
+  bb.BBPlugin.register(ID, {
+    title: TITLE,
+    author: "minecraft-blockbench-mcp",
+    description: "Lets AI clients build Minecraft models in Blockbench, through the minecraft-blockbench-mcp adapter.",
+    icon: "smart_toy",
+    version: version(),
+    variant: "desktop",
+    min_version: "5.1.4",
+    onload() {
+      unload?.();
+      unload = load();
+    },
+    onunload() {
+      unload?.();
+      unload = void 0;
+    }
+  });
+})();

@@ -1,0 +1,36 @@
+// Our steps in Blockbench's undo history.
+
+import { project } from '../blockbench/api';
+import type { UndoEntry } from '../blockbench/model';
+import { Overrides } from '../blockbench/overrides';
+import { refuse } from '../errors';
+import type { Journal } from './journal';
+
+/** Blockbench can be set to list changes of selection as steps. They hold no work of the person's. */
+export const isEdit = (entry: UndoEntry): boolean => entry.type !== 'selection';
+
+/** The entry carries its own undo and redo, so Ctrl+Z works on it even after the plugin is unloaded. */
+export function addStep(label: string, journal: Journal, client: string | undefined): void {
+  const { undo } = project();
+  Overrides.during((overrides) => {
+    overrides.set(undo, 'current_save', undefined);
+    undo.initEdit({ mirror_modeling: false, mcp_client: client });
+    const { before, post } = undo.finishEdit(label);
+    before.load = post.load = () => journal.flip();
+  });
+}
+
+/** Undoes or redoes `count` steps of the client's, or none, and returns their names. */
+export function travel(direction: 'undo' | 'redo', count: number, client: string): string[] {
+  const { undo } = project();
+  const ahead = direction === 'undo' ? undo.history.slice(0, undo.index).reverse() : undo.history.slice(undo.index);
+  const steps = ahead.filter(isEdit).slice(0, count);
+  const foreign = steps.find((step) => step.post?.aspects?.mcp_client !== client);
+  if (foreign) throw refuse.foreignStep(direction, foreign.action);
+  if (steps.length < count) throw refuse.tooFewSteps(direction, steps.length);
+  for (const step of steps) {
+    undo.index = undo.history.indexOf(step) + (direction === 'undo' ? 1 : 0);
+    undo[direction]();
+  }
+  return steps.map((step) => step.action);
+}

@@ -1,0 +1,113 @@
+// Textures: reading, putting and removing. Blockbench's `add` and `fromPath` merge textures that share a file.
+
+import { bb, nativePath, project } from '../blockbench/api';
+import type { BbTexture } from '../blockbench/model';
+import type { Texture } from '../protocol';
+import { normalise } from '../scope/paths';
+import { isLoading, startLoading } from './images';
+import { exchange, nothing, takeOut, type Change, type Journal } from './journal';
+import { findTexture, need } from './lookup';
+import { unlessDefault } from './values';
+
+/** Marks a texture whose path is only kept for saving: the file was outside the scope, or unusable. */
+export const UNLINKED = 'mcp_unlinked';
+
+export interface Pixels {
+  /** A data URL, or empty for no image. */
+  source: string;
+  /** The file that they were read from. */
+  path?: string;
+}
+
+export function shownTexture(): BbTexture | undefined {
+  return project().format.single_texture ? bb.Texture.getDefault() : undefined;
+}
+
+export function readTexture(texture: BbTexture): Texture {
+  const failed = texture.error ? 'failed to load' : undefined;
+  const error = failed ?? (isLoading(texture) ? 'timed out' : undefined);
+  return {
+    uuid: texture.uuid,
+    name: texture.name,
+    id: texture.id,
+    namespace: unlessDefault(texture.namespace),
+    folder: unlessDefault(texture.folder),
+    particle: texture.particle ? true : undefined,
+    shown: unlessDefault(texture === shownTexture()),
+    path: texture.internal && texture.flags.has(UNLINKED) ? undefined : normalise(texture.path),
+    size: error ? undefined : [texture.width, texture.height],
+    error,
+  };
+}
+
+export function showPixels(texture: BbTexture): void {
+  startLoading(texture);
+  texture.stopWatcher();
+  if (!texture.internal) texture.startWatcher();
+}
+
+function insert(texture: BbTexture, index: number, selected: boolean): Change {
+  return (stale) => {
+    project().textures.splice(index, 0, texture);
+    if (selected) select(texture);
+    showPixels(texture);
+    stale.allFaces ||= texture === shownTexture();
+    return extract(texture.uuid);
+  };
+}
+
+function extract(uuid: string): Change {
+  return (stale) => {
+    const texture = findTexture(uuid);
+    if (!texture) return nothing;
+    stale.allFaces ||= texture === shownTexture();
+    const selected = project().selected_texture === texture;
+    if (selected) select(undefined);
+    texture.stopWatcher();
+    return insert(texture, takeOut(project().textures, texture), selected);
+  };
+}
+
+function overwrite(uuid: string, fields: Partial<BbTexture>): Change {
+  return () => {
+    const texture = findTexture(uuid);
+    if (!texture) return nothing;
+    const old = exchange(texture, fields);
+    if ('source' in fields) showPixels(texture);
+    return overwrite(uuid, old);
+  };
+}
+
+function select(texture: BbTexture | undefined): void {
+  for (const each of project().textures) each.selected = each === texture;
+  project().selected_texture = texture;
+}
+
+/** In a single-texture format, Blockbench draws the selected texture. */
+function show(uuid: string | undefined): Change {
+  return (stale) => {
+    const old = project().selected_texture?.uuid;
+    select(uuid === undefined ? undefined : findTexture(uuid));
+    stale.allFaces = true;
+    return show(old);
+  };
+}
+
+function pixelFields({ source, path }: Pixels): Partial<BbTexture> {
+  // Layers would be drawn over the new pixels.
+  const flat = { source, layers_enabled: false };
+  if (path === undefined) return { ...flat, internal: true, saved: false };
+  return { ...flat, path: nativePath(path), file_format: 'png', internal: false, saved: true };
+}
+
+export function putTexture(journal: Journal, wire: Texture, pixels: Pixels | undefined): void {
+  const { uuid, name, id, namespace = '', folder = '', particle = false } = wire;
+  const fields = { name, id, namespace, folder, particle, ...(pixels && pixelFields(pixels)) };
+  if (findTexture(uuid)) journal.make(overwrite(uuid, fields));
+  else journal.make(insert(Object.assign(new bb.Texture({}, uuid), fields), Infinity, false));
+  if (wire.shown && project().format.single_texture && shownTexture()?.uuid !== uuid) journal.make(show(uuid));
+}
+
+export function removeTexture(journal: Journal, uuid: string): void {
+  journal.make(extract(need(findTexture, uuid).uuid));
+}

@@ -1,0 +1,49 @@
+// Blockbench's own exports, made to depend on the model alone and to change nothing.
+
+import { bb, project } from '../blockbench/api';
+import { Overrides } from '../blockbench/overrides';
+import { copy } from '../model/values';
+import type { ExportCodec } from '../protocol';
+import { normalise } from '../scope/paths';
+import { objectsIn } from '../tabs/json';
+import { projectModel } from './project-file';
+import { putAtRest } from './stage';
+
+/** Of the control characters, Blockbench's JSON writer escapes only newline and tab. */
+export function escapeControls(json: string): string {
+  return json.replace(/[^\t\n -\uffff]/g, (character) => JSON.stringify(character).slice(1, -1));
+}
+
+function compileJava(overrides: Overrides): string {
+  // The codec notes each cube's axis of rotation on the cube.
+  for (const cube of project().elements) {
+    if (cube instanceof bb.Cube) overrides.set(cube, 'rotation_axis', cube.rotation_axis);
+  }
+  return bb.Codecs.java_block.compile({ prevent_dialog: true });
+}
+
+function compileGeometry(overrides: Overrides): string {
+  const tab = project();
+  overrides.shadow(bb.settings.export_empty_groups, 'value', true);
+  // The codec grows the visible bounds to hold each cube's mesh, with the outline and markers that hang from it.
+  overrides.set(tab, 'visible_box', copy(tab.visible_box));
+  putAtRest(overrides);
+  for (const { mesh } of tab.elements.filter((element) => element instanceof bb.Cube)) {
+    if (mesh) overrides.set(mesh, 'children', []);
+  }
+  const model = bb.Codecs.bedrock.compile({ raw: true });
+  model.format_version = '1.12.0';
+  for (const geometry of objectsIn(model['minecraft:geometry'])) delete geometry.item_display_transforms;
+  return bb.autoStringify(model);
+}
+
+/** For a recording: the pixels are embedded, and paths are absolute. */
+function compileWhole(): string {
+  const { save_path } = project();
+  return JSON.stringify({ ...projectModel('', { bitmaps: true }), save_path: normalise(save_path) ?? '' });
+}
+
+export function compile(codec: ExportCodec): string {
+  const compilers = { java_model: compileJava, geometry: compileGeometry, project: compileWhole };
+  return escapeControls(Overrides.during(compilers[codec]));
+}

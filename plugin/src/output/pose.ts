@@ -1,0 +1,42 @@
+// Posing the model by one clip, as Blockbench's preview does, but the same way each time.
+
+import { bb, project } from '../blockbench/api';
+import type { BbKeyframe } from '../blockbench/model';
+import type { Overrides } from '../blockbench/overrides';
+import { easingArgsOf } from '../model/keyframes';
+import { findClip, need } from '../model/lookup';
+import type { Pose } from '../protocol';
+
+const SHAPES = ['Quad', 'Cubic', 'Quart', 'Quint', 'Sine', 'Expo', 'Circ', 'Back', 'Elastic', 'Bounce'];
+const CURVES = ['easeIn', 'easeOut', 'easeInOut'].flatMap((direction) => SHAPES.map((shape) => direction + shape));
+const EASINGS = new Map(['step', ...CURVES].map((name) => [name.toLowerCase(), name]));
+
+/** GeckoLib's preview throws on an easing that it does not know, and on fewer than two steps. */
+function previewableEasing(keyframe: BbKeyframe): string {
+  const easing = EASINGS.get(keyframe.easing?.toLowerCase() ?? '') ?? 'linear';
+  return easing === 'step' && (easingArgsOf(keyframe)[0] ?? 2) < 2 ? 'linear' : easing;
+}
+
+/** The model must be at rest. Effects are not played. */
+export function applyPose(overrides: Overrides, pose: Pose): void {
+  const { Animator } = bb;
+  const clip = need(findClip, pose.clip);
+  overrides.shadow(clip, 'time', pose.time);
+  overrides.set(bb.Timeline, 'time', pose.time);
+  overrides.set(Animator, 'global_variable_lines', {});
+  overrides.set(Animator.MolangParser, 'variables', {});
+  overrides.set(Animator.MolangParser, 'context', {});
+  overrides.set(Math, 'random', () => 0.5);
+
+  for (const node of [...project().groups, ...project().elements]) {
+    const track = clip.animators[node.uuid];
+    if (!track) continue;
+    overrides.set(track, 'muted', {});
+    for (const keyframe of track.keyframes) {
+      if (keyframe.easing) overrides.set(keyframe, 'easing', previewableEasing(keyframe));
+    }
+    Animator.resetLastValues();
+    track.displayFrame(clip.blend_weight ? Math.max(Animator.MolangParser.parse(clip.blend_weight), 0) : 1);
+  }
+  project().model_3d.updateMatrixWorld(true);
+}

@@ -1,0 +1,34 @@
+// The selected tab as the contents of a .bbmodel.
+
+import { bb, nativePath, project, type JsonObject } from '../blockbench/api';
+import type { BbProject } from '../blockbench/model';
+import { Overrides } from '../blockbench/overrides';
+import { easingArgsOf } from '../model/keyframes';
+import { findNode } from '../model/lookup';
+import { objectsIn, textIn } from '../tabs/json';
+
+/** The codec leaves out bindings outside Bedrock formats, and GeckoLib the arguments of most easings. */
+function addDroppedValues(tab: BbProject, model: JsonObject): void {
+  for (const saved of objectsIn(model.groups)) {
+    const group = findNode(textIn(saved.uuid));
+    if (group instanceof bb.Group && group.bedrock_binding) saved.bedrock_binding = group.bedrock_binding;
+  }
+  const keyframes = tab.animations.flatMap((clip) => Object.values(clip.animators)).flatMap((track) => track.keyframes);
+  const easingArgs = new Map(keyframes.map((keyframe) => [keyframe.uuid, easingArgsOf(keyframe)]));
+  const tracks = objectsIn(model.animations).flatMap((clip) => objectsIn(clip.animators));
+  for (const saved of tracks.flatMap((track) => objectsIn(track.keyframes))) {
+    const values = easingArgs.get(textIn(saved.uuid));
+    if (values?.length) saved.easingArgs ??= values;
+  }
+}
+
+/** Textures' paths are relative to `path`, or absolute if that is empty. */
+export function projectModel(path: string, options: { bitmaps?: true } = {}): JsonObject {
+  return Overrides.during((overrides) => {
+    overrides.set(project(), 'save_path', nativePath(path));
+    overrides.after(() => bb.Blockbench.removeFlag('compiling_bbmodel'));
+    const model = bb.Codecs.project.compile({ ...options, raw: true });
+    addDroppedValues(project(), model);
+    return model;
+  });
+}
