@@ -1258,6 +1258,34 @@
   var isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
   var objectsIn = (value) => Object.values(Object(value)).filter(isObject);
   var textIn = (value) => typeof value === "string" ? value : "";
+  var isVector = (value) => Array.isArray(value) && value.length === 3 && value.every(Number.isFinite);
+
+  // src/output/project-file.ts
+  function addDroppedValues(tab, model) {
+    for (const saved of objectsIn(model.groups)) {
+      const group = findNode(textIn(saved.uuid));
+      if (group instanceof bb.Group && group.bedrock_binding) saved.bedrock_binding = group.bedrock_binding;
+    }
+    const keyframes = tab.animations.flatMap((clip) => Object.values(clip.animators)).flatMap((track) => track.keyframes);
+    const easingArgs = new Map(keyframes.map((keyframe) => [keyframe.uuid, easingArgsOf(keyframe)]));
+    const tracks = objectsIn(model.animations).flatMap((clip) => objectsIn(clip.animators));
+    for (const saved of tracks.flatMap((track) => objectsIn(track.keyframes))) {
+      const values = easingArgs.get(textIn(saved.uuid));
+      if (values?.length) saved.easingArgs ??= values;
+    }
+  }
+  function projectModel(path, options = {}) {
+    return Overrides.during((overrides) => {
+      overrides.set(project(), "save_path", nativePath(path));
+      overrides.after(() => bb.Blockbench.removeFlag("compiling_bbmodel"));
+      const model = bb.Codecs.project.compile({ ...options, raw: true });
+      addDroppedValues(project(), model);
+      objectsIn(model.textures).forEach((saved, index) => {
+        if (project().textures[index]?.error) delete saved.source;
+      });
+      return model;
+    });
+  }
 
   // src/output/compile.ts
   function escapeControls(json) {
@@ -1282,8 +1310,13 @@
     for (const geometry of objectsIn(model["minecraft:geometry"])) delete geometry.item_display_transforms;
     return bb.autoStringify(model);
   }
+  function compileWhole() {
+    const { save_path } = project();
+    return JSON.stringify({ ...projectModel("", { bitmaps: true }), save_path: normalise(save_path) ?? "" });
+  }
   function compile(codec) {
-    return escapeControls(Overrides.during(codec === "java_model" ? compileJava : compileGeometry));
+    const compilers = { java_model: compileJava, geometry: compileGeometry, project: compileWhole };
+    return escapeControls(Overrides.during(compilers[codec]));
   }
 
   // src/output/camera.ts
@@ -1834,6 +1867,10 @@
       if (node && typeof saved.name === "string") node.name = saved.name;
       if (node instanceof bb.Group && typeof saved.bedrock_binding === "string") node.bedrock_binding = saved.bedrock_binding;
     }
+    for (const [name, saved] of Object.entries(isObject(model.display) ? model.display : {})) {
+      const slot = bb.DisplayMode.slots.includes(name) ? tab.display_settings[name] : void 0;
+      if (slot && isObject(saved) && isVector(saved.rotation)) slot.rotation = saved.rotation;
+    }
     objectsIn(model.animations).forEach(({ name, length }, index) => {
       const clip = tab.animations[index];
       if (!clip) return;
@@ -1890,32 +1927,11 @@
   }
 
   // src/tabs/save.ts
-  function addDroppedValues(tab, model) {
-    for (const saved of objectsIn(model.groups)) {
-      const group = findNode(textIn(saved.uuid));
-      if (group instanceof bb.Group && group.bedrock_binding) saved.bedrock_binding = group.bedrock_binding;
-    }
-    const keyframes = tab.animations.flatMap((clip) => Object.values(clip.animators)).flatMap((track) => track.keyframes);
-    const easingArgs = new Map(keyframes.map((keyframe) => [keyframe.uuid, easingArgsOf(keyframe)]));
-    const tracks = objectsIn(model.animations).flatMap((clip) => objectsIn(clip.animators));
-    for (const saved of tracks.flatMap((track) => objectsIn(track.keyframes))) {
-      const values = easingArgs.get(textIn(saved.uuid));
-      if (values?.length) saved.easingArgs ??= values;
-    }
-  }
-  function compileProject(tab, path) {
-    return Overrides.during((overrides) => {
-      overrides.set(tab, "save_path", nativePath(path));
-      overrides.after(() => bb.Blockbench.removeFlag("compiling_bbmodel"));
-      const model = bb.Codecs.project.compile({ raw: true });
-      addDroppedValues(tab, model);
-      return escapeControls(bb.compileJSON(model, { small: Boolean(bb.settings.minify_bbmodel.value) }));
-    });
-  }
   function saveTab(folder, destination) {
     const tab = project();
     const [path] = preflight(folder, [destination]);
-    const [written] = commit(folder, [{ path, content: new TextEncoder().encode(compileProject(tab, path)) }]);
+    const text = escapeControls(bb.compileJSON(projectModel(path), { small: Boolean(bb.settings.minify_bbmodel.value) }));
+    const [written] = commit(folder, [{ path, content: new TextEncoder().encode(text) }]);
     if (tab.save_path === "" || normalise(tab.save_path) === path) {
       tab.save_path = nativePath(path);
       tab.saved = true;
@@ -2220,7 +2236,7 @@
       save_tab: (command, call) => this.tabs.edit(call, () => saveTab(call.folder(), command)),
       close_tab: (_, call) => this.tabs.close(call),
       read: (command, call) => this.tabs.read(call, () => snapshot(command)).catch(nullWithoutProject),
-      read_pixels: ({ textures }, call) => this.tabs.read(call, () => readPixels(textures)),
+      read_pixels: async ({ textures }, call) => await this.tabs.read(call, () => readPixels(textures)),
       apply: async ({ label, revision, edits }, call) => {
         const prepared = await prepareEdits(edits, () => call.folder());
         return this.tabs.edit(call, (tab) => {

@@ -29,6 +29,10 @@ export function projectModel(path: string, options: { bitmaps?: true } = {}): Js
     overrides.after(() => bb.Blockbench.removeFlag('compiling_bbmodel'));
     const model = bb.Codecs.project.compile({ ...options, raw: true });
     addDroppedValues(project(), model);
+    objectsIn(model.textures).forEach((saved, index) => {
+      // Blockbench would embed its placeholder as the image.
+      if (project().textures[index]?.error) delete saved.source;
+    });
     return model;
   });
 }

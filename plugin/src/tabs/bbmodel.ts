@@ -12,7 +12,7 @@ import { settleGeckolib } from '../model/settings';
 import { showPixels, UNLINKED } from '../model/textures';
 import type { Confined, Folder } from '../scope/folder';
 import { normalise, parentOf } from '../scope/paths';
-import { isObject, objectsIn, textIn } from './json';
+import { isObject, isVector, objectsIn, textIn } from './json';
 
 export interface TextureContent extends Pick<BbTexture, 'source' | 'internal' | 'saved'> {
   path: string;
@@ -104,6 +104,11 @@ function restoreValues(tab: BbProject, model: JsonObject): void {
     const node = findNode(textIn(saved.uuid));
     if (node && typeof saved.name === 'string') node.name = saved.name;
     if (node instanceof bb.Group && typeof saved.bedrock_binding === 'string') node.bedrock_binding = saved.bedrock_binding;
+  }
+  for (const [name, saved] of Object.entries(isObject(model.display) ? model.display : {})) {
+    const slot = bb.DisplayMode.slots.includes(name) ? tab.display_settings[name] : undefined;
+    // The codec wraps angles: 225 becomes -135.
+    if (slot && isObject(saved) && isVector(saved.rotation)) slot.rotation = saved.rotation;
   }
   objectsIn(model.animations).forEach(({ name, length }, index) => {
     const clip = tab.animations[index];

@@ -9,3 +9,6 @@ export const isObject = (value: unknown): value is JsonObject =>
 export const objectsIn = (value: unknown): JsonObject[] => Object.values(Object(value) as JsonObject).filter(isObject);
 
 export const textIn = (value: unknown): string => (typeof value === 'string' ? value : '');
+
+export const isVector = (value: unknown): value is [number, number, number] =>
+  Array.isArray(value) && value.length === 3 && value.every(Number.isFinite);
