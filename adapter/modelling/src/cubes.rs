@@ -1,9 +1,10 @@
 //! Making cubes, and changing their shape and UVs.
 
 use bbmcp_protocol::{AutoUv, Axis, Cube, Error, Side, Vec2, Vec3};
-use bbmcp_scene::derive_box_uv;
+use bbmcp_scene::{box_uv_size, derive_box_uv};
 
 use crate::auto_uv::follow_shape;
+use crate::layout::is_unplaced;
 use crate::outline::Element;
 use crate::{Draft, Id};
 
@@ -42,6 +43,9 @@ impl Draft {
         shape: Shape,
         mapping: &Mapping,
     ) -> Result<Id, Error> {
+        if self.inherits_shape() {
+            self.remove_stand_ins();
+        }
         let mut cube = Cube {
             color: (self.cubes_made % MARKER_COLOURS) as u8,
             box_uv: self.settings.box_uv,
@@ -82,6 +86,9 @@ impl Draft {
         let box_uv = self.uv_mode(self.cube(id), mapping)?;
         if box_uv && !self.cube(id).box_uv && self.cube(id).faces.iter().any(|face| face.disabled) {
             self.note("Box UV draws all six faces, so disabled ones are enabled again.");
+        }
+        if mapping.uv_offset.is_some() {
+            self.outgrown.remove(&id);
         }
         self.change_cube(id, |cube| {
             if box_uv && !cube.box_uv {
@@ -139,7 +146,11 @@ impl Draft {
         let before = (cube.from, cube.to);
         let checked = |cube: &Cube| (cube.origin, cube.rotation, cube.inflate, cube.light_emission);
         let checked_before = checked(cube);
+        let net = (cube.box_uv && !is_unplaced(cube)).then(|| box_uv_size(cube));
         change(cube);
+        if let Some(net) = net.filter(|net| *net != box_uv_size(cube)) {
+            self.outgrown.entry(id).or_insert(net);
+        }
         let reshaped = before != (cube.from, cube.to);
         if reshaped {
             follow_shape(cube, resolution, centred);

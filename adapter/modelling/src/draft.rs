@@ -1,6 +1,6 @@
 //! A snapshot under change, and the wire edits that the changes come to.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt::Display;
 use std::sync::Arc;
 
@@ -10,6 +10,7 @@ use bbmcp_protocol::{
 };
 use indexmap::IndexMap;
 
+use crate::OldLayout;
 use crate::outline::{Element, Id, Outline};
 use crate::textures::Skin;
 
@@ -18,6 +19,7 @@ pub struct Draft {
     pub(crate) outline: Outline,
     pub(crate) features: Features,
     pub(crate) format: String,
+    pub(crate) name: String,
     pub(crate) settings: Settings,
     pub(crate) skins: IndexMap<Uuid, Skin>,
     pub(crate) has_meshes: bool,
@@ -26,6 +28,12 @@ pub struct Draft {
     pub(crate) cubes_made: usize,
     /// The argument that last reshaped each cube.
     pub(crate) blame: HashMap<Id, Arc<str>>,
+    /// The textures that any face was seen to show.
+    pub(crate) worn: HashSet<Uuid>,
+    /// The size that a resized box's place on the texture was made for.
+    pub(crate) outgrown: BTreeMap<Id, Vec3>,
+    /// Set when a linked texture's faces move or it grows, which images on disk beside it do not follow.
+    pub old_layout: Option<OldLayout>,
     pub(crate) notes: Vec<String>,
     original_settings: Settings,
     removed_textures: Vec<Uuid>,
@@ -47,6 +55,9 @@ impl Draft {
     pub fn new(snapshot: Snapshot, mint: impl FnMut() -> Uuid + Send + Sync + 'static) -> Self {
         let Snapshot { tab, features, counts, settings, .. } = snapshot;
         let element_count = (counts.cubes + counts.groups) as usize + snapshot.locators.len();
+        let worn: HashSet<_> =
+            snapshot.cubes.iter().flat_map(|cube| &cube.faces).flat_map(|face| &face.texture).collect();
+        let worn = worn.into_iter().cloned().collect();
         let mut outline = Outline::default();
         let lines = snapshot.outline.into_iter().map(Element::Line);
         lines
@@ -58,6 +69,10 @@ impl Draft {
             outline,
             features,
             format: tab.format,
+            name: tab.name,
+            worn,
+            outgrown: BTreeMap::new(),
+            old_layout: None,
             original_settings: settings.clone(),
             settings,
             skins: snapshot.textures.into_iter().map(|it| (it.uuid.clone(), Skin::read(it))).collect(),
@@ -99,7 +114,7 @@ impl Draft {
         Err(Error::new(ErrorCode::FormatUnsupported, message.trim_start_matches(": ")))
     }
 
-    pub(crate) fn note(&mut self, note: impl Into<String>) {
+    pub fn note(&mut self, note: impl Into<String>) {
         let note = note.into();
         if !self.notes.contains(&note) {
             self.notes.push(note);

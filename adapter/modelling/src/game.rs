@@ -36,7 +36,7 @@ impl Draft {
         changed.sort();
         for id in changed {
             self.check_magnitude(id)?;
-            if let Some(cube) = self.as_cube(id).filter(|_| self.is_java()) {
+            if let Some(cube) = self.as_cube(id).filter(|cube| self.is_java() && !cube.stand_in) {
                 self.check_java_cube(id, cube)?;
                 // Blockbench exports an angle that the project's own rules forbid as another angle.
                 let needed =

@@ -24,22 +24,30 @@
 mod auto_uv;
 pub mod batch;
 mod cubes;
+mod display;
 mod draft;
+mod fields;
 mod find;
 mod game;
 mod grid;
 mod groups;
 mod layout;
+mod library;
 mod outline;
-mod settings;
+pub mod paint;
+mod parent;
+mod resolution;
+mod sheet;
 mod textures;
 
 pub use cubes::{Mapping, Shape};
+pub use display::{DisplaySlot, Placement, Preset, inherited_display};
 pub use draft::{Draft, Outcome};
+pub use fields::check_fields;
 pub use find::Targets;
 pub use groups::Joint;
+pub use layout::{OldLayout, PackOptions, PackReport, Which};
 pub use outline::Id;
-pub use settings::{DisplaySlot, Placement};
 pub use textures::Picture;
 
 /// Rounds away the dust of binary arithmetic, and the sign of zero.

@@ -1,5 +1,6 @@
 //! A draft's textures, and which faces show them.
 
+use bbmcp_formats::assets::{Place, file_name};
 use bbmcp_protocol::{Binary, Edit, Error, Face, Side, Texture, TextureImage, Uuid};
 use bbmcp_scene::{decode_png, encode_png};
 use image::RgbaImage;
@@ -91,14 +92,6 @@ impl Picture {
     }
 }
 
-/// The namespace and folder that a path such as `assets/mod/textures/block/oak.png` gives its texture's id.
-fn id_of_path(path: &str) -> Option<(String, String)> {
-    let segments: Vec<_> = path.split('/').collect();
-    let folders = &segments[..segments.len() - 1];
-    let start = folders.windows(3).rposition(|window| window[0] == "assets" && window[2] == "textures")?;
-    Some((folders[start + 1].to_owned(), folders[start + 3..].join("/")))
-}
-
 impl Draft {
     /// # Panics
     /// If the draft has no such texture.
@@ -133,6 +126,15 @@ impl Draft {
         }
     }
 
+    /// The namespace and folder for a new Java texture: those of its neighbours, if it has any.
+    pub(crate) fn home(&self) -> (String, String) {
+        let beside = self.textures().find(|other| !other.folder.is_empty() && other.error.is_none());
+        let is_item = self.settings.front_gui_light
+            || self.settings.parent.trim_start_matches("minecraft:").starts_with("item/");
+        let usual = || (String::new(), if is_item { "item" } else { "block" }.to_owned());
+        beside.map_or_else(usual, |other| (other.namespace.clone(), other.folder.clone()))
+    }
+
     /// Adds a texture that has no pixels yet. Needs all textures read.
     pub(crate) fn add_skin(&mut self, name: String) -> Uuid {
         let uuid = self.mint();
@@ -142,29 +144,39 @@ impl Draft {
         texture.shown = self.features.single_texture && self.skins.is_empty();
         if self.is_java() {
             // Without these the game finds neither the texture nor particles for the block.
-            let beside = self.textures().find(|other| !other.namespace.is_empty() && other.error.is_none());
-            texture.namespace = beside.map(|other| other.namespace.clone()).unwrap_or_default();
-            let is_item = self.settings.parent.trim_start_matches("minecraft:").starts_with("item/");
-            let folder = if is_item { "item" } else { "block" };
-            texture.folder = beside.map_or(folder, |other| &other.folder).to_owned();
+            (texture.namespace, texture.folder) = self.home();
             texture.particle =
                 self.settings.parent.is_empty() && !self.textures().any(|other| other.particle);
         }
-        self.skins
-            .insert(uuid.clone(), Skin { texture, pixels: None, original: None, change: ImageChange::None });
+        self.insert_skin(texture);
         uuid
+    }
+
+    pub(crate) fn insert_skin(&mut self, texture: Texture) {
+        self.skins.insert(texture.uuid.clone(), Skin { original: None, ..Skin::read(texture) });
     }
 
     /// Needs all textures read.
     pub fn add_texture(&mut self, name: Option<String>, picture: Picture) -> Uuid {
-        let file_name = picture.path().and_then(|path| path.rsplit('/').next());
-        let uuid = self.add_skin(name.unwrap_or_else(|| file_name.unwrap_or("texture").to_owned()));
-        let skin = &mut self.skins[&uuid];
-        if let Some(id) = picture.path().and_then(id_of_path) {
-            (skin.texture.namespace, skin.texture.folder) = id;
+        let uuid = self.add_skin("texture".to_owned());
+        self.link_picture(&uuid, picture);
+        if let Some(name) = name {
+            self.skins[&uuid].texture.name = name;
+        }
+        uuid
+    }
+
+    /// A file also gives the texture its name and id.
+    pub(crate) fn link_picture(&mut self, texture: &Uuid, picture: Picture) {
+        let skin = &mut self.skins[texture];
+        if let Some(path) = picture.path() {
+            file_name(path).clone_into(&mut skin.texture.name);
+            if let Some(place) = Place::of(path, "textures").filter(Place::is_in_assets) {
+                place.namespace.clone_into(&mut skin.texture.namespace);
+                place.subfolder().trim_end_matches('/').clone_into(&mut skin.texture.folder);
+            }
         }
         skin.set_picture(picture);
-        uuid
     }
 
     /// Points faces at a texture: the listed ones, enabling them, or else all that are not disabled.
@@ -178,6 +190,7 @@ impl Draft {
             ));
         }
         self.show(texture);
+        self.worn.insert(texture.clone());
         for &id in cubes {
             self.change_cube(id, |cube| {
                 for side in Side::ALL {

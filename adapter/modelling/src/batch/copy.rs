@@ -35,6 +35,9 @@ impl Batch<'_> {
             let element = self.draft.outline.get(id).clone();
             self.draft.cubes_made += usize::from(element.kind() == NodeKind::Cube);
             let copy = self.draft.insert(element, name, inside.map(|(_, new)| new).or(parent))?;
+            if let Some(&net) = self.draft.outgrown.get(&id) {
+                self.draft.outgrown.insert(copy, net);
+            }
             if chosen_here {
                 self.named.push(copy);
             }

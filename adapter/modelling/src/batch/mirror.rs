@@ -2,7 +2,7 @@
 
 use bbmcp_protocol::{Axis, Cube, Error, Face, NodeKind, Side};
 use bbmcp_scene::glam::DVec3;
-use bbmcp_scene::{outward, right_and_up};
+use bbmcp_scene::{derive_box_uv, outward, right_and_up};
 
 use super::{Batch, Request};
 use crate::outline::Element;
@@ -111,6 +111,7 @@ impl Batch<'_> {
         }
         let Element::Cube(cube) = self.draft.outline.get_mut(id) else { return };
         std::mem::swap(&mut cube.from[axis as usize], &mut cube.to[axis as usize]);
+        derive_box_uv(cube);
         cube.faces = mirrored_faces(cube, axis);
         // Box UV can only be mirrored sideways. A cube that has no place on the texture yet loses nothing.
         if axis == Axis::X {
@@ -118,7 +119,7 @@ impl Batch<'_> {
         } else if !crate::layout::is_unplaced(cube) && self.draft.features.optional_box_uv {
             cube.box_uv = false;
         }
-        bbmcp_scene::derive_box_uv(cube);
+        derive_box_uv(cube);
     }
 }
 

@@ -10,10 +10,11 @@ mod transform;
 
 use bbmcp_protocol::{Error, NodeKind};
 use serde::Serialize;
-use serde_json::Value;
 
-pub use self::{mirror::opposite_name, request::*};
-use crate::{Draft, Id};
+pub use self::mirror::opposite_name;
+pub(crate) use self::mirror::{mirrored_faces, mirrored_side};
+pub use self::request::*;
+use crate::{Draft, Id, check_fields};
 
 /// How many elements one batch may go through, counting each once per edit.
 const MAX_WORK: usize = 1_000_000;
@@ -125,23 +126,5 @@ impl Batch<'_> {
     /// The new parent, if the request names one; the inner none is the root.
     fn parent(&self, request: &Request) -> Result<Option<Option<Id>>, Error> {
         request.parent.as_deref().map(|name| self.draft.find_parent("parent", name)).transpose()
-    }
-}
-
-/// Refuses the fields of `request` that are set though its `tag` does not read them.
-pub(crate) fn check_fields(
-    request: &impl Serialize,
-    tag: &str,
-    fields: &str,
-    path: &str,
-) -> Result<(), Error> {
-    let Ok(Value::Object(given)) = serde_json::to_value(request) else { return Ok(()) };
-    let is_stray = |key: &str| key != tag && !fields.split(' ').any(|field| field == key);
-    match given.iter().find(|(key, value)| !value.is_null() && is_stray(key)) {
-        Some((key, _)) => Err(Error::invalid(
-            &format!("{path}.{key}"),
-            format!("Not used by {tag} {}, which takes: {}.", given[tag], fields.replace(' ', ", ")),
-        )),
-        None => Ok(()),
     }
 }

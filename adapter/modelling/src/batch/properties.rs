@@ -1,39 +1,10 @@
 //! Properties of faces, cubes and the model that are not geometry.
 
-use bbmcp_protocol::{AutoUv, Cube, Error, Side, Vec3};
+use bbmcp_protocol::{AutoUv, Cube, Error, Side};
 use bbmcp_scene::{inflated, outward};
 
-use super::{Batch, Cull, GuiLight, Preset, Request};
-use crate::DisplaySlot::{self, *};
+use super::{Batch, Cull, GuiLight, Request};
 use crate::{Id, Mapping, Placement};
-
-/// Slot, rotation, translation and scale.
-type Stance = (DisplaySlot, Vec3, Vec3, f64);
-
-const BLOCK: &[Stance] = &[
-    (ThirdpersonRighthand, [75.0, 45.0, 0.0], [0.0, 2.5, 0.0], 0.375),
-    (ThirdpersonLefthand, [75.0, 45.0, 0.0], [0.0, 2.5, 0.0], 0.375),
-    (FirstpersonRighthand, [0.0, 45.0, 0.0], [0.0; 3], 0.4),
-    (FirstpersonLefthand, [0.0, 225.0, 0.0], [0.0; 3], 0.4),
-    (Ground, [0.0; 3], [0.0, 3.0, 0.0], 0.25),
-    (Gui, [30.0, 225.0, 0.0], [0.0; 3], 0.625),
-    (Fixed, [0.0; 3], [0.0; 3], 0.5),
-];
-const ITEM: &[Stance] = &[
-    (ThirdpersonRighthand, [0.0; 3], [0.0, 3.0, 1.0], 0.55),
-    (ThirdpersonLefthand, [0.0; 3], [0.0, 3.0, 1.0], 0.55),
-    (FirstpersonRighthand, [0.0, -90.0, 25.0], [1.13, 3.2, 1.13], 0.68),
-    (FirstpersonLefthand, [0.0, -90.0, 25.0], [1.13, 3.2, 1.13], 0.68),
-    (Ground, [0.0; 3], [0.0, 2.0, 0.0], 0.5),
-    (Head, [0.0, 180.0, 0.0], [0.0, 13.0, 7.0], 1.0),
-    (Fixed, [0.0, 180.0, 0.0], [0.0; 3], 1.0),
-];
-/// Where a tool differs from an item.
-const TOOL: &[Stance] = &[
-    (ThirdpersonRighthand, [0.0, -90.0, 55.0], [0.0, 4.0, 0.5], 0.85),
-    (ThirdpersonLefthand, [0.0, 90.0, -55.0], [0.0, 4.0, 0.5], 0.85),
-    (FirstpersonLefthand, [0.0, 90.0, -25.0], [1.13, 3.2, 1.13], 0.68),
-];
 
 /// Whether a side lies flat on the block's boundary and within it, so that a neighbour hides it whole.
 fn is_on_boundary(cube: &Cube, side: Side) -> bool {
@@ -118,10 +89,10 @@ impl Batch<'_> {
         if let Some(version) = &request.minecraft_version {
             self.draft.set_minecraft_version(version)?;
         }
-        let settings = &mut self.draft.settings;
         if let Some(parent) = &request.parent {
-            settings.parent.clone_from(parent);
+            self.draft.set_parent(parent)?;
         }
+        let settings = &mut self.draft.settings;
         settings.no_ambient_occlusion =
             request.ambient_occlusion.map_or(settings.no_ambient_occlusion, |on| !on);
         settings.front_gui_light =
@@ -130,19 +101,8 @@ impl Batch<'_> {
     }
 
     pub(super) fn display(&mut self, request: &Request) -> Result<(), Error> {
-        let stances = match request.preset {
-            None => [].as_slice().iter().chain(&[]),
-            Some(Preset::Block) => BLOCK.iter().chain(&[]),
-            Some(Preset::Item) => ITEM.iter().chain(&[]),
-            Some(Preset::Tool) => ITEM.iter().chain(TOOL),
-        };
         if let Some(preset) = request.preset {
-            self.draft.settings.display.clear();
-            self.draft.settings.front_gui_light = preset != Preset::Block && self.draft.is_java();
-        }
-        for &(slot, rotation, translation, scale) in stances {
-            let (rotation, translation, scale) = (Some(rotation), Some(translation), Some([scale; 3]));
-            self.draft.set_display(slot, Placement { translation, rotation, scale })?;
+            self.draft.set_display_preset(preset)?;
         }
         let placement = Placement {
             translation: request.by,

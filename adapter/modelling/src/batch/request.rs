@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{DisplaySlot, Targets};
+use crate::{DisplaySlot, Preset, Targets};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -68,14 +68,6 @@ pub enum GuiLight {
     Side,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Preset {
-    Block,
-    Item,
-    Tool,
-}
-
 // One factor, or one for each axis.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
@@ -85,7 +77,7 @@ pub enum Factor {
 }
 
 impl Factor {
-    pub(super) fn each(self) -> Vec3 {
+    pub(crate) fn each(self) -> Vec3 {
         match self {
             Self::All(factor) => [factor; 3],
             Self::Each(factors) => factors,

@@ -43,6 +43,10 @@ catalogue! {
 
     // Editing
     editing::EditModel,
+    editing::PaintTexture,
+    editing::PackUv,
+    editing::ManageTexture,
+    editing::GetTexture,
     editing::CreateCubes,
     editing::UpdateCube,
     editing::SetCubeUv,

@@ -6,7 +6,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::Editing;
+use super::{
+    Editing,
+    pixels::{load_pixels, refuse_stranding},
+    with_picture,
+};
 use crate::{
     Result,
     call::Call,
@@ -41,6 +45,9 @@ use crate::{
 pub struct EditModel {
     #[schemars(length(min = 1))]
     edits: Vec<Request>,
+    /// Attach a small picture of the result.
+    #[serde(default)]
+    picture: bool,
 }
 
 impl Tool for EditModel {
@@ -54,10 +61,16 @@ impl Tool for EditModel {
         let report = draft
             .run_batch(&self.edits)
             .map_err(|error| with_closest_names(error, |kind| draft.names(kind)))?;
+        if let Some(texture) = draft.outgrown_texture() {
+            load_pixels(call, draft, draft.sharing_layout(&texture)).await?;
+            draft.refit_outgrown(&texture)?;
+            refuse_stranding(call, draft, "give the resized cubes a uv_offset, or use inflate").await?;
+        }
         let summary = format!(
             "Created {}, changed {} and deleted {} elements.",
             report.created, report.changed, report.deleted
         );
-        editing.commit(call, "Edit model", summary, json!(report)).await
+        let reply = editing.commit(call, "Edit model", summary, json!(report)).await?;
+        Ok(with_picture(call, reply, self.picture).await)
     }
 }

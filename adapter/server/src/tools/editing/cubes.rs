@@ -63,8 +63,11 @@ impl Tool for CreateCubes {
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         let groups = pick(self.cubes.iter().flat_map(|cube| &cube.group_uuid));
-        let mut editing =
-            Editing::start(call, Read { groups, textures: Pick::All, ..Read::default() }).await?;
+        let read = Read { groups, textures: Pick::All, ..Read::default() };
+        let mut editing = Editing::start(call, read.clone()).await?;
+        if editing.draft.inherits_shape() {
+            editing = Editing::start(call, Read { cubes: Pick::All, ..read }).await?;
+        }
         let mut made = Vec::with_capacity(self.cubes.len());
         for (index, cube) in self.cubes.into_iter().enumerate() {
             let draft = editing.draft.at(format_args!("cubes.{index}"));

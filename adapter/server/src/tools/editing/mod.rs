@@ -3,13 +3,16 @@
 mod batch;
 mod cubes;
 mod groups;
+mod painting;
+mod pixels;
 mod project;
+mod textures;
 
 use bbmcp_modelling::Draft;
 use bbmcp_protocol::{Apply, Patch, Pick, Read};
 use serde_json::Value;
 
-pub use self::{batch::*, cubes::*, groups::*, project::*};
+pub use self::{batch::*, cubes::*, groups::*, painting::*, project::*, textures::*};
 use crate::{Result, call::Call, reply::Reply};
 
 struct Editing {
@@ -41,6 +44,20 @@ impl Editing {
             result["notes"] = outcome.notes.into();
         }
         Ok(Reply::new(summary, result))
+    }
+}
+
+/// The edit has been made, so a picture that fails must not make the call fail.
+async fn with_picture(call: &mut Call<'_>, mut reply: Reply, wanted: bool) -> Reply {
+    if !wanted {
+        return reply;
+    }
+    match super::pictures::thumbnail(call).await {
+        Ok(png) => reply.with_image(png),
+        Err(error) => {
+            reply.summary += &format!(" No picture could be taken: {}", error.message);
+            reply
+        }
     }
 }
 

@@ -1,0 +1,83 @@
+//! Takes paint along when faces move.
+
+use bbmcp_protocol::Uuid;
+use bbmcp_scene::glam::{DVec2, IVec2, UVec2};
+use image::RgbaImage;
+
+use super::Job;
+use super::islands::Move;
+use super::packer::Occupancy;
+use crate::sheet::{Area, Patch, Sheet};
+use crate::{Draft, Id};
+
+impl Draft {
+    /// The texture after the moves, at `size` (in the main texture's pixels). `vacated` pixels are cleared.
+    pub(super) fn carried(
+        &self,
+        job: &Job,
+        texture: &Uuid,
+        moves: &[Move],
+        size: UVec2,
+        vacated: &Occupancy,
+    ) -> Option<RgbaImage> {
+        let old = self.skins[texture].pixels.as_ref()?;
+        let sheet = Sheet::new(old, self.settings.resolution);
+        let ratio = sheet.size.as_dvec2() / job.sheet.size.as_dvec2();
+        let size = (size.as_dvec2() * ratio).round().as_uvec2().max(UVec2::ONE);
+        let mut new = RgbaImage::new(size.x, size.y * sheet.frames);
+        for frame in 0..sheet.frames {
+            let read = |at: UVec2| *old.get_pixel(at.x, at.y + frame * sheet.size.y);
+            let mut write = |at: UVec2, colour| new.put_pixel(at.x, at.y + frame * size.y, colour);
+            if job.partial {
+                let stays = |at: &UVec2| !vacated.is_taken(((at.as_dvec2() + 0.5) / ratio).as_uvec2());
+                Area::whole(sheet.size).pixels(size).filter(stays).for_each(|at| write(at, read(at)));
+            }
+            for step in moves {
+                let [from, to] =
+                    [step.from, step.to].map(|it| Patch { start: it.start * ratio, end: it.end * ratio });
+                // Per-face UV may be turned, which a box's cannot.
+                let cube = self.cube(step.cube);
+                let quarters =
+                    if job.gets_box(cube) && !cube.box_uv { cube.face(step.side).rotation / 90 } else { 0 };
+                for at in to.area().pixels(size) {
+                    let along = (at.as_dvec2() + 0.5 - to.start) / (to.end - to.start);
+                    let along = (0..quarters).fold(along, |along, _| DVec2::new(along.y, 1.0 - along.x));
+                    let source = (from.start + along * (from.end - from.start)).floor().as_ivec2();
+                    let source = source.clamp(from.area().min, from.area().max() - 1);
+                    // Beyond its edge a texture repeats the edge.
+                    write(at, read(source.clamp(IVec2::ZERO, sheet.size.as_ivec2() - 1).as_uvec2()));
+                }
+            }
+        }
+        Some(new)
+    }
+
+    /// Where any frame of any of these textures has paint, in the main texture's pixels. An image of a single
+    /// colour counts as blank.
+    pub(super) fn painted(&self, textures: &[Uuid], size: UVec2) -> Occupancy {
+        let mut painted = Occupancy::new(size);
+        for image in textures.iter().filter_map(|uuid| self.skins[uuid].pixels.as_ref()) {
+            let sheet = Sheet::new(image, self.settings.resolution);
+            let ratio = size.as_dvec2() / sheet.size.as_dvec2();
+            let first = image.get_pixel(0, 0);
+            if image.pixels().all(|pixel| pixel == first) {
+                continue;
+            }
+            for (x, y, _) in image.enumerate_pixels().filter(|(_, _, pixel)| pixel[3] > 0) {
+                let start = UVec2::new(x, y % sheet.size.y).as_dvec2();
+                painted.take(Patch { start: start * ratio, end: (start + 1.0) * ratio }.area());
+            }
+        }
+        painted
+    }
+
+    /// The pixels under the faces on a texture that pass `wanted`.
+    pub(super) fn covered(&self, job: &Job, wanted: impl Fn(Id) -> bool) -> Occupancy {
+        let mut covered = Occupancy::new(job.sheet.size);
+        let faces = self.faces_on(&job.texture).map(|(id, _, side)| (id, side));
+        faces
+            .filter(|(id, _)| wanted(*id))
+            .for_each(|(id, side)| covered.take(self.source(job, id, side).area()));
+        covered
+    }
+}

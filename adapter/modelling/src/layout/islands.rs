@@ -1,0 +1,149 @@
+//! The pieces that a layout moves: an unfolded box or one face, each with all that shares it.
+
+use std::collections::HashMap;
+
+use bbmcp_protocol::{Axis, Cube, Side};
+use bbmcp_scene::glam::{DVec2, IVec2, UVec2};
+use bbmcp_scene::{box_uv, box_uv_footprint, box_uv_size, face_uv};
+use indexmap::IndexMap;
+
+use super::{Job, is_unplaced};
+use crate::auto_uv::side_size;
+use crate::batch::{mirrored_faces, mirrored_side};
+use crate::sheet::{Area, Patch, has_area};
+use crate::{Draft, Id, tidy};
+
+/// A face on its way: where its paint is, and where on its island it goes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Move {
+    pub cube: Id,
+    pub side: Side,
+    pub from: Patch,
+    pub to: Patch,
+}
+
+#[derive(Debug)]
+pub(super) struct Island {
+    pub size: UVec2,
+    pub is_box: bool,
+    pub moves: Vec<Move>,
+}
+
+/// Pieces with the same paint and size share an island if this is equal too.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Owner {
+    Anyone,
+    Box(Id),
+    Face(Id, Side),
+}
+
+/// Whether box UV gives every side that has a surface some pixels.
+pub(super) fn suits_box(cube: &Cube) -> bool {
+    cube.size()
+        .iter()
+        .zip(box_uv_size(cube))
+        .all(|(length, whole)| whole >= 1.0 || (*length == 0.0 && cube.inflate == 0.0))
+}
+
+impl Draft {
+    pub(super) fn islands(&self, job: &Job) -> Vec<Island> {
+        let twins = if job.options.share { self.twins(&job.moving) } else { HashMap::new() };
+        let mut islands: IndexMap<_, Island> = IndexMap::new();
+        for &id in &job.moving {
+            let (cube, twin) = (self.cube(id), twins.get(&id).copied());
+            let mut add = |island: Island, owner: Owner| {
+                let sources = island.moves.iter().map(|step| step.from.area());
+                let painted = || sources.clone().any(|area| job.is_painted(area));
+                let owner =
+                    if job.options.share && !is_unplaced(cube) && painted() { Owner::Anyone } else { owner };
+                let mut sources: Vec<_> =
+                    sources.map(|area| (area.min.to_array(), area.size.to_array())).collect();
+                sources.sort_unstable();
+                let mut places: Vec<_> =
+                    island.moves.iter().map(|step| step.to.area().size.to_array()).collect();
+                places.sort_unstable();
+                let Island { size, is_box, moves } = island;
+                let shared = islands.entry((owner, size, is_box, sources, places));
+                shared.or_insert(Island { size, is_box, moves: Vec::new() }).moves.extend(moves);
+            };
+            if job.gets_box(cube) {
+                add(self.box_island(job, id), Owner::Box(twin.unwrap_or(id)));
+                continue;
+            }
+            for side in Side::ALL
+                .into_iter()
+                .filter(|side| self.lies_on(cube, *side, &job.texture) && has_area(cube, *side))
+            {
+                let owner = twin
+                    .map_or(Owner::Face(id, side), |twin| Owner::Face(twin, mirrored_side(side, Axis::X)));
+                add(self.face_island(job, id, side), owner);
+            }
+        }
+        islands.into_values().collect()
+    }
+
+    /// Where a face's paint is: for a box that was resized, under its old net.
+    pub(super) fn source(&self, job: &Job, id: Id, side: Side) -> Patch {
+        match self.outgrown.get(&id).filter(|_| self.cube(id).box_uv) {
+            Some(&to) => job.sheet.patch(&Cube { from: [0.0; 3], to, ..self.cube(id).clone() }, side),
+            None => job.sheet.patch(self.cube(id), side),
+        }
+    }
+
+    fn box_island(&self, job: &Job, id: Id) -> Island {
+        let net = Cube { box_uv: true, uv_offset: [0.0; 2], ..self.cube(id).clone() };
+        let moves = Side::ALL.into_iter().filter(|side| has_area(&net, *side)).map(|side| {
+            let [x1, y1, x2, y2] = box_uv(&net, side);
+            let to = Patch { start: DVec2::new(x1, y1) * job.scale, end: DVec2::new(x2, y2) * job.scale };
+            Move { cube: id, side, from: self.source(job, id, side), to }
+        });
+        let size = (DVec2::from(box_uv_footprint(&net)) * job.scale).as_uvec2();
+        Island { size: size.max(UVec2::ONE), is_box: true, moves: moves.collect() }
+    }
+
+    fn face_island(&self, job: &Job, id: Id, side: Side) -> Island {
+        let (cube, from) = (self.cube(id), self.source(job, id, side));
+        let keeps_size = !job.refit
+            && !is_unplaced(cube)
+            && !self.outgrown.contains_key(&id)
+            && from.size().min_element() > 0.0;
+        let (size, to) = if keeps_size {
+            (from.area().size, from.shifted(-from.area().min.as_dvec2()))
+        } else {
+            let mut size = (side_size(cube.size(), side) * job.density).round().max(DVec2::ONE).as_uvec2();
+            if cube.face(side).rotation % 180 == 90 && !cube.box_uv {
+                size = UVec2::new(size.y, size.x);
+            }
+            // A side under one unit has no direction in its own net.
+            let unit = Cube { from: [0.0; 3], to: [1.0; 3], ..cube.clone() };
+            let direction = if cube.box_uv { job.sheet.patch(&unit, side) } else { from };
+            (size, direction.stretched_over(Area { min: IVec2::ZERO, size: size.min(UVec2::splat(1 << 20)) }))
+        };
+        Island { size, is_box: false, moves: vec![Move { cube: id, side, from, to }] }
+    }
+
+    /// For each cube that mirrors an earlier one, in shape and UVs, that one.
+    fn twins(&self, cubes: &[Id]) -> HashMap<Id, Id> {
+        let across = 2.0 * self.centre()[0];
+        let key = |corners: [[f64; 3]; 2]| corners.map(|corner| corner.map(|value| tidy(value).to_bits()));
+        let (mut single, mut twins) = (HashMap::new(), HashMap::new());
+        for &id in cubes {
+            let cube = self.cube(id);
+            let ([x1, y1, z1], [x2, y2, z2]) = (cube.from, cube.to);
+            let others: &mut Vec<Id> =
+                single.entry(key([[across - x2, y1, z1], [across - x1, y2, z2]])).or_default();
+            let mirrors = |other: &Id| {
+                let faces = mirrored_faces(self.cube(*other), Axis::X);
+                Side::ALL
+                    .into_iter()
+                    .all(|side| cube.face(side).disabled || faces[side as usize].uv == face_uv(cube, side))
+            };
+            // A few, as thousands of cubes may lie in one place.
+            match others.iter().take(8).position(mirrors) {
+                Some(index) => _ = twins.insert(id, others.swap_remove(index)),
+                None => single.entry(key([cube.from, cube.to])).or_default().push(id),
+            }
+        }
+        twins
+    }
+}

@@ -1,0 +1,260 @@
+//! Textures as wholes: choosing, making, copying, renaming and removing them.
+
+use bbmcp_formats::assets::{id_safe, stem};
+use bbmcp_formats::java::set_link;
+use bbmcp_protocol::{Error, ErrorCode, Side, Texture, Uuid, limits::MAX_IMAGE_SIDE};
+use image::{RgbaImage, imageops};
+use indexmap::IndexSet;
+
+use crate::paint::{Colour, TOLERANCE};
+use crate::sheet::{MAX_SIDE, Sheet};
+use crate::{Draft, Picture, Targets};
+
+impl Draft {
+    /// The texture named, or else the one shown, the only one, or the only one on `targets`.
+    pub fn choose_texture<'a>(
+        &self,
+        name: Option<&str>,
+        targets: impl IntoIterator<Item = &'a Targets>,
+    ) -> Result<Uuid, Error> {
+        if let Some(name) = name {
+            return self.find_texture("texture", name);
+        }
+        if let Some(only) =
+            self.shown_texture().or(self.skins.keys().next().filter(|_| self.skins.len() == 1))
+        {
+            return Ok(only.clone());
+        }
+        if self.skins.is_empty() {
+            return Err(Error::new(
+                ErrorCode::NotFound,
+                "The project has no texture. paint_texture makes one.",
+            ));
+        }
+        let mut cubes = Vec::new();
+        for targets in targets {
+            cubes.extend(self.select_cubes("target", targets)?);
+        }
+        let cubes = if cubes.is_empty() { self.cube_ids() } else { cubes };
+        let used: IndexSet<_> = cubes
+            .iter()
+            .flat_map(|id| &self.cube(*id).faces)
+            .filter_map(|face| self.texture_of(face))
+            .collect();
+        if let [only] = Vec::from_iter(used)[..] {
+            return Ok(only.clone());
+        }
+        let names: Vec<_> =
+            self.textures().take(20).map(|texture| format!("#{} ({})", texture.id, texture.name)).collect();
+        Err(self.invalid("texture", format!("Say which: {}.", names.join(", "))))
+    }
+
+    /// As `choose_texture`, but makes the project's first texture, or a Java variable that is still missing.
+    pub fn choose_or_add_texture<'a>(
+        &mut self,
+        name: Option<&str>,
+        targets: impl IntoIterator<Item = &'a Targets>,
+    ) -> Result<Uuid, Error> {
+        let variable = name.and_then(|name| name.strip_prefix('#')).filter(|_| self.is_java());
+        match (self.choose_texture(name, targets), variable) {
+            (Err(error), Some(variable)) if error.code == ErrorCode::NotFound => {
+                let uuid = self.add_skin(self.file_name(Some(variable)));
+                variable.clone_into(&mut self.skins[&uuid].texture.id);
+                Ok(uuid)
+            }
+            (Err(_), None) if self.skins.is_empty() => {
+                let uuid = self.add_skin(self.file_name(None));
+                name.map_or(Ok(()), |name| self.rename_texture(&uuid, name))?;
+                Ok(uuid)
+            }
+            (found, _) => found,
+        }
+    }
+
+    /// A name that the game accepts, after the model and a Java variable.
+    fn file_name(&self, variable: Option<&str>) -> String {
+        let model = [&self.settings.identifier, &self.name].into_iter().find(|name| !name.is_empty());
+        let variable = variable.filter(|variable| !["all", "layer0", "texture", "cross"].contains(variable));
+        let parts: Vec<_> =
+            [Some(model.map_or("texture", String::as_str)), variable].into_iter().flatten().collect();
+        format!("{}.png", id_safe(&parts.join("_")))
+    }
+
+    /// Gives a texture without an image a blank one, and says whether it did.
+    pub fn ensure_pixels(&mut self, texture: &Uuid) -> Result<bool, Error> {
+        if self.skins[texture].pixels.is_some() {
+            return Ok(false);
+        }
+        let own = self.texture(texture).clone();
+        if own.name.starts_with('#') {
+            self.name_placeholder(texture);
+        } else if !self.skins[texture].is_new() && own.path.is_some() {
+            self.note(format!("{:?} had no image, so it started blank.", own.name));
+        }
+        let blank = self.blank(None, Colour::TRANSPARENT)?;
+        self.skins[texture].set_pixels(blank);
+        Ok(true)
+    }
+
+    fn name_placeholder(&mut self, texture: &Uuid) {
+        let (name, (namespace, folder)) = (self.file_name(Some(&self.texture(texture).id)), self.home());
+        let texture = &mut self.skins[texture].texture;
+        (texture.name, texture.namespace, texture.folder) = (name, namespace, folder);
+    }
+
+    fn blank(&self, size: Option<[u32; 2]>, colour: Colour) -> Result<RgbaImage, Error> {
+        let shown = self.shown_texture().map(|uuid| self.texture(uuid).size).filter(|size| size[0] > 0);
+        let [width, height] = size.or(shown).unwrap_or(self.settings.resolution);
+        if width.min(height) == 0 || width > MAX_SIDE || height > MAX_IMAGE_SIDE {
+            let message =
+                format!("A texture of {width}×{height} cannot be made: a side has 1 to {MAX_SIDE} pixels.");
+            return Err(self.invalid("size", message));
+        }
+        Ok(RgbaImage::from_pixel(width, height, colour.into()))
+    }
+
+    fn add_named(&mut self, name: Option<&str>, pixels: RgbaImage) -> Result<Uuid, Error> {
+        let uuid = self.add_skin(String::new());
+        self.rename_texture(&uuid, name.unwrap_or(&self.file_name(None)))?;
+        self.skins[&uuid].set_pixels(pixels);
+        Ok(uuid)
+    }
+
+    /// Of the project's resolution, or like the shown texture, unless `size` is given.
+    pub fn create_texture(
+        &mut self,
+        name: Option<&str>,
+        size: Option<[u32; 2]>,
+        colour: Option<Colour>,
+    ) -> Result<Uuid, Error> {
+        if let Some(size) = size.filter(|_| self.skins.is_empty() && self.features.single_texture) {
+            // The first texture sets the UV space, unless cubes already rely on that.
+            if self.cubes().all(|(_, cube)| crate::layout::is_unplaced(cube)) {
+                self.settings.resolution = size;
+            }
+        }
+        self.add_named(name, self.blank(size, colour.unwrap_or(Colour::TRANSPARENT))?)
+    }
+
+    pub fn duplicate_texture(&mut self, texture: &Uuid, name: &str) -> Result<Uuid, Error> {
+        let original = self.texture(texture).clone();
+        let uuid = self.add_named(Some(name), self.pixels(texture)?.clone())?;
+        if !name.contains([':', '/']) {
+            let copy = &mut self.skins[&uuid].texture;
+            (copy.namespace, copy.folder) = (original.namespace, original.folder);
+        }
+        Ok(uuid)
+    }
+
+    pub fn replace_texture(&mut self, texture: &Uuid, picture: Picture) {
+        if self.texture(texture).name.starts_with('#') {
+            self.name_placeholder(texture);
+            return self.link_picture(texture, picture);
+        }
+        // Only the pixels: linking the file would make an export overwrite it.
+        self.store_pixels(texture, picture.pixels);
+    }
+
+    /// In a Java project a name such as `mod:block/oak` also sets the namespace and folder.
+    pub fn rename_texture(&mut self, texture: &Uuid, name: &str) -> Result<(), Error> {
+        let mut renamed = self.texture(texture).clone();
+        if self.is_java() && name.contains([':', '/']) {
+            set_link(&mut renamed, name.trim_end_matches(".png"));
+        } else {
+            renamed.name = format!("{}.png", name.trim().trim_end_matches(".png"));
+        }
+        if renamed.name == ".png" || renamed.name.contains(['/', '\\', ':', '#']) {
+            return Err(self.invalid("name", "Give a file name such as fox_snow."));
+        }
+        let is_same =
+            |other: &Texture| stem(&other.name) == stem(&renamed.name) && other.folder == renamed.folder;
+        if self.textures().any(|other| other.uuid != *texture && is_same(other)) {
+            return Err(self.invalid(
+                "name",
+                format!("The texture {:?} exists. Choose another name, or remove it.", renamed.name),
+            ));
+        }
+        self.skins[texture].texture = renamed;
+        Ok(())
+    }
+
+    /// Needs all cubes read. Its faces lose their texture, or in a single-texture format show the next.
+    pub fn remove_texture(&mut self, texture: &Uuid) {
+        self.drop_texture(texture);
+        let next = self.shown_texture().cloned();
+        next.iter().for_each(|next| self.show(next));
+        self.repoint(texture, next.as_ref());
+    }
+
+    /// Draws the model with this texture. In a Java project it takes the place of the one it is a variant of.
+    pub fn show_texture(&mut self, texture: &Uuid) {
+        for other in self.sharing_layout(texture).iter().skip(1) {
+            self.repoint(other, Some(texture));
+        }
+        self.adopt_bare_faces(texture, &self.editable_cubes());
+        self.show(texture);
+    }
+
+    fn repoint(&mut self, old: &Uuid, new: Option<&Uuid>) {
+        for id in self.cube_ids() {
+            for side in Side::ALL {
+                if self.cube(id).face(side).texture.as_ref() == Some(old) {
+                    self.change_cube(id, |cube| cube.face_mut(side).texture = new.cloned());
+                }
+            }
+        }
+    }
+
+    /// Drops frames from the end, or adds copies of the last.
+    pub fn set_frames(&mut self, texture: &Uuid, frames: u32) -> Result<(), Error> {
+        let Sheet { size, frames: old, .. } = self.sheet(texture)?;
+        if u64::from(frames) * u64::from(size.y) > MAX_IMAGE_SIDE.into() {
+            return Err(self
+                .invalid("", format!("This texture can have at most {} frames.", MAX_IMAGE_SIDE / size.y)));
+        }
+        let mut image = RgbaImage::new(size.x, size.y * frames);
+        for frame in 0..frames {
+            imageops::replace(
+                &mut image,
+                &self.frame(texture, frame.min(old - 1))?,
+                0,
+                (frame * size.y).into(),
+            );
+        }
+        self.store_pixels(texture, image);
+        Ok(())
+    }
+
+    /// Makes or renews GeckoLib's `<name>_glowmask`, which keeps only the pixels near these colours.
+    pub fn mask_glow(
+        &mut self,
+        texture: &Uuid,
+        colours: &[Colour],
+        tolerance: Option<f64>,
+    ) -> Result<(Uuid, usize), Error> {
+        self.require(self.features.single_texture, "action", "glow masks; give its cubes light_emission")?;
+        let (mut mask, tolerance) = (self.pixels(texture)?.clone(), tolerance.unwrap_or(TOLERANCE / 2.0));
+        let (mut glows, mut glowing) = (std::collections::HashMap::new(), 0);
+        for pixel in mask.pixels_mut() {
+            let own = Colour::from(*pixel);
+            let is_near =
+                || !own.is_transparent() && colours.iter().any(|colour| colour.distance(own) <= tolerance);
+            if *glows.entry(own).or_insert_with(is_near) {
+                glowing += 1;
+            } else {
+                *pixel = Colour::TRANSPARENT.into();
+            }
+        }
+        if glowing == 0 {
+            return Err(self.invalid(
+                "colors",
+                "No pixel is near these, and GeckoLib fails on an empty mask. get_texture lists the colours.",
+            ));
+        }
+        let name = format!("{}_glowmask.png", stem(&self.texture(texture).name));
+        let existing = self.textures().find(|other| other.name == name).map(|other| other.uuid.clone());
+        let uuid = existing.unwrap_or_else(|| self.add_skin(name));
+        self.store_pixels(&uuid, mask);
+        Ok((uuid, glowing))
+    }
+}

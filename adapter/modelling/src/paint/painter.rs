@@ -1,0 +1,207 @@
+//! Takes strokes to the pixels under their faces.
+
+use std::collections::{HashMap, HashSet};
+
+use bbmcp_protocol::{Axis, Error, Side, Uuid};
+use bbmcp_scene::glam::{DVec3, IVec2, UVec2};
+use bbmcp_scene::outward;
+use image::RgbaImage;
+use indexmap::{IndexMap, IndexSet};
+
+use super::brushes::{self, Texel};
+use super::drawing::Drawing;
+use super::noise::Noise;
+use super::solids::Solids;
+use super::surface::Surface;
+use super::{Brush, Colour, Job, Material, PaintReport, Spread, Stroke, shading};
+use crate::batch::mirrored_side;
+use crate::layout::Occupancy;
+use crate::sheet::{Area, Sheet};
+use crate::{Draft, Id};
+
+/// Pixels that one call may go over, and that one stroke may.
+const MAX_WORK: usize = 1 << 26;
+const MAX_STROKE: usize = 1 << 23;
+/// How many names a report lists.
+const LISTED: usize = 20;
+
+/// The state of one call.
+pub(super) struct Painter<'a> {
+    draft: &'a Draft,
+    job: &'a Job,
+    sheet: Sheet,
+    pub image: RgbaImage,
+    surfaces: IndexMap<(Id, Side), Surface>,
+    whole: Surface,
+    solids: Solids,
+    /// The material of each face's last coat, which later strokes on it go on with.
+    coats: HashMap<(Option<Id>, Side), Material>,
+    tones: HashMap<(Option<Id>, Side, Material, u64), Vec<i8>>,
+    touched: Occupancy,
+    addressed: HashSet<(Id, Side)>,
+    work: usize,
+}
+
+fn opposite(side: Side) -> Side {
+    Side::ALL.into_iter().find(|other| outward(*other) == -outward(side)).unwrap_or(side)
+}
+
+impl<'a> Painter<'a> {
+    pub fn new(draft: &'a Draft, texture: &Uuid, job: &'a Job) -> Result<Self, Error> {
+        let sheet = draft.sheet(texture)?;
+        Ok(Self {
+            draft,
+            job,
+            sheet,
+            image: draft.pixels(texture)?.clone(),
+            surfaces: draft.surfaces(texture, sheet),
+            whole: Surface::of_image(sheet.size),
+            solids: Solids::new(&draft.rig(), draft.cubes()),
+            coats: HashMap::new(),
+            tones: HashMap::new(),
+            touched: Occupancy::new(sheet.size),
+            addressed: HashSet::new(),
+            work: 0,
+        })
+    }
+
+    /// `cubes` is none for the whole image.
+    pub fn paint(&mut self, stroke: &Stroke, cubes: Option<&[Id]>, index: usize) -> Result<(), Error> {
+        let path = format!("strokes.{index}");
+        let is_painted = |side: &Side| {
+            let mirrored =
+                stroke.mirror == Some(true) && stroke.sides().contains(&mirrored_side(*side, Axis::X));
+            stroke.sides().contains(side) || mirrored || stroke.spread == Some(Spread::Through)
+        };
+        let faces = cubes
+            .into_iter()
+            .flatten()
+            .flat_map(|id| Side::ALL.into_iter().filter(is_painted).map(|side| (*id, side)));
+        let surfaces: Vec<_> = faces
+            .filter_map(|face| self.surfaces.get(&face))
+            .chain(cubes.is_none().then_some(&self.whole))
+            .collect();
+        let frames = stroke.frame.map_or(0..self.sheet.frames, |frame| frame..frame + 1);
+        let cells: usize = surfaces.iter().map(|surface| surface.cell_count()).sum();
+        self.work += cells.saturating_mul(frames.len()).min(2 * MAX_WORK) + cubes.map_or(0, <[_]>::len);
+        if cells > MAX_STROKE || self.work > MAX_WORK {
+            return Err(Error::invalid(
+                &path,
+                "The strokes cover too many pixels for one call. Paint fewer cubes at a time.",
+            ));
+        }
+        let drawing = stroke.is_drawing().then(|| Drawing::new(stroke, self.job, &path)).transpose()?;
+        let drawn = drawing
+            .map(|drawing| drawing.colours(&surfaces, |surface| self.draft.surface_name(surface)))
+            .transpose()?;
+
+        let seed = stroke.seed.unwrap_or(0);
+        let within = stroke.within.map(|at| [DVec3::from_slice(&at[..3]), DVec3::from_slice(&at[3..])]);
+        let (mut texels, mut backs, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        for (number, surface) in surfaces.iter().enumerate() {
+            let coat = self.coats.entry((surface.cube, surface.side)).or_default();
+            let material = stroke.material(*coat);
+            if stroke.op == Brush::Coat && within.is_none() {
+                *coat = material;
+            }
+            let material = if stroke.op == Brush::Recolor { Material::Flat } else { material };
+            let grain = Noise(0).fork(seed);
+            let tones = self.tones.entry((surface.cube, surface.side, material, grain.0));
+            let tones = tones.or_insert_with(|| shading::tones(surface, material, &self.solids, grain));
+            // Both sides of a sheet are drawn in one place, so they are painted alike.
+            let back = surface
+                .cube
+                .filter(|_| surface.is_sheet)
+                .and_then(|id| self.surfaces.get(&(id, opposite(surface.side))));
+            self.addressed.extend(
+                [Some(*surface), back].into_iter().flatten().filter_map(|it| Some((it.cube?, it.side))),
+            );
+            for cell in surface.cells() {
+                let (index, middle) = (surface.index(cell), surface.middle(cell));
+                let drawn = drawn.as_ref().map(|drawn| drawn[number].get(index).copied().flatten());
+                let point = surface.local.point(middle);
+                let is_inside = within.is_none_or(|[a, b]| {
+                    point.cmpge(a.min(b) - 1e-6).all() && point.cmple(a.max(b) + 1e-6).all()
+                });
+                let pixel = surface.pixel(cell, self.sheet.size).filter(|_| is_inside && drawn != Some(None));
+                let Some(pixel) = pixel.filter(|pixel| seen.insert(*pixel)) else { continue };
+                let behind = back.and_then(|back| back.pixel(flipped(cell, surface, back), self.sheet.size));
+                backs.push(behind.filter(|pixel| seen.insert(*pixel)));
+                let world = surface.world.point(middle);
+                texels.push(Texel {
+                    pixel,
+                    world,
+                    pitch: surface.pitch(),
+                    tone: tones[index],
+                    drawn: drawn.flatten(),
+                });
+            }
+        }
+
+        let mut reached = false;
+        for frame in frames {
+            let top = frame * self.sheet.size.y;
+            let old: Vec<_> = texels
+                .iter()
+                .map(|texel| Colour::from(*self.image.get_pixel(texel.pixel.x, top + texel.pixel.y)))
+                .collect();
+            // Without a seed, two noises in one call must still differ.
+            let noise = Noise(1).fork(stroke.seed.unwrap_or(-1 - index as i32));
+            for ((texel, back), colour) in
+                texels.iter().zip(&backs).zip(brushes::apply(stroke, &texels, &old, noise))
+            {
+                let Some(colour) = colour else { continue };
+                for pixel in [texel.pixel].iter().chain(back) {
+                    self.image.put_pixel(pixel.x, top + pixel.y, colour.into());
+                    self.touched.take(Area { min: pixel.as_ivec2(), size: UVec2::ONE });
+                }
+                reached = true;
+            }
+        }
+        match stroke.op {
+            _ if reached || stroke.amount == Some(0.0) && stroke.op == Brush::Noise => Ok(()),
+            _ if texels.is_empty() => Err(Error::invalid(
+                &path,
+                "Reaches no pixel. Check target, faces and within, and that those faces are enabled and show this texture.",
+            )),
+            Brush::Recolor => Err(Error::invalid(
+                &path,
+                "Finds no such paint. get_texture lists the colours; amount widens the match.",
+            )),
+            _ => Err(Error::invalid(&path, "Finds no paint to work on. Put a coat on first.")),
+        }
+    }
+
+    pub fn report(&self, before: &RgbaImage, is_shown: bool) -> PaintReport {
+        let size = self.sheet.size;
+        let names = |wanted: &dyn Fn(&(Id, Side), &Surface) -> bool| {
+            let cubes = self
+                .surfaces
+                .iter()
+                .filter(|(face, surface)| wanted(face, surface))
+                .map(|((id, _), _)| self.draft.name(*id));
+            cubes.collect::<IndexSet<_>>().into_iter().take(LISTED).map(str::to_owned).collect()
+        };
+        PaintReport {
+            size: size.into(),
+            frames: (self.sheet.frames > 1).then_some(self.sheet.frames),
+            pixels_changed: before.pixels().zip(self.image.pixels()).filter(|(old, new)| old != new).count(),
+            also_changed: names(&|face, surface| {
+                !self.addressed.is_empty()
+                    && !self.addressed.contains(face)
+                    && surface.area.pixels(size).any(|at| self.touched.is_taken(at))
+            }),
+            unpainted: names(&|_, surface| {
+                is_shown && surface.area.pixels(size).all(|at| self.image.get_pixel(at.x, at.y)[3] == 0)
+            }),
+        }
+    }
+}
+
+/// The cell of `back` that lies behind one of `front`.
+fn flipped(cell: IVec2, front: &Surface, back: &Surface) -> IVec2 {
+    let mut middle = front.middle(cell);
+    let axis = usize::from(matches!(front.side, Side::Up | Side::Down));
+    middle[axis] = 1.0 - middle[axis];
+    (middle * back.size.as_dvec2()).as_ivec2()
+}

@@ -1,0 +1,83 @@
+//! A face as a small upright picture: its cells, the pixels under them, and where they are in space.
+
+use bbmcp_protocol::{Cube, Side};
+use bbmcp_scene::glam::{DAffine3, DVec2, DVec3, IVec2, UVec2};
+use bbmcp_scene::{Bounds, Quad, inflated};
+
+use crate::Id;
+use crate::sheet::{Area, Sheet};
+
+/// Cells count from the top left, seen from outside. From above north is at the top, from below south.
+pub(super) struct Surface {
+    /// None for a whole image.
+    pub cube: Option<Id>,
+    pub side: Side,
+    pub size: IVec2,
+    /// Before any rotation, in the coordinates that the cube was given in. Its UVs are pixels.
+    pub local: Quad,
+    pub world: Quad,
+    /// The cube has no thickness behind this face.
+    pub is_sheet: bool,
+    pub area: Area,
+}
+
+impl Surface {
+    pub fn of_face(id: Id, cube: &Cube, side: Side, sheet: Sheet, transform: &DAffine3) -> Self {
+        let patch = sheet.patch(cube, side);
+        let (area, shape) = (patch.area(), inflated(cube));
+        let rotation = if cube.box_uv { 0 } else { cube.face(side).rotation };
+        let pixels = patch.stretched_over(area).to_uv(DVec2::ONE);
+        let [local, world] =
+            [&DAffine3::IDENTITY, transform].map(|to| Quad::of_box(&shape, side, pixels, rotation, to));
+        let size = if rotation % 180 == 90 { UVec2::new(area.size.y, area.size.x) } else { area.size };
+        let is_sheet = shape.size().dot(local.normal).abs() <= 0.05;
+        Self { cube: Some(id), side, size: size.as_ivec2(), local, world, is_sheet, area }
+    }
+
+    /// The image as the south side of something as many units large as it has pixels.
+    pub fn of_image(size: UVec2) -> Self {
+        let far = size.as_dvec2();
+        let shape = Bounds { min: DVec3::ZERO, max: far.extend(0.0) };
+        let quad = Quad::of_box(&shape, Side::South, [0.0, 0.0, far.x, far.y], 0, &DAffine3::IDENTITY);
+        Self {
+            cube: None,
+            side: Side::South,
+            size: size.as_ivec2(),
+            local: quad,
+            world: quad,
+            is_sheet: true,
+            area: Area::whole(size),
+        }
+    }
+
+    pub fn cell_count(&self) -> usize {
+        self.size.as_i64vec2().element_product() as usize
+    }
+
+    /// Row by row.
+    pub fn cells(&self) -> impl Iterator<Item = IVec2> + use<> {
+        let size = self.size;
+        (0..size.y).flat_map(move |y| (0..size.x).map(move |x| IVec2::new(x, y)))
+    }
+
+    pub fn index(&self, cell: IVec2) -> usize {
+        cell.y as usize * self.size.x as usize + cell.x as usize
+    }
+
+    /// A cell's middle as a fraction of the face, for `Quad::point`.
+    pub fn middle(&self, cell: IVec2) -> DVec2 {
+        (cell.as_dvec2() + 0.5) / self.size.as_dvec2()
+    }
+
+    /// None if it lies off an image of this size.
+    pub fn pixel(&self, cell: IVec2, size: UVec2) -> Option<UVec2> {
+        UVec2::try_from(self.local.uv(self.middle(cell)).floor().as_ivec2())
+            .ok()
+            .filter(|pixel| pixel.cmplt(size).all())
+    }
+
+    /// Model units to a cell.
+    pub fn pitch(&self) -> f64 {
+        (self.local.area() / self.cell_count() as f64).sqrt().max(1e-6)
+    }
+}

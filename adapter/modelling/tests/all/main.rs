@@ -1,0 +1,8 @@
+//! Both back ends share this crate, so comparing them cannot find its faults. These tests state the results.
+
+mod batch;
+mod editing;
+mod layout;
+mod painting;
+mod project;
+mod properties;

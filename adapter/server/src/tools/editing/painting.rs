@@ -1,0 +1,171 @@
+//! Laying out and painting textures.
+
+use bbmcp_modelling::{
+    PackOptions, Targets, Which,
+    paint::{Colour, Job, Stroke},
+};
+use bbmcp_protocol::{Error, Read};
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{
+    Editing,
+    pixels::{load_pixels, refuse_stranding},
+    project::read_picture,
+    with_picture,
+};
+use crate::{
+    Result,
+    call::Call,
+    reply::{Reply, count},
+    tool::{Effect, Tool},
+};
+
+/// Lays faces out on a texture without overlap, growing it as needed. Paint moves along, in every open texture
+/// of that layout. `paint_texture` places new cubes by itself. Moves all cubes, or `only_new` ones, or `target`.
+/// `density`: pixels per unit, 1..16 (default: as now). `box_uv` switches the mode. Mirror images and painted
+/// duplicates share pixels unless `share` is false. `shrink` allows a smaller texture. `strand` goes ahead although
+/// a variant on disk has the old layout.
+#[derive(Deserialize, JsonSchema)]
+pub struct PackUv {
+    texture: Option<String>,
+    target: Option<Targets>,
+    #[serde(default)]
+    only_new: bool,
+    #[schemars(range(min = 1, max = 16))]
+    density: Option<u32>,
+    box_uv: Option<bool>,
+    share: Option<bool>,
+    #[serde(default)]
+    shrink: bool,
+    #[serde(default)]
+    strand: bool,
+}
+
+impl Tool for PackUv {
+    const NAME: &'static str = "pack_uv";
+    const EFFECT: Effect = Effect::Edit;
+
+    async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
+        let which = match (&self.target, self.only_new) {
+            (Some(_), true) => return Err(Error::invalid("only_new", "Give either this or target.")),
+            (Some(targets), false) => Which::These(targets.clone()),
+            (None, true) => Which::New,
+            (None, false) => Which::All,
+        };
+        if self.shrink && !matches!(which, Which::All) {
+            return Err(Error::invalid("shrink", "Needs all cubes to move, so no target or only_new."));
+        }
+        let mut editing = Editing::start(call, Read::model()).await?;
+        let draft = &mut editing.draft;
+        let texture = draft.choose_or_add_texture(self.texture.as_deref(), &self.target)?;
+        load_pixels(call, draft, draft.sharing_layout(&texture)).await?;
+        if draft.textures().count() == 1
+            && draft.texture(&texture).path.is_none()
+            && draft.ensure_pixels(&texture)?
+        {
+            draft.note("The new texture is transparent until paint_texture paints it.");
+        }
+        let Self { density, box_uv, shrink, .. } = self;
+        let report = draft.pack(
+            &texture,
+            &which,
+            PackOptions { density, box_uv, share: self.share != Some(false), shrink },
+        )?;
+        if !self.strand {
+            refuse_stranding(call, draft, "pass strand: true").await?;
+        }
+        let (name, [width, height]) = (&draft.texture(&texture).name, report.size);
+        let summary = format!("Placed {} on {name:?}, {width}×{height}.", count(report.placed, "cube"));
+        let mut result = json!(report);
+        result["texture"] = json!(name);
+        editing.commit(call, "Pack UV", summary, result).await
+    }
+}
+
+/// Paints by cube and face; strokes go on in order. It makes the texture and places new cubes on it as needed
+/// (`density`: pixels per unit, default 1). Each stroke takes `target` (default all; a cube, "leg_*", or "head/*"
+/// for all in a bone), `faces`, `within` (a box x1,y1,z1,x2,y2,z2 in cube coordinates) and `frame` (adds frames).
+/// Colours: "#rrggbb", with alpha, "#rrggbb-1" or "+1" (a shade darker, lighter), "transparent". By `op`:
+/// - coat: color, shaded and grained as `material`; contrast=1, seed
+/// - gradient: fades the paint (or from_color) into color, `toward`=down, over the last `amount`=1 of the targets
+/// - noise: patches of color (default a darker shade) on amount=0.25; scale=2.5 units, [9,4,1.5] makes stripes
+/// - rect (outline), line: color, at, to
+/// - grid: rows of characters from `palette` {character: colour}, at; "." leaves a pixel
+/// - stamp: the PNG at path, crop [x,y,w,h], fitted to at..to
+/// - recolor: from_color and its shades (amount=0.2; default all paint) become color's
+///
+/// `at` and `to` are [x,y] pixels of a face seen from outside, 0,0 top left, -1 the last; default its corners.
+/// On up, the front (north) is at the top. line, grid and stamp default to north, and like rect are exact unless
+/// given a material. `mirror` adds the left-right mirror image (east onto west too). `spread`: each face (default),
+/// across all targets as one picture, or through them onto every side (from south: for an extrude's rows).
+/// `variant` paints a copy with that name. `whole_image`, or a model without cubes, paints the image as one face;
+/// `texture` "#side" picks a Java variable.
+#[derive(Deserialize, JsonSchema)]
+pub struct PaintTexture {
+    #[schemars(length(min = 1))]
+    strokes: Vec<Stroke>,
+    palette: Option<IndexMap<String, Colour>>,
+    texture: Option<String>,
+    variant: Option<String>,
+    #[serde(default)]
+    whole_image: bool,
+    #[schemars(range(min = 1, max = 16))]
+    density: Option<u32>,
+    /// Attach a small picture of the model.
+    #[serde(default)]
+    picture: bool,
+}
+
+impl Tool for PaintTexture {
+    const NAME: &'static str = "paint_texture";
+    const EFFECT: Effect = Effect::Edit;
+
+    async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
+        self.strokes
+            .iter()
+            .enumerate()
+            .try_for_each(|(index, stroke)| stroke.check(&format!("strokes.{index}")))?;
+        let Self { strokes, whole_image, density, .. } = self;
+        let mut job = Job {
+            strokes,
+            palette: self.palette.unwrap_or_default(),
+            whole_image,
+            density,
+            ..Job::default()
+        };
+        for (index, stroke) in job.strokes.iter().enumerate() {
+            if let Some(path) = stroke.path.as_ref().filter(|path| !job.references.contains_key(*path)) {
+                let picture = read_picture(call, path.clone(), &format!("strokes.{index}.path")).await?;
+                job.references.insert(path.clone(), picture.pixels);
+            }
+        }
+        let mut editing = Editing::start(call, Read::model()).await?;
+        let draft = &mut editing.draft;
+        let mut texture = draft.choose_or_add_texture(
+            self.texture.as_deref(),
+            job.strokes.iter().flat_map(|stroke| &stroke.target),
+        )?;
+        let needed =
+            if draft.has_new_cubes() { draft.sharing_layout(&texture) } else { vec![texture.clone()] };
+        load_pixels(call, draft, needed).await?;
+        if let Some(name) = &self.variant {
+            texture = draft.duplicate_texture(&texture, name)?;
+        }
+        let report = draft.paint(&texture, &job)?;
+        refuse_stranding(call, draft, "first call pack_uv with only_new and strand").await?;
+        if self.picture && !draft.is_drawn(&texture) {
+            draft.note(
+                "The picture has the texture that is shown; manage_texture's show switches to this one.",
+            );
+        }
+        let name = &draft.texture(&texture).name;
+        let summary = format!("Changed {} of {name:?}.", count(report.pixels_changed, "pixel"));
+        let mut result = json!(report);
+        result["texture"] = json!(name);
+        let reply = editing.commit(call, "Paint texture", summary, result).await?;
+        Ok(with_picture(call, reply, self.picture).await)
+    }
+}
