@@ -7,15 +7,15 @@ use bbmcp_protocol::{Channel, Cube, Finding, Severity, Side};
 
 use crate::model::Model;
 
-/// The findings of one check.
-struct Findings<'a> {
-    check_id: &'static str,
-    all: &'a mut Vec<Finding>,
-}
+/// As in Blockbench's own list, for each check and severity.
+const MOST_FINDINGS: usize = 100;
 
-impl Findings<'_> {
+#[derive(Default)]
+struct Findings(Vec<(Severity, String)>);
+
+impl Findings {
     fn add(&mut self, severity: Severity, message: String) {
-        self.all.push(Finding { severity, message, check_id: self.check_id.to_owned() });
+        self.0.push((severity, message));
     }
 }
 
@@ -32,7 +32,16 @@ pub fn run(model: &Model) -> Vec<Finding> {
     ];
     let mut all = Vec::new();
     for (check_id, _, check) in checks.into_iter().filter(|(_, applies, _)| *applies) {
-        check(model, &mut Findings { check_id, all: &mut all });
+        let mut findings = Findings::default();
+        check(model, &mut findings);
+        for severity in [Severity::Error, Severity::Warning] {
+            let found = findings.0.extract_if(.., |(of, _)| *of == severity).take(MOST_FINDINGS);
+            all.extend(found.map(|(_, message)| Finding {
+                severity,
+                message,
+                check_id: check_id.to_owned(),
+            }));
+        }
     }
     all
 }

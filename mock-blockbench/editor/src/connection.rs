@@ -82,7 +82,7 @@ impl Mock {
                 () = &mut hung_up => return,
                 frame = socket.next() => match frame {
                     Some(Frame::Request(request)) => self.with(|editor| editor.receive(request)),
-                    Some(Frame::Clients(clients)) => self.with(|editor| editor.set_clients(clients)),
+                    Some(Frame::Clients(clients)) => self.with(|editor| editor.set_clients(&clients)),
                     Some(_) => {}
                     None => return,
                 },

@@ -29,17 +29,9 @@ mod handle;
 mod ids;
 mod model;
 mod paths;
+mod refuse;
 mod scope;
 mod tab;
 
-use bbmcp_protocol::{Error, ErrorCode};
-
 pub use connection::Connection;
 pub use handle::{Mock, Person};
-
-fn not_simulated(what: &str) -> Error {
-    Error::new(
-        ErrorCode::FormatUnsupported,
-        format!("The mock does not simulate {what}. Use Blockbench itself."),
-    )
-}

@@ -1,24 +1,26 @@
 //! Paths as text: either slash separates, and `.` and `..` are resolved without asking the disk.
 
-/// Splits off `/`, a drive such as `C:/`, or a share such as `//host/share/`.
-fn split_root(path: &str) -> (&str, &str) {
+use unicode_normalization::UnicodeNormalization;
+
+/// Splits off a drive such as `C:`, a share such as `//host/share`, or the nothing before a first slash.
+fn split_root(path: &str) -> Option<(&str, &str)> {
+    let share = path.strip_prefix("//").and_then(|rest| {
+        let mut names = rest.split('/').map(str::len);
+        let (host, share) = (names.next()?, names.next()?);
+        (host > 0 && share > 0).then_some(host + share + 3)
+    });
     let length = match path.as_bytes() {
-        [b'/', b'/', first, ..] if *first != b'/' => {
-            path.match_indices('/').nth(3).map_or(path.len(), |(at, _)| at + 1)
-        }
-        [b'/', ..] => 1,
-        [drive, b':', b'/', ..] if drive.is_ascii_alphabetic() => 3,
-        _ => 0,
+        [b'/', ..] => share.unwrap_or(0),
+        [drive, b':'] | [drive, b':', b'/', ..] if drive.is_ascii_alphabetic() => 2,
+        _ => return None,
     };
-    path.split_at(length)
+    Some(path.split_at(length))
 }
 
-/// The absolute path that `path` means in the folder `base`; none if both are relative.
-pub fn resolve(base: &str, path: &str) -> Option<String> {
+/// The plain spelling of an absolute path; none for a relative one. Only a root ends in a slash.
+pub fn absolute(path: &str) -> Option<String> {
     let path = path.trim().replace('\\', "/");
-    let joined =
-        if split_root(&path).0.is_empty() && !base.is_empty() { format!("{base}/{path}") } else { path };
-    let (root, rest) = split_root(&joined);
+    let (root, rest) = split_root(&path)?;
     let mut segments = Vec::new();
     for segment in rest.split('/') {
         match segment {
@@ -27,19 +29,30 @@ pub fn resolve(base: &str, path: &str) -> Option<String> {
             name => segments.push(name),
         }
     }
-    (!root.is_empty()).then(|| format!("{root}{}", segments.join("/")))
+    Some(format!("{root}/{}", segments.join("/")))
 }
 
-pub fn is_root(path: &str) -> bool {
-    split_root(path).1.is_empty()
+/// What `path` means in the absolute folder `base`.
+pub fn resolve(base: &str, path: &str) -> String {
+    absolute(path).or_else(|| absolute(&format!("{base}/{}", path.trim()))).unwrap_or_default()
 }
 
-/// The segments of `path` below `root`, if it lies there.
-pub fn below<'a>(root: &str, path: &'a str) -> Option<Vec<&'a str>> {
-    match path.strip_prefix(root)? {
-        "" => Some(Vec::new()),
-        rest => Some(rest.strip_prefix('/')?.split('/').collect()),
-    }
+/// Whether this system takes the absolute path for one, and not for a name in its working directory.
+pub fn is_native(path: &str) -> bool {
+    cfg!(windows) != (path.starts_with('/') && !path.starts_with("//"))
+}
+
+/// The form under which file systems that ignore case and the encoding of accents see one name.
+pub fn folded(name: &str) -> String {
+    name.nfc().collect::<String>().to_lowercase()
+}
+
+/// Whether Windows would give the name a meaning of its own.
+pub fn is_reserved(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default().trim_end_matches(' ').to_ascii_uppercase();
+    let is_port =
+        matches!(stem.as_bytes(), [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9']);
+    is_port || ["CON", "PRN", "AUX", "NUL"].contains(&stem.as_str()) || name.contains([':', '\0'])
 }
 
 pub fn folder(path: &str) -> &str {

@@ -2,20 +2,21 @@
 
 use std::collections::VecDeque;
 
-use bbmcp_protocol::{Edit, Error, ErrorCode, Read, Snapshot, Tab, Uuid};
-use serde_json::json;
+use bbmcp_protocol::{Edit, Error, Read, Snapshot, Tab, Uuid};
+use serde_json::Value;
 
-use crate::model::{Change, Model, ReadImage};
+use crate::codecs::bbmodel;
+use crate::files::Directory;
+use crate::model::{Change, Model};
+use crate::refuse;
 
 /// The default of Blockbench's "Undo limit" setting.
 const UNDO_LIMIT: usize = 256;
 
-/// A client's id, or none for the person.
-pub type Author = Option<String>;
-
 struct Step {
     label: String,
-    author: Author,
+    /// A client's id, or none for the person.
+    author: Option<String>,
     /// What takes the step back, or makes it again once it has been taken back.
     changes: Vec<Change>,
 }
@@ -31,8 +32,10 @@ pub struct OpenProject {
     pub model: Model,
     pub revision: u64,
     pub save_path: Option<String>,
-    /// A tool opened it since the plugin loaded, and no person has edited it: closing it loses nothing of theirs.
-    pub disposable: bool,
+    /// A command opened it since the plugin loaded.
+    pub made_by_call: bool,
+    /// The person has edited it since it was last saved.
+    pub has_persons_work: bool,
     done: VecDeque<Step>,
     undone: VecDeque<Step>,
 }
@@ -43,9 +46,10 @@ impl OpenProject {
         Self {
             tab,
             model,
-            revision: 0,
+            revision: 1,
             save_path: None,
-            disposable: false,
+            made_by_call: false,
+            has_persons_work: false,
             done: VecDeque::new(),
             undone: VecDeque::new(),
         }
@@ -55,55 +59,64 @@ impl OpenProject {
         Snapshot { tab: self.tab.clone(), revision: self.revision, ..self.model.read(read) }
     }
 
+    /// As a `.bbmodel` that names linked files relative to `destination`, or absolutely without one.
+    pub fn file(&self, destination: Option<&str>) -> Value {
+        bbmodel::save(&self.model, &self.tab.name, destination)
+    }
+
+    pub fn mark_saved(&mut self, saved: bool) {
+        self.tab.saved = saved;
+        self.has_persons_work &= !saved;
+    }
+
+    /// Without a `client`, it is the person's edit.
     pub fn edit(
         &mut self,
-        author: Author,
+        client: Option<&str>,
         label: String,
         edits: Vec<Edit>,
-        read_image: ReadImage,
+        directory: &Result<Directory, Error>,
     ) -> Result<(), Error> {
-        let changes = self.model.apply(edits, read_image)?;
-        self.note_change(&author);
+        let changes = self.model.apply(edits, directory)?;
+        self.note_change();
+        self.has_persons_work |= client.is_none();
         self.undone.clear();
-        self.done.push_back(Step { label, author, changes });
+        self.done.push_back(Step { label, author: client.map(str::to_owned), changes });
         if self.done.len() > UNDO_LIMIT {
             self.done.pop_front();
         }
         Ok(())
     }
 
-    fn note_change(&mut self, author: &Author) {
+    fn note_change(&mut self) {
         self.revision += 1;
         self.tab.saved = false;
-        self.disposable &= author.is_some();
     }
 
     /// Undoes or redoes `steps` steps, or none. The person may take anybody's, a client only its own.
     pub fn travel(
         &mut self,
-        author: &Author,
+        client: Option<&str>,
         direction: Direction,
-        steps: usize,
+        steps: u32,
     ) -> Result<Vec<String>, Error> {
         let (from, to, verb) = match direction {
             Direction::Undo => (&mut self.done, &mut self.undone, "undo"),
             Direction::Redo => (&mut self.undone, &mut self.done, "redo"),
         };
-        let blocker = from.iter().rev().take(steps).find(|step| author.is_some() && step.author != *author);
-        if let Some(Step { label, .. }) = blocker {
-            let message = format!("Cannot {verb} \"{label}\": a person or another client made it.");
-            return Err(Error::new(ErrorCode::UndoBlocked, message).with(json!({"step": label})));
+        let steps = steps as usize;
+        let is_foreign = |step: &&Step| client.is_some() && step.author.as_deref() != client;
+        if let Some(step) = from.iter().rev().take(steps).find(is_foreign) {
+            return Err(refuse::foreign_step(verb, &step.label));
         }
-        let Some(remaining) = from.len().checked_sub(steps) else {
-            let message = format!("There are only {} steps to {verb}.", from.len());
-            return Err(Error::new(ErrorCode::NotFound, message));
-        };
+        let remaining =
+            from.len().checked_sub(steps).ok_or_else(|| refuse::too_few_steps(verb, from.len()))?;
         let mut labels = Vec::new();
         for step in from.drain(remaining..).rev() {
             labels.push(step.label.clone());
             to.push_back(Step { changes: self.model.revert(step.changes), ..step });
         }
-        self.note_change(author);
+        self.note_change();
         Ok(labels)
     }
 }

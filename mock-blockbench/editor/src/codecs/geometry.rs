@@ -9,7 +9,7 @@ use super::bbmodel::Fields;
 use super::visible_bounds::visible_bounds;
 use super::{always, present, unless_default, when};
 use crate::model::{Element, Model};
-use crate::not_simulated;
+use crate::refuse::not_simulated;
 
 pub fn export(model: &Model) -> Result<String, Error> {
     let (outliner, settings) = (&model.outliner, &model.settings);

@@ -22,7 +22,7 @@ pub struct Calls {
 impl Calls {
     pub fn heard(&mut self, client: &str, call: u64) {
         if !self.known_from.contains_key(client) {
-            self.known_from.insert(client.to_owned(), call);
+            self.known_from.insert(client.to_owned(), call + 1);
         }
     }
 

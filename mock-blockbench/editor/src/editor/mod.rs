@@ -1,23 +1,21 @@
 //! Blockbench with the plugin loaded: requests come in, replies go out.
 
 mod calls;
+mod clients;
 mod commands;
 mod person;
 mod tabs;
 
-use std::collections::HashMap;
-use std::time::Duration;
-
 use bbmcp_link::{Sender, now_ms};
-use bbmcp_protocol::limits::CLIENT_GRACE_MS;
-use bbmcp_protocol::{
-    Backend, Command, EditorInfo, Error, ErrorCode, Frame, GECKOLIB_FORMAT, JAVA_FORMAT, Outcome, Reply,
-    Request,
-};
-use tokio::time::Instant;
 
-use crate::Person;
+use bbmcp_protocol::{
+    Backend, Command, EditorInfo, Frame, GECKOLIB_FORMAT, JAVA_FORMAT, Outcome, Reply, Request,
+};
+use serde_json::{Map, Value};
+
+use crate::files::DiskFault;
 use crate::scope::Scopes;
+use crate::{Person, refuse};
 use calls::Calls;
 use tabs::Tabs;
 
@@ -30,11 +28,11 @@ pub struct Editor {
     tabs: Tabs,
     scopes: Scopes,
     calls: Calls,
-    /// Each with the time at which it left, if it has.
-    clients: HashMap<String, Option<Instant>>,
     socket: Option<Sender>,
     has_geckolib: bool,
     timeline_plays: bool,
+    /// Strikes the next write.
+    disk_fault: Option<DiskFault>,
 }
 
 impl Editor {
@@ -44,7 +42,7 @@ impl Editor {
             tabs: Tabs::default(),
             scopes: Scopes::default(),
             calls: Calls::default(),
-            clients: HashMap::new(),
+            disk_fault: None,
             socket: None,
             has_geckolib: true,
             timeline_plays: false,
@@ -69,44 +67,48 @@ impl Editor {
 
     pub fn detach(&mut self) {
         self.socket = None;
-        self.set_clients(Vec::new());
+        self.set_clients(&[]);
     }
 
     pub fn is_attached(&self) -> bool {
         self.socket.is_some()
     }
 
-    /// A client that has been away for too long loses its scope.
-    pub fn set_clients(&mut self, attached: Vec<String>) {
-        let grace = Duration::from_millis(CLIENT_GRACE_MS.into());
-        for (client, _) in
-            self.clients.extract_if(|_, left| left.get_or_insert_with(Instant::now).elapsed() > grace)
-        {
-            self.scopes.forget(&client);
-        }
-        self.clients.extend(attached.into_iter().map(|client| (client, None)));
+    pub fn set_clients(&mut self, attached: &[String]) {
+        self.sweep();
+        self.tabs.clients.set_attached(attached);
     }
 
-    fn has_sole_client(&self) -> bool {
-        self.clients.values().filter(|left| left.is_none()).count() <= 1
+    /// A client that has been away for too long loses its scope.
+    fn sweep(&mut self) {
+        for client in self.tabs.clients.sweep() {
+            let proposal = self.scopes.expire(&client);
+            self.cut_short(proposal);
+        }
     }
 
     pub fn receive(&mut self, request: Request) {
         let (client, call) = (request.client.as_str(), request.call);
+        self.sweep();
+        self.tabs.clients.heard_from(client);
         self.calls.heard(client, call);
         if let Some(earlier) = self.calls.outcome(client, call) {
             return earlier.cloned().into_iter().for_each(|outcome| self.reply(client, call, outcome));
         }
         let Ok(command) = serde_json::from_str::<Command>(request.command.get()) else {
-            let error = Error::new(ErrorCode::UnsupportedCommand, "The plugin does not know this command.");
+            let named = serde_json::from_str::<Map<String, Value>>(request.command.get()).unwrap_or_default();
+            let error = refuse::unknown_command(named.keys().next().map_or("", String::as_str));
             return self.reply(client, call, Outcome::Error(error));
         };
         if command.mutates() {
             self.calls.begin(client, call);
         }
         let outcome = if now_ms() > request.deadline_ms {
-            Err(Error::new(ErrorCode::Timeout, "The command expired before Blockbench could start it."))
+            Err(refuse::expired())
         } else {
+            if request.project.is_some() {
+                self.tabs.clients.set_project(client, request.project.as_ref());
+            }
             self.carry_out(&request, command)
         };
         match outcome {

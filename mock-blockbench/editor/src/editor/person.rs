@@ -2,18 +2,18 @@
 
 use std::path::Path;
 
-use bbmcp_protocol::{Cube, Edit, Error, ErrorCode, Outcome, PersonAction, Vec3};
+use bbmcp_protocol::{Cube, Edit, Error, ErrorCode, Outcome, PersonAction, Vec3, json};
 use serde_json::Value;
 
 use super::Editor;
 use super::calls::Calls;
-use super::commands::image_reader;
+
 use crate::codecs::bbmodel;
-use crate::files::Directory;
+
 use crate::model::Model;
 use crate::scope::Proposal;
 use crate::tab::{Direction, OpenProject};
-use crate::{Person, ids};
+use crate::{Person, ids, refuse};
 
 fn impossible(message: String) -> Error {
     Error::new(ErrorCode::NotFound, message)
@@ -26,7 +26,7 @@ impl Editor {
 
     pub fn project_file(&self) -> Option<Value> {
         let project = &self.tabs.open[self.tabs.selected()?];
-        serde_json::from_str(&bbmodel::text(bbmodel::save(&project.model, &project.tab.name, None))).ok()
+        serde_json::from_str(&json::compact(&project.file(project.save_path.as_deref()))).ok()
     }
 
     pub fn act(&mut self, action: PersonAction) -> Result<(), Error> {
@@ -41,28 +41,31 @@ impl Editor {
             PersonAction::ReloadPlugin => self.reload(),
             PersonAction::EnableGeckolib(enabled) => self.has_geckolib = enabled,
             // With nothing to take back, the keys do nothing.
-            PersonAction::Undo => drop(self.selected()?.travel(&None, Direction::Undo, 1)),
-            PersonAction::Redo => drop(self.selected()?.travel(&None, Direction::Redo, 1)),
+            PersonAction::Undo => drop(self.selected()?.travel(None, Direction::Undo, 1)),
+            PersonAction::Redo => drop(self.selected()?.travel(None, Direction::Redo, 1)),
             PersonAction::SwitchTab(name) => {
                 let index = self.tabs.open.iter().position(|project| project.tab.name == name);
                 self.tabs
-                    .select(index.ok_or_else(|| impossible(format!("No tab is named {name:?}.")))?, true);
+                    .select_as_person(index.ok_or_else(|| impossible(format!("No tab is named {name:?}.")))?);
             }
             PersonAction::SwitchTabAt(index) => {
                 self.tabs.open.get(index).ok_or_else(|| impossible(format!("There is no tab {index}.")))?;
-                self.tabs.select(index, true);
+                self.tabs.select_as_person(index);
             }
             PersonAction::NewTab { format, name } => {
-                self.tabs.add(OpenProject::new(ids::fresh(), name, Model::new(self.format(&format)?)), true);
+                self.tabs.add_as_person(OpenProject::new(
+                    ids::fresh(),
+                    name,
+                    Model::new(self.format(&format)?),
+                ));
             }
             PersonAction::OpenProject(own) => self.open_own(*own)?,
             PersonAction::SetTab { name, saved } => {
-                let tab = &mut self.selected()?.tab;
-                (tab.name, tab.saved) = (name, saved);
+                let project = self.selected()?;
+                project.tab.name = name;
+                project.mark_saved(saved);
             }
-            PersonAction::CloseTab => {
-                drop(self.tabs.close(self.tabs.selected().ok_or_else(Error::no_project)?))
-            }
+            PersonAction::CloseTab => drop(self.tabs.close_as_person()?),
             PersonAction::MoveCube { name, by } => self.move_cube(&name, by)?,
             PersonAction::Edit(edits) => self.edit("Edit", edits)?,
             PersonAction::PlayTimeline(plays) => self.timeline_plays = plays,
@@ -87,9 +90,13 @@ impl Editor {
         }
     }
 
-    fn cut_short(&mut self, proposal: Option<Proposal>) {
+    pub(super) fn cut_short(&mut self, proposal: Option<Proposal>) {
         if let Some(proposal) = proposal {
-            self.reply(&proposal.client, proposal.call, Outcome::Error(proposal.superseded()));
+            self.reply(
+                &proposal.client,
+                proposal.call,
+                Outcome::Error(refuse::proposal_superseded(&proposal.path)),
+            );
         }
     }
 
@@ -97,7 +104,7 @@ impl Editor {
         let proposal = self.scopes.reload();
         self.cut_short(proposal);
         self.calls = Calls::default();
-        self.tabs.open.iter_mut().for_each(|project| project.disposable = false);
+        self.tabs.reload();
         self.detach();
     }
 
@@ -105,17 +112,13 @@ impl Editor {
         self.tabs.selected().map(|index| &mut self.tabs.open[index]).ok_or_else(Error::no_project)
     }
 
-    fn open_own(&mut self, own: bbmcp_protocol::OpenProject) -> Result<(), Error> {
+    fn open_own(&mut self, mut own: bbmcp_protocol::OpenProject) -> Result<(), Error> {
+        bbmcp_formats::bbmodel::upgrade(&mut own.project);
         let format = self.format(own.project["meta"]["model_format"].as_str().unwrap_or_default())?;
-        let mut model = bbmodel::open(format, &own.project, |_| None)?;
-        for (stored, listed) in
-            model.textures.iter_mut().zip(bbmodel::Fields::of(&own.project).objects("textures"))
-        {
-            stored.texture.path = listed.text("path").filter(|path| !path.is_empty());
-        }
+        let model = bbmodel::open(format, &own.project, None)?;
         let mut project = OpenProject::new(ids::fresh(), own.name, model);
         (project.tab.saved, project.save_path) = (own.saved, own.save_path);
-        self.tabs.add(project, true);
+        self.tabs.add_as_person(project);
         Ok(())
     }
 
@@ -129,8 +132,7 @@ impl Editor {
     }
 
     fn edit(&mut self, label: &str, edits: Vec<Edit>) -> Result<(), Error> {
-        let no_files: Result<Directory, _> =
-            Err(Error::invalid("image", "A person's edit brings its pixels as `png`."));
-        self.selected()?.edit(None, label.to_owned(), edits, &image_reader(no_files))
+        let no_files = Err(Error::invalid("image", "A person's edit brings its pixels as `png`."));
+        self.selected()?.edit(None, label.to_owned(), edits, &no_files)
     }
 }

@@ -1,64 +1,113 @@
-//! The tab bar, and which tab a command is about.
+//! The tab bar: which tab a command works in, and what the person sees afterwards.
 
-use bbmcp_protocol::{Error, ErrorCode, Request, Uuid};
+use bbmcp_protocol::{Error, Request, Tab};
 use serde_json::json;
 
+use super::clients::Clients;
+use crate::refuse;
 use crate::tab::OpenProject;
 
 #[derive(Default)]
 pub struct Tabs {
     pub open: Vec<OpenProject>,
+    pub clients: Clients,
     selected: Option<usize>,
-    /// The person, and not a command, selected it.
-    chosen_by_person: bool,
+    /// A command, and not the person, selected it.
+    chosen_by_call: bool,
 }
 
 impl Tabs {
-    pub fn position(&self, uuid: &str) -> Option<usize> {
-        self.open.iter().position(|project| project.tab.uuid == uuid)
-    }
-
     pub fn selected(&self) -> Option<usize> {
         self.selected
     }
 
-    pub fn select(&mut self, index: usize, by_person: bool) {
-        (self.selected, self.chosen_by_person) = (Some(index), by_person);
+    pub fn select_as_person(&mut self, index: usize) {
+        self.chosen_by_call &= self.selected == Some(index);
+        self.selected = Some(index);
     }
 
-    pub fn add(&mut self, project: OpenProject, by_person: bool) {
+    pub fn add_as_person(&mut self, project: OpenProject) {
         self.open.push(project);
-        self.select(self.open.len() - 1, by_person);
+        self.select_as_person(self.open.len() - 1);
     }
 
-    /// Closing the selected tab selects the one before it.
-    pub fn close(&mut self, index: usize) -> OpenProject {
-        let closed = self.open.remove(index);
-        let shifted = |selected: usize| if selected >= index { selected.saturating_sub(1) } else { selected };
-        self.selected = self.selected.map(shifted).filter(|_| !self.open.is_empty());
+    pub fn close_as_person(&mut self) -> Result<Tab, Error> {
+        self.chosen_by_call = false;
+        Ok(self.remove(self.selected.ok_or_else(Error::no_project)?))
+    }
+
+    /// A new load of the plugin knows no client, and takes all that it finds for the person's.
+    pub fn reload(&mut self) {
+        (self.clients, self.chosen_by_call) = (Clients::default(), false);
+        self.open.iter_mut().for_each(|project| project.made_by_call = false);
+    }
+
+    /// The tab that a request is about.
+    pub fn current(&mut self, request: &Request) -> Result<&mut OpenProject, Error> {
+        let index = self.index_for(request)?;
+        Ok(self.visit(&request.client, index))
+    }
+
+    pub fn select(&mut self, client: &str, uuid: &str) -> Result<&mut OpenProject, Error> {
+        let index = self.position(uuid).ok_or_else(|| refuse::no_tab(uuid))?;
+        Ok(self.visit(client, index))
+    }
+
+    pub fn add(&mut self, client: &str, mut project: OpenProject) -> &mut OpenProject {
+        project.made_by_call = true;
+        self.open.push(project);
+        self.visit(client, self.open.len() - 1)
+    }
+
+    pub fn close(&mut self, request: &Request) -> Result<Tab, Error> {
+        let index = self.index_for(request)?;
+        let project = &self.open[index];
+        if !project.tab.saved && (!project.made_by_call || project.has_persons_work) {
+            return Err(refuse::unsaved_tab(&project.tab.name));
+        }
+        self.visit(&request.client, index);
+        self.chosen_by_call |= self.selected == Some(index);
+        self.clients.set_project(&request.client, None);
+        Ok(self.remove(index))
+    }
+
+    /// The tab that moves into the place of the selected one is selected.
+    fn remove(&mut self, index: usize) -> Tab {
+        let closed = self.open.remove(index).tab;
+        let shifted = self.selected.map(|selected| selected - usize::from(selected > index));
+        self.selected = shifted.min(self.open.len().checked_sub(1));
         closed
     }
 
-    /// The tab that a request is about, if any is open.
-    pub fn target(&mut self, request: &Request, sole_client: bool) -> Result<Option<usize>, Error> {
-        let Some(wanted) = &request.project else { return Ok(self.selected) };
-        match self.position(wanted) {
-            own if own.is_some() && own == self.selected => Ok(own),
-            _ if sole_client && request.follow => Ok(self.selected),
-            Some(own) if !sole_client => {
-                if !self.chosen_by_person {
-                    self.selected = Some(own);
-                }
-                Ok(Some(own))
-            }
-            None if !sole_client || self.selected.is_none() => Ok(None),
-            _ => Err(self.changed(wanted)),
-        }
+    fn position(&self, uuid: &str) -> Option<usize> {
+        self.open.iter().position(|project| project.tab.uuid == uuid)
     }
 
-    fn changed(&self, wanted: &Uuid) -> Error {
-        let tab = |index: Option<usize>| index.map(|index| &self.open[index].tab);
-        let details = json!({"expected": tab(self.position(wanted)), "current": tab(self.selected)});
-        Error::new(ErrorCode::ProjectChanged, "A person switched tabs.").with(details)
+    /// Selects the tab, unless several clients are at work and the person chose another.
+    fn visit(&mut self, client: &str, index: usize) -> &mut OpenProject {
+        let keeps_persons_tab =
+            self.selected.is_some() && !self.chosen_by_call && !self.clients.is_sole(client);
+        if self.selected != Some(index) && !keeps_persons_tab {
+            (self.selected, self.chosen_by_call) = (Some(index), true);
+        }
+        self.clients.set_project(client, Some(&self.open[index].tab.uuid));
+        &mut self.open[index]
+    }
+
+    fn index_for(&self, Request { client, project, follow, .. }: &Request) -> Result<usize, Error> {
+        let selected = self.selected.ok_or_else(Error::no_project)?;
+        let (own, sole) =
+            (project.as_deref().and_then(|uuid| self.position(uuid)), self.clients.is_sole(client));
+        let shown = &self.open[selected].tab;
+        match (project, own) {
+            (_, Some(own)) if own == selected || self.chosen_by_call || !sole => Ok(own),
+            (None, _) if self.clients.is_anothers(client, &shown.uuid) => Err(Error::no_project()),
+            (Some(_), _) if !sole => Err(Error::no_project()),
+            (Some(uuid), _) if !follow => Err(refuse::tab_changed(
+                json!({"uuid": uuid, "name": own.map(|own| &self.open[own].tab.name)}),
+                json!({"uuid": shown.uuid, "name": shown.name}),
+            )),
+            _ => Ok(selected),
+        }
     }
 }

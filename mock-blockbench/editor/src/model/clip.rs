@@ -1,8 +1,8 @@
 //! A clip, and how its tracks find their groups.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use bbmcp_protocol::{BoneTrack, Channel, Clip, Group, Interpolation, Uuid};
+use bbmcp_protocol::{BoneTrack, Channel, Clip, EffectKind, Group, Interpolation, Uuid};
 
 use super::{Element, Kept, Model};
 use crate::ids;
@@ -13,24 +13,59 @@ pub struct StoredClip {
     pub clip: Clip,
     /// One for each of `clip.bones`.
     pub tracks: Vec<TrackState>,
-    /// For the first of `clip.effects`, if they came from a file.
-    pub kept_by_effect: Vec<Kept>,
+    /// By kind and the bits of the time.
+    pub kept_by_effect: BTreeMap<(EffectKind, u64), KeptEffect>,
     /// The animators of null objects and the like.
     pub other_animators: Kept,
     pub kept: Kept,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
+pub struct KeptEffect {
+    pub kept: Kept,
+    /// The sound or particle file that previews an effect, by the effect's name.
+    pub files: HashMap<String, String>,
+}
+
+#[derive(Clone, Default)]
 pub struct TrackState {
     /// The group's UUID, or one that no group has.
     pub key: Uuid,
     pub kept: Kept,
-    /// Channel after channel, if the keyframes came from a file.
-    pub kept_by_keyframe: Vec<Kept>,
+    /// By channel and the bits of the time.
+    pub kept_by_keyframe: HashMap<(Channel, u64), Kept>,
 }
 
 fn has_keyframes(track: &BoneTrack) -> bool {
     Channel::ALL.iter().any(|channel| !track.channel(*channel).is_empty())
+}
+
+impl StoredClip {
+    fn without_keyframes(&self) -> Self {
+        let mut kept = self.kept.clone();
+        kept.shift_remove("saved");
+        let (kept_by_effect, other_animators) = (self.kept_by_effect.clone(), self.other_animators.clone());
+        Self { kept, kept_by_effect, other_animators, ..Self::default() }
+    }
+}
+
+impl TrackState {
+    /// An unchanged track keeps everything. In another, a keyframe inherits from the one that stood at its time.
+    fn succeeded(&self, former: &BoneTrack, track: &BoneTrack) -> Self {
+        if former == track {
+            return self.clone();
+        }
+        let mut state = Self { key: self.key.clone(), ..Self::default() };
+        for channel in Channel::ALL {
+            for keyframe in track.channel(channel) {
+                let place = (channel, keyframe.time.to_bits());
+                let Some(mut kept) = self.kept_by_keyframe.get(&place).cloned() else { continue };
+                kept.retain(|key, _| key == "color" || key == "bezier_linked" && keyframe.handles.is_some());
+                state.kept_by_keyframe.insert(place, kept);
+            }
+        }
+        state
+    }
 }
 
 impl Model {
@@ -65,7 +100,12 @@ impl Model {
     pub(super) fn bind(&self, mut clip: Clip, former: Option<&StoredClip>) -> StoredClip {
         let mut bones = self.bones();
         clip.effects.sort_by(|a, b| a.kind.cmp(&b.kind).then(a.time.total_cmp(&b.time)));
-        let mut tracks = Vec::new();
+        let mut stored = former.map_or_else(StoredClip::default, StoredClip::without_keyframes);
+        let mut former_tracks: HashMap<_, _> = former
+            .iter()
+            .flat_map(|former| former.clip.bones.iter().zip(&former.tracks))
+            .map(|(track, state)| (&state.key, (track, state)))
+            .collect();
         for track in &mut clip.bones {
             for channel in Channel::ALL {
                 let keyframes = track.channel_mut(channel);
@@ -77,12 +117,15 @@ impl Model {
             }
             let group = bones.remove(&track.bone.to_lowercase());
             let key = group.map_or_else(ids::fresh, |group| group.uuid.clone());
-            tracks.push(TrackState { key, kept: Kept::new(), kept_by_keyframe: Vec::new() });
+            stored.tracks.push(match former_tracks.remove(&key) {
+                Some((former, state)) => state.succeeded(former, track),
+                None => TrackState { key, ..TrackState::default() },
+            });
         }
-        let (mut kept, other_animators) =
-            former.map(|former| (former.kept.clone(), former.other_animators.clone())).unwrap_or_default();
-        kept.shift_remove("saved");
-        StoredClip { clip, tracks, kept_by_effect: Vec::new(), other_animators, kept }
+        let times: BTreeSet<_> =
+            clip.effects.iter().map(|effect| (effect.kind, effect.time.to_bits())).collect();
+        stored.kept_by_effect.retain(|time, _| times.contains(time));
+        StoredClip { clip, ..stored }
     }
 
     /// The clip once its tracks have let go of a group that is about to be removed, if any followed it.

@@ -2,27 +2,28 @@
 
 use std::sync::Arc;
 
-use bbmcp_formats::java::DISPLAY_SLOTS;
 use bbmcp_protocol::limits::{MAX_ELEMENTS, MAX_GROUP_DEPTH};
-use bbmcp_protocol::{Clip, Cube, Edit, Error, ErrorCode, Group, Settings, Texture, TextureImage, Uuid};
+use bbmcp_protocol::{Clip, Cube, Edit, Error, Group, Texture, TextureImage, Uuid};
 use bbmcp_scene::derive_box_uv;
-use serde_json::json;
 
-use super::{Body, Change, DEFAULT_VISIBLE_BOX, Element, Image, Kept, Model, StoredClip, StoredTexture};
-
-/// Gives the absolute path of a file in the scope, and its image if it holds one.
-pub type ReadImage<'a> = &'a dyn Fn(&str) -> Result<(String, Option<Image>), Error>;
+use super::{Body, Change, Element, Image, Kept, Model, StoredClip, StoredTexture};
+use crate::files::Directory;
+use crate::refuse;
 
 struct Editing<'a> {
     model: &'a mut Model,
-    read_image: ReadImage<'a>,
+    directory: &'a Result<Directory, Error>,
     undo: Vec<Change>,
 }
 
 impl Model {
     /// Makes all of the edits or none, and answers what reverts them.
-    pub fn apply(&mut self, edits: Vec<Edit>, read_image: ReadImage) -> Result<Vec<Change>, Error> {
-        let mut editing = Editing { model: self, read_image, undo: Vec::new() };
+    pub fn apply(
+        &mut self,
+        edits: Vec<Edit>,
+        directory: &Result<Directory, Error>,
+    ) -> Result<Vec<Change>, Error> {
+        let mut editing = Editing { model: self, directory, undo: Vec::new() };
         let outcome = edits.into_iter().try_for_each(|edit| editing.edit(edit));
         let undo = editing.undo;
         match outcome {
@@ -35,10 +36,6 @@ impl Model {
     }
 }
 
-fn unknown(kind: &str, uuid: &str) -> Error {
-    Error::new(ErrorCode::NotFound, format!("No {kind} has the UUID {uuid}.")).with(json!({"uuid": uuid}))
-}
-
 impl Editing<'_> {
     fn make(&mut self, change: Change) {
         self.undo.push(self.model.make(change));
@@ -48,6 +45,7 @@ impl Editing<'_> {
         match edit {
             Edit::PutCube(cube) => self.put_cube(cube),
             Edit::PutGroup(group) => self.put_group(group),
+            Edit::PutLocator(_) if !self.model.format.features.locators => Err(refuse::lacks_locators()),
             Edit::PutLocator(locator) => self.put(Body::Locator(locator)),
             Edit::Move { uuid, parent, before } => self.relocate(uuid, parent, before),
             Edit::Remove(uuid) => self.remove(&uuid),
@@ -55,21 +53,22 @@ impl Editing<'_> {
             Edit::RemoveTexture(uuid) => self.remove_texture(&uuid),
             Edit::PutClip(clip) => self.put_clip(*clip),
             Edit::RemoveClip(uuid) => self.remove_clip(&uuid),
-            Edit::PutSettings(settings) => self.put_settings(settings),
+            Edit::PutSettings(settings) => self
+                .model
+                .settings_after(*settings)
+                .map(|settings| self.make(Change::Settings(settings.into()))),
         }
     }
 
     fn element(&self, uuid: &str) -> Result<&Element, Error> {
-        self.model.outliner.get(uuid).ok_or_else(|| unknown("element", uuid))
+        self.model.outliner.get(uuid).ok_or_else(|| refuse::unknown_uuid(uuid))
     }
 
     fn put_cube(&mut self, mut cube: Box<Cube>) -> Result<(), Error> {
         for face in &mut cube.faces {
             face.texture.take_if(|_| face.disabled);
-            if let Some(uuid) = face.texture.as_ref().filter(|uuid| self.model.texture(uuid).is_none()) {
-                return Err(unknown("texture", uuid));
-            }
         }
+        cube.unexported |= cube.stand_in;
         derive_box_uv(&mut cube);
         self.put(Body::Cube(cube))
     }
@@ -85,14 +84,14 @@ impl Editing<'_> {
         let (uuid, parent) = (element.uuid().clone(), element.parent().map(str::to_owned));
         let Some(former) = self.model.outliner.get(&uuid) else {
             if self.model.outliner.len() >= MAX_ELEMENTS as usize {
-                return Err(super::too_many_elements());
+                return Err(refuse::too_many_elements());
             }
             self.check_parent(&element, parent.as_deref())?;
             self.make(Change::Insert { element, before: None });
             return Ok(());
         };
         if std::mem::discriminant(&former.body) != std::mem::discriminant(&element.body) {
-            return Err(Error::new(ErrorCode::InvalidParams, format!("{uuid} is another kind of element.")));
+            return Err(refuse::wrong_kind(&uuid));
         }
         element.kept = former.kept.clone();
         if former.parent() != parent.as_deref() {
@@ -105,12 +104,12 @@ impl Editing<'_> {
     fn check_parent(&self, element: &Element, parent: Option<&str>) -> Result<(), Error> {
         let Some(parent) = parent else { return Ok(()) };
         let outliner = &self.model.outliner;
-        outliner.get(parent).and_then(Element::group).ok_or_else(|| unknown("group", parent))?;
+        self.element(parent)?.group().ok_or_else(|| refuse::wrong_kind(parent))?;
         if outliner.lineage(Some(parent)).any(|ancestor| ancestor.uuid() == element.uuid()) {
-            return Err(Error::new(ErrorCode::InvalidParams, "A group cannot be moved into itself."));
+            return Err(refuse::cycle(element.uuid()));
         }
         if outliner.lineage(Some(parent)).count() + self.height(element) > MAX_GROUP_DEPTH as usize {
-            return Err(super::too_deep());
+            return Err(refuse::too_deep());
         }
         Ok(())
     }
@@ -150,7 +149,10 @@ impl Editing<'_> {
 
     fn put_texture(&mut self, texture: Texture, image: Option<TextureImage>) -> Result<(), Error> {
         let mut textures = self.model.textures.clone();
-        if texture.shown {
+        let shown = self.model.shown_texture().map_or(&texture.uuid, |shown| &shown.texture.uuid);
+        // Asking for the texture that shows anyway selects nothing.
+        let selects = texture.shown && *shown != texture.uuid;
+        if selects {
             textures.iter_mut().for_each(|other| other.texture.shown = false);
         }
         let index =
@@ -159,12 +161,14 @@ impl Editing<'_> {
                 textures.len() - 1
             });
         let stored = &mut textures[index];
-        let Texture { path, size, error, .. } = stored.texture.clone();
-        stored.texture = Texture { path, size, error, ..texture };
+        let Texture { path, size, error, shown, .. } = stored.texture.clone();
+        stored.texture = Texture { path, size, error, shown: shown || selects, ..texture };
         match image {
-            Some(TextureImage::Png(png)) => stored.paint(Image::from_base64(png)),
+            Some(TextureImage::Png(png)) => {
+                stored.paint(Image::from_base64(png).ok_or_else(refuse::bad_image)?)
+            }
             Some(TextureImage::File(path)) => {
-                let (path, image) = (self.read_image)(&path)?;
+                let (path, image) = self.directory.as_ref().map_err(Error::clone)?.read_image(&path)?;
                 stored.link(path, image);
             }
             None => {}
@@ -174,7 +178,7 @@ impl Editing<'_> {
     }
 
     fn remove_texture(&mut self, uuid: &str) -> Result<(), Error> {
-        self.model.texture(uuid).ok_or_else(|| unknown("texture", uuid))?;
+        self.model.texture(uuid).ok_or_else(|| refuse::unknown_uuid(uuid))?;
         let others = self.model.textures.iter().filter(|stored| stored.texture.uuid != uuid);
         self.make(Change::Textures(others.cloned().collect()));
         Ok(())
@@ -182,7 +186,7 @@ impl Editing<'_> {
 
     fn put_clip(&mut self, clip: Clip) -> Result<(), Error> {
         if !self.model.format.animated {
-            return Err(Error::new(ErrorCode::FormatUnsupported, "This project's format has no animations."));
+            return Err(refuse::lacks_animations());
         }
         let mut clips = self.model.clips.clone();
         match clips.iter_mut().find(|stored| stored.clip.head.uuid == clip.head.uuid) {
@@ -196,7 +200,7 @@ impl Editing<'_> {
     fn remove_clip(&mut self, uuid: &str) -> Result<(), Error> {
         let mut clips = self.model.clips.clone();
         let index = clips.iter().position(|stored| stored.clip.head.uuid == uuid);
-        clips.remove(index.ok_or_else(|| unknown("animation", uuid))?);
+        clips.remove(index.ok_or_else(|| refuse::unknown_uuid(uuid))?);
         self.make(Change::Clips(clips));
         Ok(())
     }
@@ -210,12 +214,5 @@ impl Editing<'_> {
         if !clips.iter().zip(former).all(|(new, old)| Arc::ptr_eq(new, old)) {
             self.make(Change::Clips(clips));
         }
-    }
-
-    fn put_settings(&mut self, mut settings: Box<Settings>) -> Result<(), Error> {
-        settings.display.sort_by_cached_key(|slot, _| DISPLAY_SLOTS.iter().position(|known| known == slot));
-        settings.visible_box.take_if(|least| *least == DEFAULT_VISIBLE_BOX);
-        self.make(Change::Settings(settings));
-        Ok(())
     }
 }

@@ -1,6 +1,8 @@
 //! The model formats that the mock simulates.
 
-use bbmcp_protocol::{Features, GECKOLIB_FORMAT, JAVA_FORMAT};
+use bbmcp_protocol::{Error, Features, GECKOLIB_FORMAT, JAVA_FORMAT};
+
+use crate::refuse;
 
 #[derive(Debug)]
 pub struct Format {
@@ -27,9 +29,16 @@ static FORMATS: [Format; 5] = [
     },
 ];
 
+/// Blockbench's other formats.
+const UNSIMULATED: [&str; 6] =
+    ["bedrock_old", "modded_entity", "optifine_entity", "optifine_part", "skin", "image"];
+
 impl Format {
-    pub fn named(id: &str) -> Option<&'static Self> {
-        FORMATS.iter().find(|format| format.id == id)
+    pub fn named(id: &str) -> Result<&'static Self, Error> {
+        FORMATS.iter().find(|format| format.id == id).ok_or_else(|| match UNSIMULATED.contains(&id) {
+            true => refuse::not_simulated(&format!("the format {id:?}")),
+            false => refuse::unknown_format(id),
+        })
     }
 
     pub fn is_java(&self) -> bool {

@@ -8,16 +8,16 @@ mod format;
 mod outliner;
 mod picture;
 mod read;
+mod settings;
 mod texture;
 
 use std::sync::Arc;
 
-use bbmcp_protocol::limits::{MAX_ELEMENTS, MAX_GROUP_DEPTH};
-use bbmcp_protocol::{Error, ErrorCode, Settings, Vec3};
+use bbmcp_protocol::{Settings, Vec3};
 
 pub use change::Change;
-pub use clip::{StoredClip, TrackState};
-pub use edits::ReadImage;
+pub use clip::{KeptEffect, StoredClip, TrackState};
+
 pub use element::{Body, Element};
 pub use format::Format;
 use outliner::Outliner;
@@ -39,14 +39,7 @@ pub struct Model {
 
 impl Model {
     pub fn new(format: &'static Format) -> Self {
-        let only_if = |applies: bool, text: &str| if applies { text.to_owned() } else { String::new() };
-        let settings = Settings {
-            resolution: [16, 16],
-            box_uv: format.features.box_uv,
-            java_block_version: only_if(format.is_java(), "1.21.11"),
-            model_type: only_if(format.is_geckolib(), "Entity"),
-            ..Settings::default()
-        };
+        let settings = settings::initial(format);
         Self {
             format,
             settings,
@@ -66,12 +59,4 @@ impl Model {
         let chosen = self.textures.iter().find(|stored| stored.texture.shown).or(self.textures.first());
         chosen.filter(|_| self.format.features.single_texture)
     }
-}
-
-pub fn too_many_elements() -> Error {
-    Error::new(ErrorCode::InvalidParams, format!("A project may hold at most {MAX_ELEMENTS} elements."))
-}
-
-pub fn too_deep() -> Error {
-    Error::new(ErrorCode::InvalidParams, format!("Groups may nest at most {MAX_GROUP_DEPTH} deep."))
 }

@@ -1,12 +1,11 @@
 //! Handing a model to the renderer.
 
-use bbmcp_protocol::{Binary, Error, ErrorCode, Shot};
+use bbmcp_protocol::{Binary, Error, Shot};
 use bbmcp_scene::encode_png;
 use mock_renderer::{Scene, Skin, render};
-use serde_json::json;
 
 use super::{Element, Model};
-use crate::not_simulated;
+use crate::refuse::{not_simulated, unknown_uuid};
 
 /// The kinds of element, besides cubes, that show in Blockbench's pictures.
 const DRAWN_TYPES: [&str; 4] = ["mesh", "texture_mesh", "billboard", "spline"];
@@ -39,10 +38,7 @@ impl Model {
         let take = |shot: &Shot| {
             let clip = shot.pose.as_ref().map(|pose| {
                 let stored = self.clips.iter().find(|stored| stored.clip.head.uuid == pose.clip);
-                stored.map(|stored| self.clip(stored)).ok_or_else(|| {
-                    Error::new(ErrorCode::NotFound, "No such animation.")
-                        .with(json!({"animation": pose.clip}))
-                })
+                stored.map(|stored| self.clip(stored)).ok_or_else(|| unknown_uuid(&pose.clip))
             });
             Ok(Binary::encode(encode_png(&render(&scene, clip.transpose()?.as_ref(), shot))))
         };

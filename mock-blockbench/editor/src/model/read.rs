@@ -36,7 +36,7 @@ impl Model {
                 groups: self.outliner.count(NodeKind::Group),
                 textures: self.textures.len() as u32,
             },
-            settings: self.settings.clone(),
+            settings: self.wire_settings(),
             outline: self.pick(&read.outline).into_iter().map(Element::node).collect(),
             cubes: cubes.into_iter().filter_map(Element::cube).cloned().collect(),
             groups: self.pick(&read.groups).into_iter().filter_map(Element::group).cloned().collect(),

@@ -37,28 +37,44 @@ pub struct StoredTexture {
     pub image: Option<Arc<Image>>,
     /// The linked file holds these pixels.
     pub saved: bool,
+    /// A file that the project names and that may not be read. It is only saved again.
+    pub unlinked_path: Option<String>,
     pub kept: Kept,
 }
 
 impl StoredTexture {
     /// Without an image so far. It remembers the project's resolution of the moment.
     pub fn new(texture: Texture, [width, height]: [u32; 2]) -> Self {
-        let texture =
-            Texture { path: None, size: [0, 0], error: Some(TextureError::FailedToLoad), ..texture };
+        let texture = Texture {
+            shown: false,
+            path: None,
+            size: [0, 0],
+            error: Some(TextureError::FailedToLoad),
+            ..texture
+        };
         let kept = Kept::from_iter([("uv_width".into(), width.into()), ("uv_height".into(), height.into())]);
-        Self { texture, image: None, saved: true, kept }
+        Self { texture, image: None, saved: true, unlinked_path: None, kept }
     }
 
-    pub fn paint(&mut self, image: Option<Image>) {
+    pub fn show(&mut self, image: Option<Image>) {
         self.texture.size = image.as_ref().map_or([0, 0], |image| image.pixels.dimensions().into());
         self.texture.error = image.is_none().then_some(TextureError::FailedToLoad);
         self.image = image.map(Arc::new);
-        self.saved = false;
+    }
+
+    /// Layers would be drawn over the new pixels, so they go.
+    fn replace(&mut self, image: Option<Image>, saved: bool) {
+        self.show(image);
+        self.kept.retain(|key, _| !key.starts_with("layers"));
+        self.saved = saved;
+    }
+
+    pub fn paint(&mut self, image: Image) {
+        self.replace(Some(image), false);
     }
 
     pub fn link(&mut self, path: String, image: Option<Image>) {
-        self.paint(image);
-        self.texture.path = Some(path);
-        self.saved = true;
+        self.replace(image, true);
+        (self.texture.path, self.unlinked_path) = (Some(path), None);
     }
 }

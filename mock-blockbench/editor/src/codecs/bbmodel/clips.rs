@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Fields, extend, overlaid, set_if};
 use crate::ids;
-use crate::model::{Kept, Model, StoredClip, TrackState};
+use crate::model::{Kept, KeptEffect, Model, StoredClip, TrackState};
 
 const EFFECTS: &str = "effects";
 const AXES: [&str; 3] = ["x", "y", "z"];
@@ -48,20 +48,8 @@ pub fn read_clip(model: &Model, fields: Fields) -> StoredClip {
             stored.other_animators.insert(key.clone(), animator.clone());
         }
     }
-    stored.clip.head.length = covering_length(&stored.clip).min(1e4);
-    stored
-}
 
-/// Opening stretches a clip to its last keyframe, unless that only steers a spline.
-fn covering_length(clip: &Clip) -> f64 {
-    let track_end = |track: &BoneTrack| {
-        let mut keyframes: Vec<_> = Channel::ALL.iter().flat_map(|channel| track.channel(*channel)).collect();
-        keyframes.sort_by(|a, b| a.time.total_cmp(&b.time));
-        keyframes.pop_if(|last| last.interpolation == Interpolation::Catmullrom);
-        keyframes.last().map(|keyframe| keyframe.time)
-    };
-    let ends = clip.bones.iter().filter_map(track_end).chain(clip.effects.iter().map(|effect| effect.time));
-    ends.fold(clip.head.length, f64::max)
+    stored
 }
 
 fn read_molang(fields: Fields, key: &str, default: &str) -> String {
@@ -90,27 +78,32 @@ fn points(keyframe: Fields) -> Vec<Fields> {
 
 fn read_track(model: &Model, stored: &mut StoredClip, key: &str, fields: Fields) {
     let group = model.outliner.get(key).and_then(|element| element.group());
-    let group = group.or_else(|| model.outliner.groups().find(|group| group.name.eq_ignore_ascii_case(key)));
+    let group = group.or_else(|| {
+        model.outliner.groups().find(|group| {
+            group.name.to_lowercase() == fields.text_or("name", key).to_lowercase()
+                && stored.tracks.iter().all(|state| state.key != group.uuid)
+        })
+    });
     let bone = group.map_or_else(|| fields.text_or("name", key), |group| group.name.clone());
     let mut track =
         BoneTrack { bone, rotation_global: fields.flag("rotation_global", false), ..BoneTrack::default() };
     let mut state = TrackState {
         key: group.map_or(key, |group| &group.uuid).to_owned(),
         kept: fields.keep(&["quaternion_interpolation"]),
-        kept_by_keyframe: Vec::new(),
+        ..TrackState::default()
     };
     for channel in Channel::ALL {
         for keyframe in keyframes(fields, channel.name()) {
             let read = read_keyframe(model, keyframe, channel);
-            let mut kept = keyframe.keep(&["uuid", "color"]);
+            let mut kept = keyframe.keep(&["color"]);
             if channel == Channel::Scale && !keyframe.flag("uniform", true) {
                 kept.insert("uniform".into(), false.into());
             }
             if read.handles.is_some() {
                 kept.extend(keyframe.keep(&["bezier_linked"]));
             }
+            state.kept_by_keyframe.insert((channel, read.time.to_bits()), kept);
             track.channel_mut(channel).push(read);
-            state.kept_by_keyframe.push(kept);
         }
     }
     stored.clip.bones.push(track);
@@ -150,9 +143,16 @@ fn read_effects(stored: &mut StoredClip, animator: Fields) {
                 script: text(point, "script", kind != EffectKind::Sound),
                 unbound: kind == EffectKind::Particle && !point.flag("bind_to_actor", true),
             };
+            let files = points(keyframe)
+                .into_iter()
+                .filter_map(|point| point.text("effect").zip(point.text("file")))
+                .collect();
             let points = points(keyframe).into_iter().map(read_point).collect();
             stored.clip.effects.push(EffectKeyframe { kind, time: time(keyframe), points });
-            stored.kept_by_effect.push(keyframe.keep(&["uuid", "color"]));
+            stored.kept_by_effect.insert(
+                (kind, time(keyframe).to_bits()),
+                KeptEffect { kept: keyframe.keep(&["color"]), files },
+            );
         }
     }
 }
@@ -193,7 +193,7 @@ fn write_track(model: &Model, clip: &Uuid, track: &BoneTrack, state: &TrackState
         .flat_map(|channel| track.channel(channel).iter().map(move |key| (channel, key)));
     let written = all.enumerate().map(|(index, (channel, keyframe))| {
         let out = write_keyframe(channel, keyframe, ids::derived((clip, &state.key, index)));
-        overlaid(out, state.kept_by_keyframe.get(index).unwrap_or(&Kept::new()))
+        overlaid(out, state.kept_by_keyframe.get(&(channel, keyframe.time.to_bits())).unwrap_or(&Kept::new()))
     });
     let keyframes: Vec<_> = written.collect();
     if !keyframes.is_empty() {
@@ -215,10 +215,7 @@ fn write_keyframe(channel: Channel, keyframe: &Keyframe, uuid: Uuid) -> Value {
         extend(&mut out, HANDLES.into_iter().zip(vectors).collect());
     }
     set_if(&mut out, "easing", keyframe.easing.is_some(), &keyframe.easing);
-    let takes_args = keyframe.easing.as_deref().is_some_and(|easing| {
-        easing == "step" || ["Back", "Elastic", "Bounce"].iter().any(|shape| easing.contains(shape))
-    });
-    set_if(&mut out, "easingArgs", takes_args && !keyframe.easing_args.is_empty(), &keyframe.easing_args);
+    set_if(&mut out, "easingArgs", !keyframe.easing_args.is_empty(), &keyframe.easing_args);
     out
 }
 
@@ -226,19 +223,24 @@ fn write_effects(stored: &StoredClip) -> Value {
     let mut effects: Vec<_> = stored.clip.effects.iter().enumerate().collect();
     effects.sort_by_key(|(_, effect)| effect.kind != EffectKind::Particle);
     let write = |(index, effect): (usize, &EffectKeyframe)| {
+        let KeptEffect { kept, files } =
+            stored.kept_by_effect.get(&(effect.kind, effect.time.to_bits())).cloned().unwrap_or_default();
+        let file = |point: &EffectPoint| files.get(&point.effect).map_or("", String::as_str);
         let point = |point: &EffectPoint| match effect.kind {
-            EffectKind::Sound => json!({"effect": point.effect, "locator": point.locator, "file": ""}),
+            EffectKind::Sound => {
+                json!({"effect": point.effect, "locator": point.locator, "file": file(point)})
+            }
             EffectKind::Timeline => json!({"script": point.script}),
             EffectKind::Particle => json!({
                 "effect": point.effect, "locator": point.locator, "script": point.script,
-                "file": "", "bind_to_actor": !point.unbound,
+                "file": file(point), "bind_to_actor": !point.unbound,
             }),
         };
         let out = json!({
             "channel": effect.kind, "data_points": Vec::from_iter(effect.points.iter().map(point)),
             "uuid": ids::derived((&stored.clip.head.uuid, index)), "time": effect.time, "color": -1, "interpolation": "linear",
         });
-        overlaid(out, stored.kept_by_effect.get(index).unwrap_or(&Kept::new()))
+        overlaid(out, &kept)
     };
     json!({"name": "Effects", "type": "effect", "keyframes": Vec::from_iter(effects.into_iter().map(write))})
 }

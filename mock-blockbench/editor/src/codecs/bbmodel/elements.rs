@@ -73,7 +73,7 @@ fn read_cube(model: &Model, fields: Fields, uuid: Uuid) -> Element {
         inflate: fields.number("inflate").unwrap_or(0.0),
         hidden: !fields.flag("visibility", true),
         unexported: !fields.flag("export", true),
-        stand_in: false,
+        stand_in: fields.flag("stand_in", false),
         unshaded: !fields.flag("shade", true),
         light_emission: fields.number("light_emission").filter(|_| java).unwrap_or(0.0) as u8,
         color: fields.number("color").unwrap_or(0.0) as u8,
@@ -132,7 +132,7 @@ pub fn read_group(model: &Model, fields: Fields, uuid: Uuid) -> Element {
         unexported: !fields.flag("export", true),
         mirror_uv: fields.flag("mirror_uv", false),
         color: fields.number("color").unwrap_or(0.0) as u8,
-        binding: fields.text("bedrock_binding").filter(|_| model.format.id == "bedrock").unwrap_or_default(),
+        binding: fields.text("bedrock_binding").unwrap_or_default(),
     };
     Element { body: Body::Group(group), kept: fields.keep(&["locked", "scope", "reset", "shade", "autouv"]) }
 }
@@ -168,6 +168,7 @@ fn write_cube(model: &Model, cube: &Cube) -> Value {
         "from": cube.from, "to": cube.to, "autouv": cube.auto_uv as u8, "color": cube.color,
     });
     extend(&mut out, always);
+    set_if(&mut out, "stand_in", cube.stand_in, true);
     set_if(&mut out, "visibility", cube.hidden, false);
     set_if(&mut out, "mirror_uv", cube.mirror_uv, true);
     set_if(&mut out, "inflate", cube.inflate != 0.0, cube.inflate);
@@ -197,7 +198,12 @@ fn write_group(model: &Model, group: &Group) -> Value {
         "selected": false, "_static": {"properties": {}, "temp_data": {}},
         "origin": group.origin, "rotation": group.rotation,
     });
-    set_if(&mut out, "bedrock_binding", model.format.id == "bedrock", &group.binding);
+    set_if(
+        &mut out,
+        "bedrock_binding",
+        model.format.id == "bedrock" || !group.binding.is_empty(),
+        &group.binding,
+    );
     let rest = json!({
         "color": group.color, "children": [], "reset": false, "shade": true, "mirror_uv": group.mirror_uv,
         "visibility": !group.hidden, "autouv": 0, "isOpen": false, "primary_selected": false,

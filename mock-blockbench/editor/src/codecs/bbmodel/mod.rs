@@ -12,7 +12,7 @@ mod save;
 use serde_json::Value;
 
 pub use fields::Fields;
-pub use open::{LinkedFile, open};
+pub use open::open;
 pub use save::{save, text};
 
 use crate::model::Kept;

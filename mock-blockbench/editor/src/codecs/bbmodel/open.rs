@@ -9,23 +9,21 @@ use serde_json::Value;
 use super::Fields;
 use super::clips::read_clip;
 use super::elements::{read_element, read_group};
-use super::save::MINECRAFT_VERSION;
-use crate::ids;
+
+use crate::files::Directory;
 use crate::model::{DEFAULT_VISIBLE_BOX, Element, Format, Image, Model, StoredTexture};
+use crate::{ids, paths, refuse};
 
-/// An image file that a texture names.
-pub struct LinkedFile {
-    pub path: String,
-    pub content: Vec<u8>,
-}
+/// The scope, and the path of the project file in it.
+type Place<'a> = (&'a Directory, &'a str);
 
-/// `project` is in format 5.0. `follow` gives the file at a path that it names, if that may be read.
-pub fn open(
-    format: &'static Format,
-    project: &Value,
-    follow: impl Fn(&str) -> Option<LinkedFile>,
-) -> Result<Model, Error> {
+/// `project` is in format 5.0. Without a `place` it is the person's own, and no file is read.
+pub fn open(format: &'static Format, project: &Value, place: Option<Place>) -> Result<Model, Error> {
     let root = Fields::of(project);
+    let version = root.object("meta").text_or("format_version", "5.0");
+    if version.split('.').map(|part| part.parse().unwrap_or(0)).gt([5, 0]) {
+        return Err(refuse::codec_failed("message.newer_project_format_version.title"));
+    }
     let mut model = Model::new(format);
     read_settings(root, format, &mut model.settings);
     model.kept = root.keep(&[
@@ -46,7 +44,7 @@ pub fn open(
     } else {
         &["bedrock_animation_mode"]
     }));
-    model.textures = root.objects("textures").map(|texture| read_texture(&model, texture, &follow)).collect();
+    model.textures = root.objects("textures").map(|texture| read_texture(&model, texture, place)).collect();
     read_outliner(root, &mut model)?;
     model.clips = root.objects("animations").map(|clip| read_clip(&model, clip).into()).collect();
     Ok(model)
@@ -56,7 +54,7 @@ fn read_settings(root: Fields, format: &Format, settings: &mut Settings) {
     let side = |key| root.object("resolution").number(key).filter(|side| *side >= 1.0).unwrap_or(16.0) as u32;
     settings.resolution = [side("width"), side("height")];
     settings.box_uv = root.object("meta").flag("box_uv", settings.box_uv);
-    settings.minecraft_version = root.text_or(MINECRAFT_VERSION, "");
+    settings.minecraft_version = root.text_or("minecraft_version", "");
     settings.visible_box =
         Some(root.vector("visible_box", DEFAULT_VISIBLE_BOX)).filter(|least| *least != DEFAULT_VISIBLE_BOX);
     for slot in DISPLAY_SLOTS {
@@ -69,6 +67,7 @@ fn read_settings(root: Fields, format: &Format, settings: &mut Settings) {
     if !root.list("overrides").is_empty() {
         settings.extra_keys.insert("overrides".into(), root.list("overrides").into());
     }
+    settings.credit = root.text_or("credit", "");
     settings.front_gui_light = root.flag("front_gui_light", false);
     if format.is_java() {
         settings.parent = root.text_or("parent", "");
@@ -87,7 +86,7 @@ fn read_settings(root: Fields, format: &Format, settings: &mut Settings) {
 
 fn read_transform(fields: Fields) -> DisplayTransform {
     DisplayTransform {
-        rotation: fields.vector("rotation", [0.0; 3]).map(|angle| (angle + 2700.0) % 360.0 - 180.0),
+        rotation: fields.vector("rotation", [0.0; 3]),
         translation: fields.vector("translation", [0.0; 3]),
         scale: fields.vector("scale", [1.0; 3]),
         rotation_pivot: fields.vector("rotation_pivot", [0.0; 3]),
@@ -95,7 +94,7 @@ fn read_transform(fields: Fields) -> DisplayTransform {
     }
 }
 
-fn read_texture(model: &Model, fields: Fields, follow: impl Fn(&str) -> Option<LinkedFile>) -> StoredTexture {
+fn read_texture(model: &Model, fields: Fields, place: Option<Place>) -> StoredTexture {
     let texture = Texture {
         uuid: fields.text("uuid").unwrap_or_else(ids::fresh),
         name: fields.text_or("name", ""),
@@ -113,7 +112,6 @@ fn read_texture(model: &Model, fields: Fields, follow: impl Fn(&str) -> Option<L
         "uv_height",
         "use_as_default",
         "layers_enabled",
-        "sync_to_project",
         "render_mode",
         "render_sides",
         "wrap_mode",
@@ -126,12 +124,44 @@ fn read_texture(model: &Model, fields: Fields, follow: impl Fn(&str) -> Option<L
         "visible",
         "layers",
     ]));
-    let mut paths = ["relative_path", "path"].into_iter().filter_map(|key| fields.text(key));
-    match paths.find_map(|path| follow(&path)) {
-        Some(file) => stored.link(file.path, Image::decode(file.content)),
-        None => stored.paint(fields.text("source").and_then(|source| Image::from_data_url(&source))),
+    let embedded = fields.text("source").and_then(|source| Image::from_data_url(&source));
+    match place {
+        Some(place) => find_pixels(&mut stored, fields, embedded, place),
+        None => {
+            stored.show(embedded);
+            stored.texture.path = fields.text("path").as_deref().and_then(paths::absolute);
+            stored.saved = false;
+        }
     }
     stored
+}
+
+/// A texture shows the file that it names, if that lies in the scope, and else its embedded pixels.
+fn find_pixels(
+    stored: &mut StoredTexture,
+    fields: Fields,
+    embedded: Option<Image>,
+    (directory, file): Place,
+) {
+    let relative = fields.text("relative_path").filter(|path| !path.is_empty());
+    let relative = relative.map(|path| paths::resolve(paths::folder(file), &path));
+    let named: Vec<_> =
+        relative.into_iter().chain(fields.text("path").as_deref().and_then(paths::absolute)).collect();
+    let mut in_scope: Vec<_> = named.iter().filter_map(|path| directory.read_image(path).ok()).collect();
+    in_scope.sort_by_key(|(_, image)| image.is_none());
+    match in_scope.into_iter().next().filter(|(_, image)| image.is_some() || embedded.is_none()) {
+        Some((path, image)) => {
+            // Painting that was saved with the project but never to the file is newer than the file.
+            stored.saved = embedded.is_none() || fields.flag("saved", true);
+            stored.show(if stored.saved { image } else { embedded });
+            stored.texture.path = Some(path);
+        }
+        None => {
+            stored.show(embedded);
+            stored.saved = !named.is_empty();
+            stored.unlinked_path = named.into_iter().next();
+        }
+    }
 }
 
 /// Whatever the outliner does not mention goes to its end.
@@ -145,7 +175,7 @@ fn read_outliner(root: Fields, model: &mut Model) -> Result<(), Error> {
         unplaced.insert(element.uuid().clone(), Some(element));
     }
     if unplaced.len() > MAX_ELEMENTS as usize {
-        return Err(crate::model::too_many_elements());
+        return Err(refuse::too_many_elements());
     }
     place(root.list("outliner"), None, 0, &mut unplaced, model)?;
     unplaced.into_values().flatten().for_each(|element| model.outliner.insert(element, None));
@@ -160,7 +190,7 @@ fn place(
     model: &mut Model,
 ) -> Result<(), Error> {
     if depth > MAX_GROUP_DEPTH {
-        return Err(crate::model::too_deep());
+        return Err(refuse::too_deep());
     }
     for entry in entries {
         let fields = Fields::of(entry);

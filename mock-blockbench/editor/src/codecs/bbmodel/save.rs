@@ -11,9 +11,6 @@ use crate::codecs::{CREDIT, display};
 use crate::model::{DEFAULT_VISIBLE_BOX, Element, Model, StoredTexture};
 use crate::paths;
 
-/// The key under which the plugin saves `Settings::minecraft_version`.
-pub const MINECRAFT_VERSION: &str = "mcp_minecraft_version";
-
 /// Linked files are named relative to `destination`, or absolutely without one.
 pub fn save(model: &Model, name: &str, destination: Option<&str>) -> Value {
     let mut out = head(model, name);
@@ -79,7 +76,12 @@ fn head(model: &Model, name: &str) -> Value {
     if format.is_geckolib() {
         extend(&mut out, json!({"geckolib_modid": settings.modid, "geckolib_filepath_cache": {}}));
     }
-    set_if(&mut out, MINECRAFT_VERSION, !settings.minecraft_version.is_empty(), &settings.minecraft_version);
+    set_if(
+        &mut out,
+        "minecraft_version",
+        !settings.minecraft_version.is_empty(),
+        &settings.minecraft_version,
+    );
     set_if(&mut out, "overrides", overrides.is_some(), overrides);
     out["resolution"] = json!({"width": settings.resolution[0], "height": settings.resolution[1]});
     out
@@ -101,11 +103,16 @@ fn outline(model: &Model, parent: Option<&str>) -> Value {
 fn write_texture(stored: &StoredTexture, destination: Option<&str>) -> Value {
     let texture = &stored.texture;
     let mut out = json!({"name": texture.name});
-    match (&texture.path, destination) {
+    match (texture.path.as_ref().or(stored.unlinked_path.as_ref()), destination) {
         (Some(path), Some(destination)) => {
-            out["relative_path"] = paths::relative(paths::folder(destination), path).into()
+            set_if(
+                &mut out,
+                "relative_path",
+                paths::is_native(path),
+                paths::relative(paths::folder(destination), path),
+            );
         }
-        (path, _) => out["path"] = path.as_deref().unwrap_or_default().into(),
+        (path, _) => out["path"] = path.map_or("", String::as_str).into(),
     }
     let rest = json!({
         "folder": texture.folder, "namespace": texture.namespace, "id": texture.id, "group": "", "scope": 0,

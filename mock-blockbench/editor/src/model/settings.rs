@@ -1,0 +1,55 @@
+//! A project's settings. A file may hold those of another format too, which the wire neither shows nor changes.
+
+use bbmcp_formats::java::DISPLAY_SLOTS;
+use bbmcp_protocol::{Error, Settings};
+
+use super::{DEFAULT_VISIBLE_BOX, Format, Model};
+use crate::refuse;
+
+pub fn initial(format: &Format) -> Settings {
+    let given = Settings { resolution: [16, 16], box_uv: format.features.box_uv, ..Settings::default() };
+    merged(format, given, Settings::default())
+}
+
+/// The settings that `format` has from `own`, and the rest from `other`.
+fn merged(format: &Format, mut own: Settings, other: Settings) -> Settings {
+    let or = |text: String, default: &str| if text.is_empty() { default.to_owned() } else { text };
+    own.java_block_version = or(own.java_block_version, "1.21.11");
+    own.model_type = or(own.model_type, "Entity");
+    own.visible_box.take_if(|least| *least == DEFAULT_VISIBLE_BOX);
+    if !format.is_geckolib() {
+        (own.modid, own.model_type) = (other.modid.clone(), other.model_type.clone());
+    }
+    if format.is_java() {
+        return Settings { identifier: other.identifier, visible_box: other.visible_box, ..own };
+    }
+    let Settings {
+        parent,
+        credit,
+        no_ambient_occlusion,
+        front_gui_light,
+        java_block_version,
+        extra_keys,
+        ..
+    } = other;
+    Settings { parent, credit, no_ambient_occlusion, front_gui_light, java_block_version, extra_keys, ..own }
+}
+
+impl Model {
+    pub(super) fn wire_settings(&self) -> Settings {
+        merged(self.format, self.settings.clone(), Settings::default())
+    }
+
+    /// What is stored once `settings` has been put.
+    pub(super) fn settings_after(&self, mut settings: Settings) -> Result<Settings, Error> {
+        let place = |slot: &String| DISPLAY_SLOTS.iter().position(|known| known == slot);
+        if let Some(slot) = settings.display.keys().find(|slot| place(slot).is_none()) {
+            return Err(refuse::unknown_slot(slot));
+        }
+        settings.display.sort_by_cached_key(|slot, _| place(slot));
+        if let Some(overrides) = settings.extra_keys.shift_remove("overrides") {
+            settings.extra_keys.insert("overrides".into(), overrides);
+        }
+        Ok(merged(self.format, settings, self.settings.clone()))
+    }
+}
