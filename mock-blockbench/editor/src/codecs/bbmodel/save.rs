@@ -115,14 +115,16 @@ fn write_texture(stored: &StoredTexture, destination: Option<&str>) -> Value {
         (path, _) => out["path"] = path.map_or("", String::as_str).into(),
     }
     let rest = json!({
-        "folder": texture.folder, "namespace": texture.namespace, "id": texture.id, "group": "", "scope": 0,
-        "width": texture.size[0], "height": texture.size[1], "uv_width": 0, "uv_height": 0,
-        "particle": texture.particle, "use_as_default": false, "layers_enabled": false, "sync_to_project": "",
-        "file_format": "png", "render_mode": "default", "render_sides": "auto", "wrap_mode": "limited",
-        "pbr_channel": "color", "fps": 7, "frame_time": 1, "frame_order_type": "loop", "frame_order": "",
-        "frame_interpolate": false, "visible": true, "internal": true, "saved": stored.saved, "uuid": texture.uuid,
-        "source": stored.image.as_ref().map(|image| image.data_url()).unwrap_or_default(),
+    "folder": texture.folder, "namespace": texture.namespace, "id": texture.id, "group": "", "scope": 0,
+    "width": texture.size[0], "height": texture.size[1], "uv_width": 0, "uv_height": 0,
+    "particle": texture.particle, "use_as_default": false, "layers_enabled": false, "sync_to_project": "",
+    "file_format": "png", "render_mode": "default", "render_sides": "auto", "wrap_mode": "limited",
+    "pbr_channel": "color", "fps": 7, "frame_time": 1, "frame_order_type": "loop", "frame_order": "",
+    "frame_interpolate": false, "visible": true, "internal": true, "saved": stored.saved, "uuid": texture.uuid,
     });
     extend(&mut out, rest);
+    if let Some(image) = &stored.image {
+        out["source"] = image.data_url().into();
+    }
     overlaid(out, &stored.kept)
 }
