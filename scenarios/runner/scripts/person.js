@@ -1,5 +1,6 @@
 /* global Animation, BarItems, Canvas, Codecs, Cube, Dialog, Formats, ModelProject, Modes, Plugins, Project */
 /* global Texture, Timeline, Undo, document, localStorage, newProject, setTimeout, settings, setupProject */
+/* global personEdit -- plugin/dist/person_edit.js, which the rig puts in front of this file for an edit */
 /* exported main */
 
 // Plays the person inside Blockbench. An action is a name, or an object with one name and its argument.
@@ -77,6 +78,8 @@ const actions = {
     Canvas.updateView({ elements: [cube], element_aspects: { geometry: true, transform: true } });
     Undo.finishEdit("Move selection");
   },
+
+  edit: (edits) => personEdit.apply(edits),
 
   play_timeline(wanted) {
     if (!wanted) return void Timeline.pause();

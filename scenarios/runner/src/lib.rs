@@ -83,5 +83,5 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 mod plugin {
     pub const ID: &str = "minecraft_blockbench_mcp";
     pub const FILE_NAME: &str = "minecraft_blockbench_mcp.js";
-    pub const BUNDLE: &str = "";
+    pub const BUNDLE: &str = include_str!("../../../plugin/dist/minecraft_blockbench_mcp.js");
 }

@@ -1,12 +1,13 @@
 //! Doing again what a recording did, and comparing.
 
 use std::{
+    collections::HashSet,
     sync::{Arc, Mutex},
     time::Instant,
 };
 
 use anyhow::{Context, Result};
-use bbmcp_protocol::Snapshot;
+use bbmcp_protocol::{Snapshot, Uuid};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -26,6 +27,7 @@ pub async fn replay(rig: &Rig, recording: &Recording) -> Result<Verdict> {
         names: Arc::new(Mutex::new(Names::for_root(session.sandbox.root()))),
         same_renderer: rig.is_blockbench() == (recording.header.provenance.backend != "mock"),
         session,
+        own_images: OwnImages::default(),
         comparer: Comparer::default(),
         pending: Vec::new(),
         pictures: Pictures::Exact,
@@ -49,6 +51,7 @@ struct Replayer {
     session: Session,
     names: Arc<Mutex<Names>>,
     same_renderer: bool,
+    own_images: OwnImages,
     comparer: Comparer,
     pending: Vec<Call>,
     /// How the pictures of the outermost pending call are compared.
@@ -95,11 +98,17 @@ impl Replayer {
                 _ => {}
             }
         }
+        // The last read of cubes tells what was drawn: an earlier one may precede the call's own edit.
+        let mut untextured = false;
+        for exchange in wire.iter().filter(|exchange| exchange.ok.get("features").is_some()) {
+            untextured =
+                self.own_images.shown_by(exchange) || untextured && exchange.ok.get("cubes").is_none();
+        }
         self.pictures = Pictures::Exact;
         if let Some(tape) = self.session.far_end.tape() {
             tape.cue(&self.names, wire.into_iter().cloned().collect(), calls > 1);
         } else if wire.iter().any(|exchange| exchange.command() == "render") {
-            let own_pattern = !self.same_renderer && wire.into_iter().any(shows_untextured_faces);
+            let own_pattern = !self.same_renderer && untextured;
             self.pictures = if own_pattern { Pictures::Coverage } else { Pictures::Rendered };
         }
     }
@@ -133,11 +142,24 @@ impl Replayer {
     }
 }
 
-/// Whether a read found something that Blockbench draws with one of its own images.
-fn shows_untextured_faces(exchange: &Exchange) -> bool {
-    let Ok(snapshot) = Snapshot::deserialize(&exchange.ok) else { return false };
-    let all_textured = snapshot.features.single_texture && snapshot.counts.textures > 0;
-    let mut faces = snapshot.cubes.iter().filter(|cube| !cube.hidden).flat_map(|cube| &cube.faces);
-    snapshot.textures.iter().any(|texture| texture.error.is_some())
-        || !all_textured && faces.any(|face| !face.disabled && face.texture.is_none())
+/// Follows the recorded reads, to tell when Blockbench drew a face with one of its own images.
+#[derive(Default)]
+struct OwnImages {
+    /// The tabs that had a texture without an image, when their textures were last read.
+    broken: HashSet<Uuid>,
+}
+
+impl OwnImages {
+    fn shown_by(&mut self, exchange: &Exchange) -> bool {
+        let Ok(snapshot) = Snapshot::deserialize(&exchange.ok) else { return false };
+        if snapshot.textures.iter().any(|texture| texture.error.is_some()) {
+            self.broken.insert(snapshot.tab.uuid.clone());
+        } else if snapshot.textures.len() == snapshot.counts.textures as usize {
+            self.broken.remove(&snapshot.tab.uuid);
+        }
+        let all_textured = snapshot.features.single_texture && snapshot.counts.textures > 0;
+        let mut faces = snapshot.cubes.iter().filter(|cube| !cube.hidden).flat_map(|cube| &cube.faces);
+        self.broken.contains(&snapshot.tab.uuid)
+            || !all_textured && faces.any(|face| !face.disabled && face.texture.is_none())
+    }
 }

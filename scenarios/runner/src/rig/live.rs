@@ -16,6 +16,7 @@ use tokio::{
 use crate::{sandbox::slashed, session::OwnLink, sha256};
 
 const PERSON: &str = include_str!("../../scripts/person.js");
+const PERSON_EDIT: &str = include_str!("../../../../plugin/dist/person_edit.js");
 /// Generous, as software rendering on a busy machine stalls the page for many seconds.
 const PATIENCE: Duration = Duration::from_secs(180);
 
@@ -105,7 +106,8 @@ impl Live {
 
 impl Running {
     async fn run(&self, action: Value) -> Result<Value> {
-        Ok(timeout(PATIENCE, self.page.run(PERSON, &action))
+        let script = [if action.get("edit").is_some() { PERSON_EDIT } else { "" }, PERSON].concat();
+        Ok(timeout(PATIENCE, self.page.run(&script, &action))
             .await
             .context("Blockbench does not answer.")??)
     }

@@ -1,0 +1,904 @@
+// Minecraft Blockbench MCP 0.1.0. MIT licence. Built from plugin/src; do not edit.
+"use strict";
+var personEdit = (() => {
+  var __defProp = Object.defineProperty;
+  var __getOwnPropDesc = Object.getOwnPropertyDescriptor;
+  var __getOwnPropNames = Object.getOwnPropertyNames;
+  var __hasOwnProp = Object.prototype.hasOwnProperty;
+  var __export = (target, all) => {
+    for (var name in all)
+      __defProp(target, name, { get: all[name], enumerable: true });
+  };
+  var __copyProps = (to, from, except, desc) => {
+    if (from && typeof from === "object" || typeof from === "function") {
+      for (let key of __getOwnPropNames(from))
+        if (!__hasOwnProp.call(to, key) && key !== except)
+          __defProp(to, key, { get: () => from[key], enumerable: !(desc = __getOwnPropDesc(from, key)) || desc.enumerable });
+    }
+    return to;
+  };
+  var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
+
+  // src/person-edit.ts
+  var person_edit_exports = {};
+  __export(person_edit_exports, {
+    apply: () => apply
+  });
+
+  // src/errors.ts
+  var Refusal = class extends Error {
+    constructor(code, message, details) {
+      super(message);
+      this.code = code;
+      this.details = details;
+    }
+    code;
+    details;
+  };
+  var PROPOSE = "Call propose_scoped_directory.";
+  var invalid = (message, details) => new Refusal("E_INVALID_PARAMS", message, details);
+  var notFound = (message, details) => new Refusal("E_NOT_FOUND", message, details);
+  var failed = (message, details) => new Refusal("E_BLOCKBENCH_ERROR", message, details);
+  var proposalFailures = {
+    user_rejected: ["E_SCOPE_NOT_CONFIRMED", "The user denied access to this directory."],
+    native_permission_denied: ["E_SCOPE_NOT_CONFIRMED", "The user denied Blockbench's own permission request."],
+    proposal_superseded: ["E_SCOPE_REVOKED", "The proposal was withdrawn before the user answered."],
+    confirmation_exception: ["E_BLOCKBENCH_ERROR", "The approval dialog could not be shown."],
+    native_permission_exception: ["E_BLOCKBENCH_ERROR", "Blockbench's own permission request failed."]
+  };
+  var refuse = {
+    // Calls
+    unexpected: (reason) => failed(`Blockbench failed: ${reason}`, { reason }),
+    unknownCommand: (name) => new Refusal("E_UNSUPPORTED_COMMAND", `The plugin does not know "${name}". Run setup to update it.`),
+    expired: () => new Refusal("E_TIMEOUT", "Blockbench was busy until the deadline. Nothing was changed."),
+    replyTooLarge: (limit) => invalid("The answer exceeds the message limit. Ask for less, or raise --max-message-bytes.", { limit }),
+    // Scope
+    scopeNotConfirmed: () => new Refusal("E_SCOPE_NOT_CONFIRMED", `No directory is approved. ${PROPOSE}`),
+    scopeRevoked: () => new Refusal("E_SCOPE_REVOKED", `The user revoked the directory. ${PROPOSE}`),
+    scopeExpired: (previous_path) => new Refusal("E_SCOPE_EXPIRED", `The approval has expired. ${PROPOSE}`, { previous_path }),
+    proposalNotAbsolute: (path) => invalid("The directory must be an absolute path.", { path }),
+    proposalIsRoot: (path) => invalid("The directory must not be a file-system root.", { path }),
+    proposalNotDirectory: (path) => invalid("The path is not an existing directory.", { path }),
+    proposalPending: () => invalid("Another proposal is waiting for the user's answer."),
+    proposalFailed: (reason, proposed_path) => new Refusal(proposalFailures[reason][0], proposalFailures[reason][1], { proposed_path, reason }),
+    // Paths and files
+    emptyPath: () => invalid("The path is empty.", { path: "" }),
+    reservedName: (path) => invalid("The path holds a colon, a NUL or a Windows device name.", { path }),
+    outsideScope: (path) => new Refusal("E_PATH_OUTSIDE_SCOPE", "The path is outside the approved directory.", { path }),
+    symlink: (path) => new Refusal("E_PATH_OUTSIDE_SCOPE", "The path passes through a symlink.", { path }),
+    unreadable: (path, reason) => failed("The path cannot be read.", { path, reason }),
+    noFile: (path) => notFound("There is no file at this path.", { path }),
+    noDirectory: (path) => notFound("There is no directory at this path.", { path }),
+    fileTooLarge: (path, size, limit) => invalid("The file is larger than the limit.", { path, size, limit }),
+    fileExists: (path) => new Refusal("E_FILE_EXISTS", "The file exists. Pass overwrite: true to replace it.", { path }),
+    fileChanged: (path) => new Refusal("E_FILE_EXISTS", "The file has changed since it was read.", { path }),
+    repeatedDestination: (path) => new Refusal("E_PREFLIGHT_FAILED", "The destination is listed twice.", { path }),
+    writeBlocked: (blocker) => new Refusal(blocker.code, blocker.message, { path: blocker.path, blockers: [blocker] }),
+    batchBlocked: (blockers) => new Refusal("E_PREFLIGHT_FAILED", "Nothing was written, as some destinations are blocked.", { blockers }),
+    writeFailed: (failed_path, reason, completed) => failed('Writing failed. Every file was put back, except those in "completed".', { failed_path, reason, completed }),
+    // Tabs
+    noProject: () => notFound("No project is open. Create or open one first."),
+    noTab: (uuid) => notFound("No open project has this UUID.", { uuid }),
+    tabChanged: (expected, selected) => new Refusal(
+      "E_PROJECT_CHANGED",
+      "The user switched tabs. Call get_project_state to follow them, or select_project to go back.",
+      { expected, selected }
+    ),
+    tabLocked: (name) => failed("Blockbench refused to switch or close the tab.", { name }),
+    unsavedTab: (name) => invalid("The project has unsaved changes of the user's. Save it first.", { name }),
+    dialogOpen: () => failed("A dialog is open in Blockbench. Ask the user to close it.", { reason: "dialog_open" }),
+    sharedSession: () => failed("A project in an edit session cannot be edited.", { reason: "edit_session" }),
+    geckolibMissing: () => new Refusal("E_PLUGIN_DEPENDENCY_MISSING", "The GeckoLib plugin is not loaded in Blockbench.", {
+      plugin_id: "geckolib",
+      remediation: 'Install or enable "GeckoLib Models & Animations" under File > Plugins.'
+    }),
+    unknownFormat: (model_format) => new Refusal("E_FORMAT_UNSUPPORTED", "Blockbench does not have this model format.", { model_format }),
+    notAProject: (path) => invalid("The file is not a Blockbench project.", { path }),
+    codecFailed: (reason) => failed("Blockbench could not load the project.", { reason }),
+    // Edits
+    staleRevision: (revision) => new Refusal("E_PROJECT_CHANGED", "The project changed while the edit was computed. Try again.", { revision }),
+    unknownUuid: (uuid) => notFound("Nothing in the project has this UUID.", { uuid }),
+    wrongKind: (uuid) => invalid("The UUID belongs to another kind of element.", { uuid }),
+    cycle: (uuid) => invalid("A group cannot be moved into itself.", { uuid }),
+    tooDeep: (limit) => invalid("Groups nest too deeply.", { limit }),
+    tooManyElements: (limit) => invalid("The project would have too many elements.", { limit }),
+    formatLacks: (feature) => new Refusal("E_FORMAT_UNSUPPORTED", `The project's format has no ${feature}.`),
+    unknownSlot: (slot) => invalid("Blockbench has no such display slot.", { slot }),
+    badImage: (limit) => invalid("The image is not a readable PNG, or is too large.", { limit }),
+    tooFewSteps: (verb, available) => notFound(`There are not enough steps to ${verb}.`, { available }),
+    foreignStep: (verb, step) => new Refusal("E_UNDO_BLOCKED", `The step to ${verb} is the user's or another client's.`, { step }),
+    // Pictures
+    timelinePlaying: () => failed("The timeline is playing. Ask the user to pause it.", { reason: "timeline_playing" }),
+    screenRecording: () => failed("Blockbench is recording the screen.", { reason: "screen_recording" }),
+    renderTooSlow: () => failed("Rendering took too long. Ask for fewer or smaller pictures.", { reason: "render_timeout" }),
+    contextLost: () => failed("Blockbench has lost its graphics context. Restart it.", { reason: "context_lost" })
+  };
+
+  // src/blockbench/api.ts
+  var bb = globalThis;
+  function project() {
+    if (!bb.Project) throw refuse.noProject();
+    return bb.Project;
+  }
+  var onWindows = () => bb.SystemInfo.platform === "win32";
+  var nativePath = (path) => onWindows() ? path.replaceAll("/", "\\") : path;
+
+  // src/protocol.ts
+  var MAX_FILE_BYTES = 8388608;
+  var MAX_IMAGE_SIDE = 8192;
+  var MAX_GROUP_DEPTH = 128;
+  var MAX_ELEMENTS = 5e4;
+
+  // src/model/lookup.ts
+  function findNode(uuid) {
+    const node = bb.OutlinerNode.uuids[uuid];
+    return node instanceof bb.OutlinerNode ? node : void 0;
+  }
+  var findTexture = (uuid) => project().textures.find((each) => each.uuid === uuid);
+  var findClip = (uuid) => project().animations.find((each) => each.uuid === uuid);
+  function need(find, uuid) {
+    const found = find(uuid);
+    if (found === void 0) throw refuse.unknownUuid(uuid);
+    return found;
+  }
+  var parentUuid = (node) => node.parent === "root" ? void 0 : node.parent.uuid;
+  function allNodes(nodes = project().outliner, into = []) {
+    for (const node of nodes) {
+      into.push(node);
+      if (node.children) allNodes(node.children, into);
+    }
+    return into;
+  }
+
+  // src/model/journal.ts
+  var Stale = class {
+    nodes = /* @__PURE__ */ new Set();
+    allFaces = false;
+    redraw() {
+      const nodes = [...this.nodes].flatMap((uuid) => findNode(uuid) ?? []);
+      const groups = nodes.filter((node) => node instanceof bb.Group);
+      for (const group of groups) if (!group.mesh) group.preview_controller.setup(group);
+      for (const node of nodes.sort((a, b) => Number(!a.children) - Number(!b.children))) {
+        if (!node.mesh) node.preview_controller.setup(node);
+        else if (!(node instanceof bb.Group)) node.preview_controller.updateAll(node);
+      }
+      const placed = new Set(groups);
+      if (project().format.bone_rig) for (const group of groups) for (const child of group.children) placed.add(child);
+      for (const node of placed) node.preview_controller.updateTransform(node);
+      if (this.allFaces) bb.Canvas.updateAllFaces();
+      bb.TickUpdates.selection = true;
+      if (bb.Modes.animate) previewPose();
+    }
+  };
+  function previewPose() {
+    try {
+      bb.Animator.preview();
+    } catch (cause) {
+      console.warn(cause);
+    }
+  }
+  var Journal = class _Journal {
+    reversals = [];
+    stale = new Stale();
+    /** Runs `write`, and takes back all that it did if it throws. */
+    static record(write) {
+      const journal = new _Journal();
+      try {
+        write(journal);
+        journal.redraw();
+      } catch (cause) {
+        journal.flip();
+        throw cause;
+      }
+      return journal;
+    }
+    make(change) {
+      this.reversals.push(change(this.stale));
+    }
+    /** Undoes the changes, or redoes them if they are undone. */
+    flip() {
+      this.reversals = this.reversals.reverse().map((change) => change(this.stale));
+      this.redraw();
+    }
+    redraw() {
+      this.stale.redraw();
+      this.stale = new Stale();
+    }
+  };
+  var nothing = () => nothing;
+  function exchange(target, values) {
+    const old = {};
+    for (const key of Object.keys(values)) old[key] = target[key];
+    Object.assign(target, values);
+    return old;
+  }
+  function takeOut(list, item) {
+    const index = list.lastIndexOf(item);
+    if (index < 0) return list.length;
+    list.splice(index, 1);
+    return index;
+  }
+
+  // src/model/values.ts
+  var unlessDefault = (value) => value ? value : void 0;
+  var unlessEmpty = (list) => list.length > 0 ? list : void 0;
+  var copy = (vector) => vector.slice();
+  var unlessZero = (vector) => vector.some((component) => component !== 0) ? copy(vector) : void 0;
+  var whole = (value, most) => Math.min(Math.max(Math.round(value ?? 0), 0), most) || 0;
+  var sameJson = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+
+  // src/model/keyframes.ts
+  var CHANNELS = ["rotation", "position", "scale"];
+  var EFFECT_KINDS = ["sound", "particle", "timeline"];
+  var CURVES = /* @__PURE__ */ new Set(["catmullrom", "step", "bezier"]);
+  var byTime = (keyframes = []) => [...keyframes].sort((a, b) => a.time - b.time);
+  var valueOf = ({ x = 0, y = 0, z = 0 } = {}) => [String(x), String(y), String(z)];
+  function easingArgsOf({ easingArgs }) {
+    return Array.isArray(easingArgs) ? easingArgs.map(Number).filter(Number.isFinite) : [];
+  }
+  function readKeyframe(keyframe) {
+    const { time, interpolation, data_points: points } = keyframe;
+    return {
+      time,
+      value: valueOf(points[0]),
+      post: points[1] && valueOf(points[1]),
+      interpolation: CURVES.has(interpolation) ? interpolation : void 0,
+      easing: unlessDefault(keyframe.easing),
+      easing_args: unlessEmpty(easingArgsOf(keyframe)),
+      handles: interpolation === "bezier" ? {
+        left_time: copy(keyframe.bezier_left_time),
+        left_value: copy(keyframe.bezier_left_value),
+        right_time: copy(keyframe.bezier_right_time),
+        right_value: copy(keyframe.bezier_right_value)
+      } : void 0
+    };
+  }
+  function readTrack(animator) {
+    const [rotation, position, scale] = CHANNELS.map((channel) => unlessEmpty(byTime(animator[channel]).map(readKeyframe)));
+    return { bone: animator.name ?? "", rotation, position, scale, rotation_global: unlessDefault(animator.rotation_global) };
+  }
+  function fillChannel(animator, channel, wires, replaced, fill) {
+    const earlier = new Map(replaced?.[channel]?.map((keyframe) => [keyframe.time, keyframe]));
+    animator[channel] = wires.map((wire) => {
+      const keyframe = new bb.Keyframe({ channel }, null, animator);
+      const old = earlier.get(wire.time);
+      keyframe.time = wire.time;
+      if (old) Object.assign(keyframe, { color: old.color, bezier_linked: old.bezier_linked });
+      keyframe.data_points = fill(keyframe, wire).map((values, index) => {
+        const point = Object.assign(keyframe.data_points[index] ?? new bb.KeyframeDataPoint(keyframe), values);
+        const oldPoint = old?.data_points[index];
+        if (oldPoint?.file && oldPoint.effect === point.effect) point.file = oldPoint.file;
+        return point;
+      });
+      return keyframe;
+    });
+  }
+  function fillTrack(animator, track, replaced) {
+    animator.rotation_global = track.rotation_global ?? false;
+    for (const channel of CHANNELS) {
+      fillChannel(animator, channel, track[channel] ?? [], replaced, (keyframe, wire) => {
+        const values = wire.post ? [wire.value, wire.post] : [wire.value];
+        keyframe.interpolation = wire.interpolation ?? "linear";
+        if (channel === "scale") keyframe.uniform = values.every(([x, y, z]) => x === y && y === z);
+        if (wire.easing) keyframe.easing = wire.easing;
+        if (wire.easing_args?.length) keyframe.easingArgs = wire.easing_args;
+        if (wire.handles) {
+          keyframe.bezier_left_time = wire.handles.left_time;
+          keyframe.bezier_left_value = wire.handles.left_value;
+          keyframe.bezier_right_time = wire.handles.right_time;
+          keyframe.bezier_right_value = wire.handles.right_value;
+        }
+        return values.map(([x, y, z]) => ({ x, y, z }));
+      });
+    }
+  }
+  function fillEffects(animator, effects, replaced) {
+    for (const kind of EFFECT_KINDS) {
+      const wires = effects.filter((effect) => effect.kind === kind);
+      fillChannel(
+        animator,
+        kind,
+        wires,
+        replaced,
+        (_, { points }) => points.map(({ effect = "", locator = "", script = "", unbound }) => {
+          if (kind === "timeline") return { script };
+          return kind === "sound" ? { effect, locator } : { effect, locator, script, bind_to_actor: !unbound };
+        })
+      );
+    }
+  }
+
+  // src/model/clips.ts
+  var isBoneTrack = (animator) => animator.type === "bone";
+  var hasKeyframes = (animator) => animator.keyframes.length > 0;
+  function insert(clip, index) {
+    return () => {
+      project().animations.splice(index, 0, clip);
+      return extract(clip.uuid);
+    };
+  }
+  function extract(uuid) {
+    return () => {
+      const clip = findClip(uuid);
+      if (!clip) return nothing;
+      if (bb.Animation.selected === clip) {
+        bb.Timeline.pause();
+        bb.Animation.selected = null;
+        bb.Timeline.clear();
+      }
+      clip.selected = clip.playing = false;
+      return insert(clip, takeOut(project().animations, clip));
+    };
+  }
+  function overwrite(uuid, fields) {
+    return () => {
+      const clip = findClip(uuid);
+      if (!clip) return nothing;
+      const old = exchange(clip, fields);
+      for (const [key, animator] of Object.entries(clip.animators)) {
+        animator.animation = clip;
+        if (isBoneTrack(animator)) animator.uuid = key;
+      }
+      clip.saved = false;
+      if (bb.Animation.selected === clip) showInTimeline(clip);
+      return overwrite(uuid, old);
+    };
+  }
+  function showInTimeline(clip) {
+    const { Timeline } = bb;
+    const successor = (row) => clip.animators[row.type === "effect" ? "effects" : row.uuid];
+    Timeline.animators.splice(0, Infinity, ...Timeline.animators.flatMap((row) => successor(row) ?? []));
+    Timeline.selected_animator &&= successor(Timeline.selected_animator) ?? null;
+    const shown = new Set(Timeline.animators.flatMap((row) => row.keyframes));
+    Timeline.selected.splice(0, Infinity, ...Timeline.selected.filter((keyframe) => shown.has(keyframe)));
+    Timeline.vue.animation_length = clip.length;
+  }
+  function buildAnimators(clip, wire) {
+    const groups = /* @__PURE__ */ new Map();
+    for (const node of allNodes().reverse()) if (node instanceof bb.Group) groups.set(node.name.toLowerCase(), node.uuid);
+    const animators = {};
+    for (const track of wire.bones) {
+      const group = groups.get(track.bone.toLowerCase());
+      const key = group !== void 0 && !(group in animators) ? group : bb.guid();
+      const old = clip.animators[key];
+      const unchanged = old && sameJson(readTrack(old), track);
+      const animator = unchanged ? old : new bb.BoneAnimator(key, clip, track.bone);
+      if (!unchanged) fillTrack(animator, track, old);
+      animators[key] = animator;
+    }
+    for (const [key, animator] of Object.entries(clip.animators)) {
+      if (!isBoneTrack(animator) && key !== "effects") animators[key] = animator;
+    }
+    if (wire.effects?.length) {
+      animators.effects = new bb.EffectAnimator(clip);
+      fillEffects(animators.effects, wire.effects, clip.animators.effects);
+    }
+    return animators;
+  }
+  function putClip(journal, wire) {
+    if (!project().format.animation_mode) throw refuse.formatLacks("animations");
+    const { uuid, name, length, loop_mode } = wire.head;
+    let clip = findClip(uuid);
+    if (!clip) {
+      clip = Object.assign(new bb.Animation(), { uuid });
+      journal.make(insert(clip, Infinity));
+    }
+    journal.make(
+      overwrite(uuid, {
+        name,
+        length,
+        loop: loop_mode,
+        snapping: wire.snapping,
+        override: wire.override_previous ?? false,
+        anim_time_update: wire.anim_time_update ?? "",
+        blend_weight: wire.blend_weight ?? "",
+        start_delay: wire.start_delay ?? "",
+        loop_delay: wire.loop_delay ?? "",
+        animators: buildAnimators(clip, wire)
+      })
+    );
+  }
+  function removeClip(journal, uuid) {
+    journal.make(extract(need(findClip, uuid).uuid));
+  }
+  function bindTracks(journal, group) {
+    const name = group.name.toLowerCase();
+    for (const clip of project().animations) {
+      const own = clip.animators[group.uuid];
+      if (own && hasKeyframes(own)) continue;
+      const tracks = Object.entries(clip.animators).filter(([key]) => key !== group.uuid);
+      const orphan = tracks.find(
+        ([key, track]) => !findNode(key) && isBoneTrack(track) && track.name?.toLowerCase() === name && hasKeyframes(track)
+      );
+      if (!orphan) continue;
+      orphan[0] = group.uuid;
+      journal.make(overwrite(clip.uuid, { animators: Object.fromEntries(tracks) }));
+    }
+  }
+  function nameTracks(group) {
+    for (const clip of project().animations) {
+      const track = clip.animators[group.uuid];
+      if (track) track.name = group.name;
+    }
+  }
+
+  // src/blockbench/overrides.ts
+  var Overrides = class _Overrides {
+    restorers = [];
+    /** Runs `work`, then takes back its overrides, last first, also if it throws. */
+    static during(work) {
+      const overrides = new _Overrides();
+      try {
+        return work(overrides);
+      } finally {
+        for (const restore of overrides.restorers.reverse()) restore();
+      }
+    }
+    set(owner, key, value) {
+      const before = owner[key];
+      this.after(() => owner[key] = before);
+      owner[key] = value;
+    }
+    /** Hides a getter of the owner's class. */
+    shadow(owner, key, value) {
+      Object.defineProperty(owner, key, { value, configurable: true });
+      this.after(() => Reflect.deleteProperty(owner, key));
+    }
+    after(restore) {
+      this.restorers.push(restore);
+    }
+  };
+
+  // src/model/history.ts
+  function addStep(label, journal, client) {
+    const { undo } = project();
+    Overrides.during((overrides) => {
+      overrides.set(undo, "current_save", void 0);
+      undo.initEdit({ mirror_modeling: false, mcp_client: client });
+      const { before, post } = undo.finishEdit(label);
+      before.load = post.load = () => journal.flip();
+    });
+  }
+
+  // src/bytes.ts
+  var toBase64 = (bytes) => Buffer.from(bytes).toString("base64");
+  var fromBase64 = (text) => Buffer.from(text, "base64");
+
+  // src/model/images.ts
+  var PNG_URL = "data:image/png;base64,";
+  var PNG_SIGNATURE = "89504e470d0a1a0a";
+  var FILE_ERROR = 1;
+  var LEFT_TO_CHILD_MODEL = 3;
+  var loadOf = (image) => new Promise((resolve) => {
+    const done = new AbortController();
+    for (const type of ["load", "error"]) {
+      const listener = () => {
+        done.abort();
+        resolve(type === "load");
+      };
+      image.addEventListener(type, listener, { signal: done.signal });
+    }
+  });
+  async function pngSource(base64) {
+    const header = fromBase64(base64.slice(0, 32));
+    if (header.length < 24 || header.toString("hex", 0, 8) !== PNG_SIGNATURE) return void 0;
+    if (Math.max(header.readUInt32BE(16), header.readUInt32BE(20)) > MAX_IMAGE_SIDE) return void 0;
+    const image = new Image();
+    image.src = PNG_URL + base64;
+    return await loadOf(image) ? image.src : void 0;
+  }
+  async function fileSource(folder, path) {
+    try {
+      return await pngSource(toBase64(folder.read(path, MAX_FILE_BYTES)));
+    } catch (cause) {
+      if (cause instanceof Refusal) return void 0;
+      throw cause;
+    }
+  }
+  function startLoading(texture) {
+    const { img } = texture;
+    texture.keep_size = true;
+    if (texture.source) texture.load();
+    else texture.loadEmpty(texture.name.startsWith("#") ? LEFT_TO_CHILD_MODEL : FILE_ERROR);
+    const loading = loadOf(img).then((loaded) => loaded || loadOf(img)).then(() => {
+      if (img.mcp_loading === loading) img.mcp_loading = void 0;
+    });
+    img.mcp_loading = loading;
+  }
+
+  // src/model/elements.ts
+  var SIDES = ["north", "east", "south", "west", "up", "down"];
+  var AUTO_UV = ["off", "size", "position"];
+  var NO_TINT = -1;
+  function faceFields(face) {
+    return {
+      uv: copy(face.uv),
+      rotation: face.rotation ?? 0,
+      texture: face.disabled ? null : face.texture ?? false,
+      cullface: face.cullface ?? "",
+      tint: face.tint ?? NO_TINT,
+      material_name: face.material ?? ""
+    };
+  }
+  function cubeFields(cube, old) {
+    const standIn = cube.stand_in ?? false;
+    return {
+      name: cube.name,
+      from: copy(cube.from),
+      to: copy(cube.to),
+      origin: copy(cube.origin),
+      rotation: copy(cube.rotation ?? [0, 0, 0]),
+      rotation_axis: cube.rotation_axis ?? void 0,
+      rescale: cube.rescale ?? false,
+      inflate: cube.inflate ?? 0,
+      visibility: !cube.hidden,
+      export: !cube.unexported && !standIn,
+      stand_in: standIn,
+      locked: standIn || old.locked && !old.stand_in,
+      shade: !cube.unshaded,
+      light_emission: cube.light_emission ?? 0,
+      color: cube.color ?? 0,
+      box_uv: cube.box_uv ?? false,
+      uv_offset: copy(cube.uv_offset ?? [0, 0]),
+      mirror_uv: cube.mirror_uv ?? false,
+      autouv: AUTO_UV.indexOf(cube.auto_uv ?? "off")
+    };
+  }
+  function groupFields(group) {
+    return {
+      name: group.name,
+      origin: copy(group.origin),
+      rotation: copy(group.rotation ?? [0, 0, 0]),
+      visibility: !group.hidden,
+      export: !group.unexported,
+      mirror_uv: group.mirror_uv ?? false,
+      color: group.color ?? 0,
+      bedrock_binding: group.binding ?? ""
+    };
+  }
+  function locatorFields(locator) {
+    return {
+      name: locator.name,
+      position: copy(locator.position),
+      rotation: copy(locator.rotation ?? [0, 0, 0]),
+      ignore_inherited_scale: locator.ignore_inherited_scale ?? false
+    };
+  }
+
+  // src/model/outliner.ts
+  var childrenOf = (parent) => parent === "root" ? project().outliner : parent.children ?? [];
+  var registryOf = (node) => node instanceof bb.Group ? project().groups : project().elements;
+  function attach(node, { parent, index }) {
+    node.parent = (parent === void 0 ? void 0 : findNode(parent)) ?? "root";
+    childrenOf(node.parent).splice(index, 0, node);
+  }
+  var detach = (node) => ({ parent: parentUuid(node), index: takeOut(childrenOf(node.parent), node) });
+  function insert2(node, place, registryIndex) {
+    return (stale) => {
+      bb.OutlinerNode.uuids[node.uuid] = node;
+      registryOf(node).splice(registryIndex, 0, node);
+      attach(node, place);
+      stale.nodes.add(node.uuid);
+      return extract2(node.uuid);
+    };
+  }
+  function extract2(uuid) {
+    return () => {
+      const node = findNode(uuid);
+      if (!node) return nothing;
+      if (node.selected) node.unselect();
+      if (node instanceof bb.Group) nameTracks(node);
+      node.preview_controller.remove(node);
+      Reflect.deleteProperty(bb.OutlinerNode.uuids, uuid);
+      return insert2(node, detach(node), takeOut(registryOf(node), node));
+    };
+  }
+  function relocate(uuid, place) {
+    return (stale) => {
+      const node = findNode(uuid);
+      if (!node) return nothing;
+      const old = detach(node);
+      attach(node, place);
+      stale.nodes.add(uuid);
+      return relocate(uuid, old);
+    };
+  }
+  var setFaces = (cube, faces) => SIDES.map((side, index) => exchange(cube.faces[side], faces[index] ?? {}));
+  function overwrite2(uuid, fields, faces) {
+    return (stale) => {
+      const node = findNode(uuid);
+      if (!node) return nothing;
+      stale.nodes.add(uuid);
+      return overwrite2(uuid, exchange(node, fields), node instanceof bb.Cube ? setFaces(node, faces) : []);
+    };
+  }
+  var levelsOf = (node) => node.children ? 1 + node.children.reduce((most, child) => Math.max(most, levelsOf(child)), 0) : 0;
+  function checkParent(node, uuid) {
+    if (uuid === void 0) return;
+    const parent = need(findNode, uuid);
+    if (!(parent instanceof bb.Group)) throw refuse.wrongKind(uuid);
+    let depth = levelsOf(node);
+    for (let above = parent; above !== "root"; above = above.parent, depth++) {
+      if (above === node) throw refuse.cycle(node.uuid);
+    }
+    if (depth > MAX_GROUP_DEPTH) throw refuse.tooDeep(MAX_GROUP_DEPTH);
+  }
+  function put(journal, Kind, wire, fieldsFor, faces = []) {
+    const { uuid } = wire;
+    const parent = wire.parent ?? void 0;
+    const existing = findNode(uuid);
+    if (existing) {
+      if (!(existing instanceof Kind)) throw refuse.wrongKind(uuid);
+      if (parentUuid(existing) !== parent) move(journal, uuid, parent);
+      journal.make(overwrite2(uuid, fieldsFor(existing), faces));
+      return;
+    }
+    if (project().elements.length + project().groups.length >= MAX_ELEMENTS) throw refuse.tooManyElements(MAX_ELEMENTS);
+    const node = new Kind(void 0, uuid);
+    checkParent(node, parent);
+    Object.assign(node, fieldsFor(node));
+    if (node instanceof bb.Cube) setFaces(node, faces);
+    journal.make(insert2(node, { parent, index: Infinity }, Infinity));
+  }
+  function putCube(journal, cube) {
+    put(journal, bb.Cube, cube, (old) => cubeFields(cube, old), cube.faces.map(faceFields));
+  }
+  function putGroup(journal, group) {
+    put(journal, bb.Group, group, () => groupFields(group));
+    bindTracks(journal, group);
+  }
+  function putLocator(journal, locator) {
+    if (!project().format.locators) throw refuse.formatLacks("locators");
+    put(journal, bb.Locator, locator, () => locatorFields(locator));
+  }
+  function move(journal, uuid, parent, before) {
+    const node = need(findNode, uuid);
+    checkParent(node, parent);
+    const siblings = childrenOf(parent === void 0 ? "root" : need(findNode, parent));
+    const index = before ? siblings.filter((each) => each !== node).findIndex((each) => each.uuid === before) : -1;
+    journal.make(relocate(uuid, { parent, index: index < 0 ? Infinity : index }));
+  }
+  function remove(journal, uuid) {
+    for (const node of allNodes([need(findNode, uuid)]).reverse()) journal.make(extract2(node.uuid));
+  }
+
+  // src/identity.ts
+  var JAVA_FORMAT = "java_block";
+  var GECKOLIB_FORMAT = "geckolib_model";
+
+  // src/model/settings.ts
+  var DEFAULT_VISIBLE_BOX = [1, 1, 0];
+  var DEFAULT_MODEL_TYPE = "Entity";
+  var NEWEST_JAVA_RULES = "1.21.11";
+  var unlessBare = (record) => Object.keys(record).length > 0 ? record : void 0;
+  function readSlot(slot) {
+    return {
+      rotation: copy(slot.rotation),
+      translation: copy(slot.translation),
+      scale: slot.scale.map((factor, axis) => slot.mirror[axis] ? -factor : factor),
+      rotation_pivot: unlessZero(slot.rotation_pivot),
+      scale_pivot: unlessZero(slot.scale_pivot)
+    };
+  }
+  function readDisplay(tab) {
+    const display = {};
+    for (const name of bb.DisplayMode.slots) {
+      const slot = tab.display_settings[name];
+      if (slot) display[name] = readSlot(slot);
+    }
+    return unlessBare(display);
+  }
+  function readExtraKeys({ unhandled_root_fields, overrides }) {
+    const text = JSON.stringify(
+      { ...unhandled_root_fields, ...Array.isArray(overrides) && { overrides } },
+      (key, value) => key === "_uuid" ? void 0 : value
+    );
+    return unlessBare(JSON.parse(text));
+  }
+  function readSettings(tab) {
+    const settings = {
+      resolution: [whole(tab.texture_width, 4294967295), whole(tab.texture_height, 4294967295)],
+      box_uv: tab.box_uv ? true : void 0,
+      display: readDisplay(tab),
+      minecraft_version: unlessDefault(tab.minecraft_version)
+    };
+    if (tab.format.id === JAVA_FORMAT) {
+      settings.parent = unlessDefault(tab.parent);
+      settings.credit = unlessDefault(tab.credit);
+      settings.no_ambient_occlusion = unlessDefault(!tab.ambientocclusion);
+      settings.front_gui_light = tab.front_gui_light ? true : void 0;
+      settings.java_block_version = tab.java_block_version || NEWEST_JAVA_RULES;
+      settings.extra_keys = readExtraKeys(tab);
+    } else {
+      settings.identifier = unlessDefault(tab.model_identifier);
+      settings.visible_box = sameJson(tab.visible_box, DEFAULT_VISIBLE_BOX) ? void 0 : copy(tab.visible_box);
+    }
+    if (tab.format.id === GECKOLIB_FORMAT) {
+      const type = tab.geckolib_model_type;
+      settings.modid = unlessDefault(tab.geckolib_modid);
+      settings.model_type = typeof type === "string" && type ? type : DEFAULT_MODEL_TYPE;
+    }
+    return settings;
+  }
+  function writeDisplay(tab, display = {}) {
+    for (const name of bb.DisplayMode.slots) {
+      const transform = display[name];
+      if (transform) {
+        const slot = tab.display_settings[name] ??= new bb.DisplaySlot(name);
+        slot.rotation = copy(transform.rotation);
+        slot.translation = copy(transform.translation);
+        slot.scale = transform.scale.map(Math.abs);
+        slot.mirror = transform.scale.map((factor) => factor < 0);
+        slot.rotation_pivot = copy(transform.rotation_pivot ?? [0, 0, 0]);
+        slot.scale_pivot = copy(transform.scale_pivot ?? [0, 0, 0]);
+        slot.update();
+      } else if (bb.Modes.display && bb.DisplayMode.display_slot === name) {
+        tab.display_settings[name]?.default().update();
+      } else {
+        Reflect.deleteProperty(tab.display_settings, name);
+      }
+    }
+  }
+  function settleGeckolib(tab) {
+    if (tab.format.id !== GECKOLIB_FORMAT) return;
+    const type = readSettings(tab).model_type;
+    tab.geckolib_model_type = type;
+    if (type === "Item") tab.parent = "builtin/entity";
+    if (type === "Item" || readDisplay(tab)) tab.format.display_mode = true;
+  }
+  function writeSettings(tab, settings) {
+    [tab.texture_width, tab.texture_height] = settings.resolution;
+    tab.box_uv = settings.box_uv ?? false;
+    tab.minecraft_version = settings.minecraft_version ?? "";
+    writeDisplay(tab, settings.display);
+    if (tab.format.id === JAVA_FORMAT) {
+      tab.parent = settings.parent ?? "";
+      tab.credit = settings.credit ?? "";
+      tab.ambientocclusion = !settings.no_ambient_occlusion;
+      tab.front_gui_light = settings.front_gui_light ?? false;
+      tab.java_block_version = unlessDefault(settings.java_block_version) ?? NEWEST_JAVA_RULES;
+      const extra = structuredClone(settings.extra_keys ?? {});
+      tab.overrides = Array.isArray(extra.overrides) ? extra.overrides : void 0;
+      if (tab.overrides) delete extra.overrides;
+      tab.unhandled_root_fields = extra;
+    } else {
+      tab.model_identifier = settings.identifier ?? "";
+      tab.visible_box = copy(settings.visible_box ?? DEFAULT_VISIBLE_BOX);
+    }
+    if (tab.format.id === GECKOLIB_FORMAT) {
+      tab.geckolib_modid = settings.modid ?? "";
+      tab.geckolib_model_type = settings.model_type;
+      settleGeckolib(tab);
+    }
+  }
+  function overwrite3(values, keys) {
+    return (stale) => {
+      const old = readSettings(project());
+      writeSettings(project(), { ...old, ...Object.fromEntries(keys.map((key) => [key, values[key]])) });
+      stale.allFaces ||= keys.includes("resolution");
+      return overwrite3(old, keys);
+    };
+  }
+  function putSettings(journal, settings) {
+    const unknown = Object.keys(settings.display ?? {}).find((slot) => !bb.DisplayMode.slots.includes(slot));
+    if (unknown !== void 0) throw refuse.unknownSlot(unknown);
+    const old = readSettings(project());
+    const keys = Object.keys({ ...old, ...settings });
+    journal.make(overwrite3(settings, keys.filter((key) => !sameJson(old[key], settings[key]))));
+  }
+
+  // src/model/textures.ts
+  function shownTexture() {
+    return project().format.single_texture ? bb.Texture.getDefault() : void 0;
+  }
+  function showPixels(texture) {
+    startLoading(texture);
+    texture.stopWatcher();
+    if (!texture.internal) texture.startWatcher();
+  }
+  function insert3(texture, index, selected) {
+    return (stale) => {
+      project().textures.splice(index, 0, texture);
+      if (selected) select(texture);
+      showPixels(texture);
+      stale.allFaces ||= texture === shownTexture();
+      return extract3(texture.uuid);
+    };
+  }
+  function extract3(uuid) {
+    return (stale) => {
+      const texture = findTexture(uuid);
+      if (!texture) return nothing;
+      stale.allFaces ||= texture === shownTexture();
+      const selected = project().selected_texture === texture;
+      if (selected) select(void 0);
+      texture.stopWatcher();
+      return insert3(texture, takeOut(project().textures, texture), selected);
+    };
+  }
+  function overwrite4(uuid, fields) {
+    return () => {
+      const texture = findTexture(uuid);
+      if (!texture) return nothing;
+      const old = exchange(texture, fields);
+      if ("source" in fields) showPixels(texture);
+      return overwrite4(uuid, old);
+    };
+  }
+  function select(texture) {
+    for (const each of project().textures) each.selected = each === texture;
+    project().selected_texture = texture;
+  }
+  function show(uuid) {
+    return (stale) => {
+      const old = project().selected_texture?.uuid;
+      select(uuid === void 0 ? void 0 : findTexture(uuid));
+      stale.allFaces = true;
+      return show(old);
+    };
+  }
+  function pixelFields({ source, path }) {
+    const flat = { source, layers_enabled: false };
+    if (path === void 0) return { ...flat, internal: true, saved: false };
+    return { ...flat, path: nativePath(path), file_format: "png", internal: false, saved: true };
+  }
+  function putTexture(journal, wire, pixels) {
+    const { uuid, name, id, namespace = "", folder = "", particle = false } = wire;
+    const fields = { name, id, namespace, folder, particle, ...pixels && pixelFields(pixels) };
+    if (findTexture(uuid)) journal.make(overwrite4(uuid, fields));
+    else journal.make(insert3(Object.assign(new bb.Texture({}, uuid), fields), Infinity, false));
+    if (wire.shown && project().format.single_texture && shownTexture()?.uuid !== uuid) journal.make(show(uuid));
+  }
+  function removeTexture(journal, uuid) {
+    journal.make(extract3(need(findTexture, uuid).uuid));
+  }
+
+  // src/model/apply.ts
+  async function fetchPixels(image, folder) {
+    if ("png" in image) {
+      const source = await pngSource(image.png);
+      if (source === void 0) throw refuse.badImage(MAX_IMAGE_SIDE);
+      return { source };
+    }
+    const scope = folder();
+    const path = scope.confine(image.file);
+    return { path, source: await fileSource(scope, path) ?? "" };
+  }
+  async function prepareEdits(edits, folder) {
+    const pixels = /* @__PURE__ */ new Map();
+    for (const edit of edits) {
+      if ("put_texture" in edit && edit.put_texture.image) pixels.set(edit, await fetchPixels(edit.put_texture.image, folder));
+    }
+    return { edits, pixels };
+  }
+  function makeEdits({ edits, pixels }) {
+    return Journal.record((journal) => {
+      for (const edit of edits) {
+        if ("put_cube" in edit) putCube(journal, edit.put_cube);
+        else if ("put_group" in edit) putGroup(journal, edit.put_group);
+        else if ("put_locator" in edit) putLocator(journal, edit.put_locator);
+        else if ("move" in edit) move(journal, edit.move.uuid, edit.move.parent ?? void 0, edit.move.before);
+        else if ("remove" in edit) remove(journal, edit.remove);
+        else if ("put_texture" in edit) putTexture(journal, edit.put_texture.texture, pixels.get(edit));
+        else if ("remove_texture" in edit) removeTexture(journal, edit.remove_texture);
+        else if ("put_clip" in edit) putClip(journal, edit.put_clip);
+        else if ("remove_clip" in edit) removeClip(journal, edit.remove_clip);
+        else if ("put_settings" in edit) putSettings(journal, edit.put_settings);
+        else throw refuse.unknownCommand(Object.keys(edit).join());
+      }
+    });
+  }
+  function applyStep(label, edits, client) {
+    if (project().EditSession?.active) throw refuse.sharedSession();
+    addStep(label, makeEdits(edits), client);
+  }
+
+  // src/person-edit.ts
+  async function apply(edits) {
+    const noScope = () => {
+      throw new Error("A person's edit takes a texture as a PNG, not as a file.");
+    };
+    applyStep("Edit", await prepareEdits(edits, noScope));
+  }
+  return __toCommonJS(person_edit_exports);
+})();

@@ -1,0 +1,12 @@
+// The entry of a second bundle, with which the scenario runner makes an edit in a person's name. It is no part of
+// the plugin.
+
+import { applyStep, prepareEdits } from './model/apply';
+import type { Edit } from './protocol';
+
+export async function apply(edits: Edit[]): Promise<void> {
+  const noScope = () => {
+    throw new Error("A person's edit takes a texture as a PNG, not as a file.");
+  };
+  applyStep('Edit', await prepareEdits(edits, noScope));
+}
