@@ -8,7 +8,7 @@ use bbmcp_protocol::{
 use serde_json::json;
 use tokio::time::Instant;
 
-use crate::{Result, Server, dispatch::Unanswered, tool::Entry};
+use crate::{Result, Server, dispatch::Unanswered, tool::Entry, wsl::Wsl};
 
 pub struct Call<'a> {
     pub(crate) server: &'a Server,
@@ -40,6 +40,8 @@ impl<'a> Call<'a> {
         let command: Command = command.into();
         let (mutates, text) = (command.mutates(), raw(&command));
         drop(command);
+        let wsl = Wsl::between(&self.server.link);
+        let text = wsl.map(|wsl| wsl.outgoing(&text)).unwrap_or(text);
         let tapped = self.server.options.tap.as_ref().map(|tap| (tap, text.clone()));
         let project = self.server.session().project.clone();
         let (id, answer) = self.server.link.send(text, project, self.follow, self.deadline);
@@ -47,6 +49,7 @@ impl<'a> Call<'a> {
         if let Some((tap, text)) = tapped {
             tap.exchanged(self.number, &text, outcome.as_deref());
         }
+        let outcome = if let Some(wsl) = wsl { wsl.incoming(outcome) } else { outcome };
         let outcome = outcome.and_then(|answer| {
             serde_json::from_str(answer.get()).map_err(|cause| Error::wrong_shape(&cause))
         });

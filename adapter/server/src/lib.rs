@@ -28,6 +28,7 @@ mod suggest;
 mod tap;
 mod tool;
 mod tools;
+mod wsl;
 
 pub use dispatch::{Options, Server};
 pub use mcp::serve_stdio;
