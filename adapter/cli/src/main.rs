@@ -3,6 +3,7 @@
 mod mock;
 mod serve;
 mod taps;
+mod usage;
 
 use std::process::ExitCode;
 
@@ -24,14 +25,20 @@ enum Command {
     Mock(mock::MockCommand),
     #[command(flatten)]
     Scenarios(bbmcp_scenarios::commands::ScenarioCommand),
+    Setup(bbmcp_setup::Setup),
+    Doctor(bbmcp_setup::Doctor),
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::try_parse().unwrap_or_else(|error| usage::exit_with(error));
     let outcome = match cli.command {
         None => cli.serve.run(),
         Some(Command::Mock(command)) => command.run(),
         Some(Command::Scenarios(command)) => command.run(),
+        Some(Command::Setup(setup)) => {
+            Ok(setup.checked().unwrap_or_else(|error| usage::exit_with(error)).run())
+        }
+        Some(Command::Doctor(doctor)) => Ok(doctor.run()),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

@@ -1,6 +1,10 @@
 //! Serving MCP over stdio.
 
-use std::{path::PathBuf, process::ExitCode, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    process::ExitCode,
+    sync::Arc,
+};
 
 use bbmcp_link::Link;
 use bbmcp_protocol::{Error, ErrorCode};
@@ -37,6 +41,9 @@ impl Serve {
                 None
             });
         config.errors.iter().for_each(|error| tracing::warn!("{}", error.message));
+        if let (Some(file), false) = (config.file, self.mock) {
+            std::thread::spawn(move || upgrade_plugin(&file));
+        }
         let (link, _connection) = if self.mock {
             let (link, connection) = Mock::new(Person::Allowing(self.allow_dir)).embed(config.link).await;
             (link, Some(connection))
@@ -67,6 +74,14 @@ pub fn run_until_signalled(work: impl Future<Output = anyhow::Result<()>>) -> an
     // A pending read of stdin would block an orderly shutdown for ever.
     runtime.shutdown_background();
     outcome.map(|()| ExitCode::SUCCESS)
+}
+
+fn upgrade_plugin(config_file: &Path) {
+    match bbmcp_setup::plugin::upgrade(config_file) {
+        Ok(true) => tracing::info!("upgraded the plugin file; restart Blockbench to load it"),
+        Ok(false) => {}
+        Err(cause) => tracing::warn!("cannot upgrade the plugin file: {cause}"),
+    }
 }
 
 /// Only our own messages: libraries log the traffic they carry.

@@ -96,8 +96,13 @@ impl Server {
 
     pub(crate) fn setup_errors(&self) -> Vec<Error> {
         let link = self.link.status();
-        let port_held =
-            link.probing.then(|| Error::new(ErrorCode::PortInUse, format!("Port {} is taken.", link.port)));
+        let port_held = link.probing.then(|| {
+            let repair = "Close it, or choose another port with `setup --port`.";
+            Error::new(
+                ErrorCode::PortInUse,
+                format!("Port {} is held by another program, which does not answer. {repair}", link.port),
+            )
+        });
         self.options.config_errors.iter().cloned().chain(link.setup_error.or(port_held)).collect()
     }
 

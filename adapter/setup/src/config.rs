@@ -48,6 +48,8 @@ pub struct Config {
     pub request_timeout: Duration,
     /// None quotes the file's content, which holds the secret.
     pub errors: Vec<Error>,
+    /// The config file, if one was read.
+    pub file: Option<PathBuf>,
 }
 
 /// An environment variable, unless it is empty.
@@ -104,17 +106,19 @@ impl<V: Fn(&str) -> Option<String>> Layers<V> {
         self.errors.push(Error::new(ErrorCode::InvalidParams, message));
     }
 
-    fn load_file(&mut self, flag: Option<PathBuf>) {
+    fn load_file(&mut self, flag: Option<PathBuf>) -> Option<PathBuf> {
         let explicit = flag.or_else(|| (self.variable)("BLOCKBENCH_MCP_CONFIG").map(PathBuf::from));
-        let Some(path) = explicit.clone().or_else(|| per_user_file(env::consts::OS, &self.variable)) else {
-            return;
-        };
+        let path = explicit.clone().or_else(|| per_user_file(env::consts::OS, &self.variable))?;
         match read_file(&path) {
-            Ok(Some(file)) => self.file = file,
+            Ok(Some(file)) => {
+                self.file = file;
+                return Some(path);
+            }
             Ok(None) if explicit.is_none() => {}
             Ok(None) => self.complain(format!("The config file {} does not exist.", path.display())),
             Err(fault) => self.complain(format!("The config file {} {fault}.", path.display())),
         }
+        None
     }
 
     fn number(
@@ -163,7 +167,7 @@ impl Config {
     /// `variable` looks up the environment, as the function of that name does.
     pub fn load(flags: ConfigFlags, variable: impl Fn(&str) -> Option<String>) -> Self {
         let mut layers = Layers { variable, file: Map::new(), errors: Vec::new() };
-        layers.load_file(flags.config);
+        let file = layers.load_file(flags.config);
         let port =
             layers.number("port", "port", flags.port, 1..=65535).map_or(DEFAULT_PORT, |port| port as u16);
         let defaults = LinkConfig::new(port, layers.secret(flags.secret));
@@ -185,7 +189,7 @@ impl Config {
         let request_timeout = layers
             .duration("request-timeout-ms", "requestTimeoutMs", flags.request_timeout_ms)
             .unwrap_or(Duration::from_secs(30));
-        Self { link, request_timeout, errors: layers.errors }
+        Self { link, request_timeout, errors: layers.errors, file }
     }
 }
 
@@ -231,7 +235,7 @@ mod tests {
         let file = "\u{feff}{\r\n\"secret\": \"s\", \"other\": 1, \"requestTimeoutMs\": 1, \"heartbeatIntervalMs\": 2,\r\n\
                     \"heartbeatMissLimit\": 3, \"handshakeTimeoutMs\": 4, \"maxMessageBytes\": 1024}\r\n";
         let flags = ConfigFlags { secret: Some(String::new()), ..ConfigFlags::default() };
-        let Config { link, request_timeout, errors } = load(file.as_bytes(), &[], flags);
+        let Config { link, request_timeout, errors, .. } = load(file.as_bytes(), &[], flags);
         let durations = [request_timeout, link.heartbeat_interval, link.handshake_timeout];
         assert_eq!(durations.map(|duration| duration.as_millis()), [1, 2, 4]);
         assert_eq!(

@@ -2,3 +2,8 @@
 
 mod generated;
 mod stdio;
+#[cfg(target_os = "linux")]
+mod setup;
+mod several_clients;
+#[cfg(target_os = "linux")]
+mod wsl_paths;
