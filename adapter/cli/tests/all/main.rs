@@ -7,3 +7,6 @@ mod setup;
 mod several_clients;
 #[cfg(target_os = "linux")]
 mod wsl_paths;
+mod record_session;
+mod replay;
+mod suites;

@@ -5,7 +5,10 @@ use std::{
     process::Command,
 };
 
-use bbmcp_scenarios::{Recording, recording::Library};
+use bbmcp_scenarios::{
+    Recording,
+    recording::{Coverage, Library},
+};
 
 pub const EXECUTABLE: &str = env!("CARGO_BIN_EXE_minecraft-blockbench-mcp");
 
@@ -44,6 +47,16 @@ fn every_recording_replays_on_the_mock() {
 #[test]
 fn every_recording_replays_on_the_tape() {
     passes("replay-tape", &["replay", "--against", "tape"]);
+}
+
+#[tokio::test]
+async fn every_tool_and_error_code_is_in_some_recording() {
+    let mut coverage = Coverage::default();
+    for folder in Recording::find(&[library().folder]).unwrap() {
+        coverage.add(&Recording::load(&folder).unwrap());
+    }
+    let missing = coverage.missing(EXECUTABLE.as_ref()).await.unwrap();
+    assert!(missing.is_empty(), "No recording exercises {missing:?}");
 }
 
 #[test]

@@ -8,7 +8,6 @@ use std::{
 
 use crate::plugin;
 use anyhow::Result;
-use serde_json::json;
 
 use super::{LiveFlags, batch::Batch, quoted, record_command};
 use crate::{
@@ -119,12 +118,9 @@ fn next_command(recording: &Path) -> String {
 }
 
 async fn library_notices(library: &Library, coverage: &Coverage, executable: &Path) -> Result<Vec<String>> {
-    let listed = Rig::mock(executable).session().await?.adapter.request("tools/list", json!({})).await?;
-    let tools = listed["tools"].as_array().into_iter().flatten();
-    let tools: Vec<_> = tools.filter_map(|tool| Some(tool["name"].as_str()?.to_owned())).collect();
     let paths = |paths: Vec<PathBuf>| paths.iter().map(|path| quoted(path)).collect();
     let lists: [(&str, Vec<String>); 4] = [
-        ("No recording exercises", coverage.missing(&tools)),
+        ("No recording exercises", coverage.missing(executable).await?),
         ("Awaiting a live recording", paths(library.awaiting()?)),
         ("Recordings without a scenario", paths(library.orphans()?)),
         ("New takes waiting for `accept`", paths(Library::waiting(std::slice::from_ref(&library.folder))?)),

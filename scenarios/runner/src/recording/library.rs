@@ -1,4 +1,4 @@
-//! A folder of recordings: which scenario each belongs to, new takes, and what they cover.
+//! A folder of recordings: which scenario each belongs to, and new takes.
 
 use std::{
     collections::BTreeSet,
@@ -7,9 +7,8 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use bbmcp_protocol::ErrorCode;
 
-use super::{Event, FILE_NAME, Recording};
+use super::{FILE_NAME, Recording};
 use crate::{
     Scenario, discover,
     sandbox::{resolve, slashed},
@@ -17,19 +16,6 @@ use crate::{
 
 /// The extension of a take that waits beside a recording.
 const WAITING: &str = "new";
-
-/// No person and no call can bring these about in a healthy setup.
-const FAULT_ONLY: [ErrorCode; 9] = [
-    ErrorCode::PluginNotConnected,
-    ErrorCode::Timeout,
-    ErrorCode::UnsupportedCommand,
-    ErrorCode::ProtocolMismatch,
-    ErrorCode::SecretMissing,
-    ErrorCode::PortInUse,
-    ErrorCode::ListenerFailed,
-    ErrorCode::AuthFailed,
-    ErrorCode::SessionExists,
-];
 
 pub struct Library {
     pub folder: PathBuf,
@@ -137,30 +123,4 @@ impl Library {
 
 pub(super) fn is_waiting(folder: &Path) -> bool {
     folder.extension().is_some_and(|extension| extension == WAITING)
-}
-
-/// The tools that have succeeded in some recording, and the error codes that have been given.
-#[derive(Default)]
-pub struct Coverage(BTreeSet<String>);
-
-impl Coverage {
-    pub fn add(&mut self, recording: &Recording) {
-        let mut calls = Vec::new();
-        for event in &recording.events {
-            match event {
-                Event::Call { call, .. } => calls.push(call.as_str()),
-                Event::Reply(observed) => {
-                    let tool = calls.pop().filter(|_| observed.reply["ok"] == true);
-                    self.0.extend(tool.or(observed.reply["error"]["code"].as_str()).map(str::to_owned));
-                }
-                _ => {}
-            }
-        }
-    }
-
-    /// Those of `tools`, and of the error codes that need no fault, which no recording exercises.
-    pub fn missing(&self, tools: &[String]) -> Vec<String> {
-        let codes = ErrorCode::ALL.iter().filter(|code| !FAULT_ONLY.contains(code)).map(ToString::to_string);
-        tools.iter().cloned().chain(codes).filter(|name| !self.0.contains(name)).collect()
-    }
 }

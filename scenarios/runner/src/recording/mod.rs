@@ -1,5 +1,6 @@
 //! The recording format, as `docs/recording.md` describes it: a folder with one JSON line per event, and side files.
 
+mod coverage;
 mod library;
 mod side_files;
 mod to_scenario;
@@ -13,7 +14,8 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 use bbmcp_protocol::{is_default, json};
-pub use library::{Coverage, Library, Stored};
+pub use coverage::Coverage;
+pub use library::{Library, Stored};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 pub use wire::{Exchange, WIRE_LOG_VARIABLE, WireLog};
