@@ -3,12 +3,15 @@
 use std::collections::HashMap;
 
 use crate::{
-    Formula,
+    Dialect, Formula, ParseError,
     formula::{Expr, Operator},
+    functions::power,
 };
 
 /// Loops stop once an evaluation has made this many turns in all.
 const MAX_TURNS: u32 = 4096;
+/// The game takes numbers this close as equal.
+const GAME_EQUALITY: f64 = 0.00001;
 
 /// What names stand for.
 #[derive(Clone, Debug, Default)]
@@ -45,10 +48,21 @@ impl Context {
 }
 
 impl Formula {
+    /// The value as the preview shows it, which is 0 in place of NaN.
     pub fn value(&self, context: &mut Context) -> f64 {
-        let value = Run { context, jump: None, met_unset_name: false, turns: 0 }.value(&self.root);
-        if value.is_nan() { 0.0 } else { value + 0.0 }
+        self.try_value(context).ok().filter(|value| !value.is_nan()).map_or(0.0, |value| value + 0.0)
     }
+
+    /// The value as the game uses it, or why the game throws an exception.
+    pub fn try_value(&self, context: &mut Context) -> Result<f64, String> {
+        evaluate(&self.root, self.dialect, context)
+    }
+}
+
+pub(crate) fn evaluate(expr: &Expr, dialect: Option<Dialect>, context: &mut Context) -> Result<f64, String> {
+    let mut run = Run { context, dialect, jump: None, met_unset_name: false, turns: 0, thrown: None };
+    let value = run.value(expr);
+    run.thrown.map_or(Ok(value), Err)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,9 +74,11 @@ enum Jump {
 
 struct Run<'a> {
     context: &'a mut Context,
+    dialect: Option<Dialect>,
     jump: Option<Jump>,
     met_unset_name: bool,
     turns: u32,
+    thrown: Option<String>,
 }
 
 impl Run<'_> {
@@ -70,26 +86,36 @@ impl Run<'_> {
         match expr {
             Expr::Number(number) => *number,
             Expr::Name(name) => {
-                let value = self.context.get(name).or_else(|| self.context.preview_default(name));
+                let default = || self.context.preview_default(name).filter(|_| self.dialect.is_none());
+                let value = self.context.get(name).or_else(default);
                 self.met_unset_name |= value.is_none();
                 value.unwrap_or(0.0)
             }
             Expr::Unread(_) => 0.0,
+            Expr::Broken(name) if name.is_empty() => self.throw("it has no statement"),
+            Expr::Broken(name) => self.throw(&ParseError::UnknownFunction(name.clone()).to_string()),
+            Expr::Group(inner) => self.value(inner),
+            Expr::Negative(inner) if self.dialect.is_some() => -self.value(inner),
             Expr::Negative(inner) => 0.0 - self.value(inner),
             Expr::Not(inner) => f64::from(self.value(inner) == 0.0),
             Expr::Chain(first, rest) => self.chain(first, rest),
             Expr::Choice(parts) => {
                 let condition = self.value(&parts[0]);
-                self.value(&parts[if is_true(condition) { 1 } else { 2 }])
+                self.value(&parts[if self.is_true(condition) { 1 } else { 2 }])
             }
             Expr::Call(function, arguments) => {
                 let arguments: Vec<_> = arguments.iter().map(|argument| self.value(argument)).collect();
-                function.apply(&arguments)
+                match self.dialect {
+                    Some(dialect) => {
+                        function.apply_in_game(dialect, &arguments).unwrap_or_else(|cause| self.throw(cause))
+                    }
+                    None => function.apply(&arguments),
+                }
             }
             Expr::Assign(name, value) => {
                 let value = self.value(value);
                 self.context.values.insert(name.clone(), value);
-                0.0
+                if self.dialect == Some(Dialect::Mclib) { value } else { 0.0 }
             }
             Expr::Statements(lines) => self.statements(lines),
             Expr::Return(value) => {
@@ -110,22 +136,49 @@ impl Run<'_> {
             self.met_unset_name = false;
         }
         let first = self.value(first);
-        rest.iter().fold(first, |left, (operator, right)| match operator {
-            Operator::Add => left + self.value(right),
-            Operator::Subtract => left - self.value(right),
-            Operator::Multiply => left * self.value(right),
-            Operator::Divide => left / self.value(right),
-            Operator::And => f64::from(is_true(left) && is_true(self.value(right))),
-            Operator::Or => f64::from(is_true(left) || is_true(self.value(right))),
-            Operator::Less => f64::from(left < self.value(right)),
-            Operator::LessOrEqual => f64::from(left <= self.value(right)),
-            Operator::Greater => f64::from(left > self.value(right)),
-            Operator::GreaterOrEqual => f64::from(left >= self.value(right)),
-            Operator::Equal => f64::from(left == self.value(right)),
-            Operator::Unequal => f64::from(left != self.value(right)),
-            Operator::OrElse if self.met_unset_name => self.value(right),
-            Operator::OrElse => left,
+        rest.iter().fold(first, |left, (operator, right)| match (operator, self.dialect) {
+            // The game computes both sides of a condition.
+            (Operator::And, None) if !self.is_true(left) => 0.0,
+            (Operator::Or, None) if self.is_true(left) => 1.0,
+            (Operator::OrElse, _) if !self.met_unset_name => left,
+            _ => {
+                let right = self.value(right);
+                self.combine(left, *operator, right)
+            }
         })
+    }
+
+    fn combine(&self, left: f64, operator: Operator, right: f64) -> f64 {
+        let in_game = self.dialect.is_some();
+        match operator {
+            Operator::Add => left + right,
+            Operator::Subtract => left - right,
+            Operator::Multiply => left * right,
+            Operator::Divide | Operator::Remainder if in_game && right == 0.0 => left,
+            Operator::Divide => left / right,
+            Operator::Remainder => left % right,
+            Operator::Power => power(left, right),
+            Operator::And => f64::from(self.is_true(left) && self.is_true(right)),
+            Operator::Or => f64::from(self.is_true(left) || self.is_true(right)),
+            Operator::Less => f64::from(left < right),
+            Operator::LessOrEqual => f64::from(left <= right),
+            Operator::Greater => f64::from(left > right),
+            Operator::GreaterOrEqual => f64::from(left >= right),
+            Operator::Equal if in_game => f64::from((left - right).abs() < GAME_EQUALITY),
+            Operator::Unequal if in_game => f64::from((left - right).abs() >= GAME_EQUALITY),
+            Operator::Equal => f64::from(left == right),
+            Operator::Unequal => f64::from(left != right),
+            Operator::OrElse => right,
+        }
+    }
+
+    fn is_true(&self, value: f64) -> bool {
+        value != 0.0 && (self.dialect.is_some() || !value.is_nan())
+    }
+
+    fn throw(&mut self, cause: &str) -> f64 {
+        self.thrown.get_or_insert_with(|| cause.to_owned());
+        0.0
     }
 
     fn statements(&mut self, lines: &[Expr]) -> f64 {
@@ -157,8 +210,4 @@ impl Run<'_> {
         }
         last
     }
-}
-
-fn is_true(value: f64) -> bool {
-    value != 0.0 && !value.is_nan()
 }

@@ -18,6 +18,13 @@ macro_rules! functions {
                     _ => Self::ease_named(name),
                 }
             }
+
+            pub(crate) fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                    Self::Ease(..) => "math.ease",
+                }
+            }
         }
     };
 }
@@ -53,6 +60,9 @@ functions! {
     Sign = "math.sign",
     Sin = "math.sin",
     Sqrt = "math.sqrt",
+    Tan = "math.tan",
+    ToDeg = "math.to_deg",
+    ToRad = "math.to_rad",
     Trunc = "math.trunc",
     All = "query.all",
     Any = "query.any",
@@ -69,6 +79,10 @@ impl Function {
         let (direction, shape) = name.strip_prefix("math.ease_")?.rsplit_once('_')?;
         let index = |names: &[&str], name| names.iter().position(|known| *known == name);
         Some(Self::Ease(index(&DIRECTIONS, direction)?, index(&SHAPES, shape)?))
+    }
+
+    pub(crate) fn is_previewed(self) -> bool {
+        !matches!(self, Self::Tan | Self::ToDeg | Self::ToRad)
     }
 
     /// As Blockbench computes it. A missing argument is 0.
@@ -104,13 +118,16 @@ impl Function {
             Self::Mod => a % b,
             Self::Pi if arguments.is_empty() => PI,
             Self::Pi => 0.0,
-            Self::Pow => a.powf(b),
+            Self::Pow => power(a, b),
             Self::Random => (a + b) / 2.0,
             Self::RandomInteger => middle_integer(a, b),
             Self::Round => (a + 0.5).floor(),
             Self::Sign => sign(a),
             Self::Sin => a.to_radians().sin(),
             Self::Sqrt => a.sqrt(),
+            Self::Tan => a.to_radians().tan(),
+            Self::ToDeg => a.to_degrees(),
+            Self::ToRad => a.to_radians(),
             Self::Trunc => a.trunc(),
             Self::All => f64::from(others.all(|other| *other == a)),
             Self::Any => f64::from(others.any(|other| *other == a)),
@@ -119,6 +136,11 @@ impl Function {
             Self::Ease(direction, shape) => a + (b - a) * ease(DIRECTIONS[direction], SHAPES[shape], c),
         }
     }
+}
+
+/// Unlike C and Rust, Java and JavaScript leave 1 to an endless or undefined power undefined.
+pub(crate) fn power(base: f64, exponent: f64) -> f64 {
+    if base.abs() == 1.0 && !exponent.is_finite() { f64::NAN } else { base.powf(exponent) }
 }
 
 /// Blockbench always starts from the smaller angle, or from the larger when the way across 360 is shorter.

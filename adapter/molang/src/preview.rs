@@ -14,28 +14,39 @@ pub fn preview_value(text: &str, time: f64) -> f64 {
 
 impl Formula {
     pub fn preview(text: &str) -> Self {
-        let root = match plain_number(text) {
-            Some(number) => Expr::Number(number),
-            None if text.len() > MAX_LENGTH => Expr::Unread(text.to_owned()),
-            None => read(&scan::squeeze(text), 0),
-        };
-        Self { root }
+        let root = plain_number(text).map_or_else(|| parse(text, Reading::AsBlockbench), Expr::Number);
+        Self { root, dialect: None }
     }
 }
 
-fn read(text: &str, depth: usize) -> Expr {
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Reading {
+    AsBlockbench,
+    /// Also takes the operators and functions that Blockbench lacks.
+    AsMeant,
+}
+
+pub(crate) fn parse(text: &str, reading: Reading) -> Expr {
+    if text.len() > MAX_LENGTH {
+        Expr::Unread(text.to_owned())
+    } else {
+        read(&scan::squeeze(text), reading, 0)
+    }
+}
+
+fn read(text: &str, reading: Reading, depth: usize) -> Expr {
     if depth > MAX_DEPTH {
         return Expr::Unread(text.to_owned());
     }
     let text = without_outer_brackets(text.strip_suffix(';').unwrap_or(text));
-    let piece = &|piece: &str| read(piece, depth + 1);
+    let piece = &|piece: &str| read(piece, reading, depth + 1);
     let unsuffixed = text.strip_suffix('f').filter(|digits| digits.contains('.'));
     plain_number(unsuffixed.unwrap_or(text))
         .map(Expr::Number)
         .or_else(|| statement(text, piece))
         .or_else(|| choice(text, piece))
-        .or_else(|| operation(text, piece))
-        .or_else(|| call(text, piece))
+        .or_else(|| operation(text, reading, piece))
+        .or_else(|| call(text, reading, piece))
         .unwrap_or_else(|| word(text))
 }
 
@@ -73,7 +84,7 @@ fn choice(text: &str, read: Reader) -> Option<Expr> {
     Some(Expr::Choice(Box::new([condition, yes, no].map(read))))
 }
 
-fn operation(text: &str, read: Reader) -> Option<Expr> {
+fn operation(text: &str, reading: Reading, read: Reader) -> Option<Expr> {
     use Operator::*;
     let chain = |operator: Operator, pieces: Vec<&str>| {
         let (first, rest) = pieces.split_first().filter(|(_, rest)| !rest.is_empty())?;
@@ -83,8 +94,10 @@ fn operation(text: &str, read: Reader) -> Option<Expr> {
     let at_first = |operator: Operator| {
         split_first(text, operator.symbol()).and_then(|(left, right)| chain(operator, vec![left, right]))
     };
+    let operators = if reading == Reading::AsMeant { "+-*/<>=|&?:%^" } else { "+-*/<>=|&?:" };
     let follows_operand =
-        |before: &str| !before.is_empty() && !before.ends_with(|last| "+-*/<>=|&?:".contains(last));
+        |before: &str| !before.is_empty() && !before.ends_with(|last| operators.contains(last));
+    let if_meant = |operator| (reading == Reading::AsMeant).then(|| at_each(operator))?;
     at_each(And)
         .or_else(|| at_each(Or))
         .or_else(|| {
@@ -93,12 +106,14 @@ fn operation(text: &str, read: Reader) -> Option<Expr> {
         .or_else(|| at_each(Add))
         .or_else(|| chain(Subtract, split_where(text, "-", follows_operand)))
         .or_else(|| Some(Expr::Negative(Box::new(read(text.strip_prefix('-')?)))))
+        .or_else(|| if_meant(Remainder))
         .or_else(|| at_each(Multiply))
         .or_else(|| at_each(Divide))
+        .or_else(|| if_meant(Power))
         .or_else(|| Some(Expr::Not(Box::new(read(text.strip_prefix('!').filter(|rest| !rest.is_empty())?)))))
 }
 
-fn call(text: &str, read: Reader) -> Option<Expr> {
+fn call(text: &str, reading: Reading, read: Reader) -> Option<Expr> {
     let (name, rest) = text.split_once('(')?;
     let mut arguments = rest.chars();
     arguments.next_back();
@@ -106,7 +121,8 @@ fn call(text: &str, read: Reader) -> Option<Expr> {
     if let ("loop", [count, body, ..]) = (name, &arguments[..]) {
         return Some(Expr::Loop(Box::new([read(count), read(body)])));
     }
-    let function = Function::named(&full_name(name))?;
+    let function = Function::named(&full_name(name))
+        .filter(|function| reading == Reading::AsMeant || function.is_previewed())?;
     Some(Expr::Call(function, arguments.into_iter().map(read).collect()))
 }
 
@@ -122,7 +138,7 @@ fn word(text: &str) -> Expr {
     }
 }
 
-fn full_name(name: &str) -> String {
+pub(crate) fn full_name(name: &str) -> String {
     match name.split_once('.') {
         Some(("q", key)) => format!("query.{key}"),
         Some(("v", key)) => format!("variable.{key}"),

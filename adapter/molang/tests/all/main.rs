@@ -1,3 +1,4 @@
+mod game;
 mod negate;
 mod preview;
 
