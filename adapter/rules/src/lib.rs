@@ -1,16 +1,46 @@
-//! What the game loads, and how it plays it.
+//! What the game loads, and how it plays it. Everything here is a pure function.
 //!
 //! ```
-//! use bbmcp_rules::{Version, java};
+//! use bbmcp_rules::{Animations, Game, Outcome, Profile};
 //!
-//! let version: Version = "1.21.10".parse().unwrap();
-//! let need = java::rotation_need([10.0, 10.0, 0.0]).unwrap();
-//! assert_eq!(need.version.to_string(), "1.21.11");
-//! assert!(need.refusal(version).is_some());
-//! assert_eq!(java::block_version(Some(version)), "1.21.6");
+//! let file = r#"{"animations": {"wave": {"bones": {"arm": {"rotation": ["math.tan(q.anim_time)", 0, 0]}}}}}"#;
+//! let report = Animations::check(file, Game::default()).report;
+//! assert_eq!(report.outcome, Outcome::AnimationDropped);
+//! assert!(report.diagnostics[0].repair.contains("math.sin(q.anim_time) / math.cos(q.anim_time)"));
+//!
+//! // GeckoLib 5 also wants a `format_version`.
+//! let gl5 = Game { profile: Some(Profile::Gl5), version: None };
+//! assert_eq!(Animations::check(file, gl5).report.outcome, Outcome::FileRejected);
 //! ```
+//!
+//! # Traps
+//!
+//! - The rules copy the game's faults on purpose. Check against GeckoLib's source before tidying one.
+//! - An error need not change the [`Outcome`]: keyframes out of order load, and play wrongly.
+//! - The game stops at a file's first fault. The checks go on, so that one run finds them all.
+//! - Animation values have the file's signs here, not Blockbench's.
 
+mod animation;
+mod check;
+mod geometry;
 pub mod java;
+mod json;
+mod location;
+pub mod model;
+mod profile;
+mod project;
+mod reference;
+mod report;
+pub mod texture;
 mod version;
 
+pub use animation::{Animation, Animations};
+pub use check::Check;
+pub use geometry::Geometry;
+pub use json::file_text;
+pub use location::{Kind, Location, is_resource_path, without_ending};
+pub use profile::{Game, Profile};
+pub use project::GeckoLibProject;
+pub use reference::check_reference;
+pub use report::{Diagnostic, Outcome, Report};
 pub use version::Version;

@@ -19,7 +19,8 @@ pub(super) fn negate(text: &str) -> String {
     as_number(text).map_or_else(|| bbmcp_molang::negate(text), |number| decimal(-number))
 }
 
-pub(super) fn is_flipped(channel: Channel, axis: usize) -> bool {
+/// Whether a file and Blockbench have opposite signs there.
+pub fn is_flipped(channel: Channel, axis: usize) -> bool {
     matches!((channel, axis), (Channel::Rotation, 0 | 1) | (Channel::Position, 0))
 }
 

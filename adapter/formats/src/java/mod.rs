@@ -14,7 +14,7 @@ pub use parents::{Lineage, ends_lineage, inherited_shape};
 use serde_json::Value;
 pub use settings::DISPLAY_SLOTS;
 pub use textures::{link, set_link};
-pub use vanilla::built_in_parents;
+pub use vanilla::{built_in_parents, built_in_variables};
 
 use crate::{
     Imported, Mint,

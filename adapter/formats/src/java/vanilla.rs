@@ -46,6 +46,12 @@ pub fn built_in_parents() -> impl Iterator<Item = &'static str> {
     BLOCKS.iter().map(|(name, ..)| *name).chain(CROSSES).chain(FLAT_ITEMS)
 }
 
+/// The texture variables that the faces of a built-in block parent use.
+pub fn built_in_variables(parent: &str) -> Option<impl Iterator<Item = &'static str>> {
+    let skin = BLOCKS.iter().find(|(name, ..)| *name == path_of(parent)).map(|(.., skin)| *skin);
+    Some(skin.or(CROSSES.contains(&path_of(parent)).then_some(["cross"; 6]))?.into_iter())
+}
+
 pub(super) fn path_of(parent: &str) -> &str {
     parent.strip_prefix("minecraft:").unwrap_or(parent)
 }

@@ -13,6 +13,13 @@ const LIGHT_EMISSION: Version = Version(1, 21, 2);
 const ANY_ANGLE_TO_45: Version = Version(1, 21, 6);
 const ANY_ROTATION: Version = Version(1, 21, 11);
 
+/// Only a file can need this, as Blockbench picks the keys by the angles.
+pub(super) const PER_AXIS_KEYS: Need = Need {
+    version: ANY_ROTATION,
+    feature: "a rotation written as `x`, `y` and `z`",
+    repair: "Write `axis` and `angle`.",
+};
+
 /// Something that older releases lack. The greatest of several is the one that needs the newest release.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Need {

@@ -1,0 +1,103 @@
+//! Every check, with its stable id. The manual's list is made from this one.
+
+macro_rules! checks {
+    ($($topic:literal { $($variant:ident = $id:literal, $severity:literal: $trigger:literal,)* })*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub enum Check {
+            $($($variant,)*)*
+        }
+
+        impl Check {
+            pub const ALL: &[Self] = &[$($(Self::$variant,)*)*];
+
+            pub fn id(self) -> &'static str {
+                match self { $($(Self::$variant => $id,)*)* }
+            }
+
+            /// The heading that it stands under, its severities, and what it finds.
+            pub(crate) fn description(self) -> [&'static str; 3] {
+                match self { $($(Self::$variant => [$topic, $severity, $trigger],)*)* }
+            }
+        }
+    };
+}
+
+checks! {
+    "Any file" {
+        JsonSyntax = "json_syntax", "error": "The game's strict reader refuses the text: a comment, a trailing comma, single quotes, a malformed number, UTF-16. A byte order mark and text after the root object pass.",
+        JsonDuplicateKey = "json_duplicate_key", "warning": "An object repeats a key. The last value wins.",
+        FileLocation = "file_location", "error or warning": "A file lies where the chosen GeckoLib does not look, among files of another kind, or under a name that the game refuses or that another file has too.",
+        FileUnreadable = "file_unreadable", "error or warning": "A file cannot be read, or is of no kind that can be checked.",
+        VersionUnverified = "version_unverified", "warning": "No profile covers the Minecraft version, so the nearest rules were used.",
+    }
+    "GeckoLib geometry" {
+        GeometryEnvelope = "geckolib_geometry_envelope", "error or warning": "The geometry list, a bone or a bone's name is missing or of the wrong type; there are several geometries, or no bones.",
+        FormatVersion = "geckolib_format_version", "error or warning": "`format_version` is absent, which GeckoLib 5 refuses in both kinds of file, or is one that this GeckoLib does not know. Older GeckoLib 4 releases crash on any but 1.12.0.",
+        TextureSize = "geckolib_texture_size", "error or warning": "`texture_width` or `texture_height` is absent or no positive whole number.",
+        DuplicateBoneNames = "geckolib_duplicate_bone_names", "error or warning": "Two bones have one name. Names that differ only in case are a warning, as only Blockbench confuses them.",
+        MissingBoneParent = "geckolib_missing_bone_parent", "error": "A bone's parent is unknown or the bone itself, or parents form a circle.",
+        GeometryValue = "geckolib_geometry_value", "error or warning": "A pivot, size, UV, locator, mesh or other value of a bone or cube is missing, too short or of the wrong type.",
+        GeometryIgnored = "geckolib_geometry_ignored", "warning": "The game ignores something that changes the look: a bone's `mirror` in GeckoLib 4, `neverRender` in GeckoLib 5, meshes, nested `children`, an unknown face.",
+        ThinBoxUv = "geckolib_thin_box_uv", "warning": "A box-UV cube has a side under 1 unit, which gets no pixels.",
+    }
+    "GeckoLib animations" {
+        AnimationEnvelope = "geckolib_animation_envelope", "error or warning": "`animations`, a clip, its `bones`, a bone or one of a clip's settings has the wrong type.",
+        LoopValue = "geckolib_animation_loop_value", "warning": "`loop` has a value that the game does not know, so the clip plays once.",
+        Timestamp = "geckolib_animation_timestamp", "error or warning": "A time is no number, is negative, repeats, or is out of order.",
+        ValueShape = "geckolib_animation_value_shape", "error or warning": "A channel or keyframe has a shape that this GeckoLib does not read.",
+        EasingName = "geckolib_animation_easing_name", "error or warning": "An easing is unknown, and plays as linear unless the mod registers it.",
+        EasingArgs = "geckolib_animation_easing_args", "error": "`easingArgs` is no list of numbers, or `step` has fewer than 2 steps.",
+        LengthMismatch = "geckolib_animation_length_mismatch", "warning": "A keyframe lies after `animation_length`, or the length is 0, so that nothing plays.",
+        EffectKeyframe = "geckolib_animation_effect_keyframe", "error or warning": "A sound, particle or instruction keyframe has a shape that this GeckoLib does not read.",
+        AnimationIgnored = "geckolib_animation_ignored", "warning": "The game ignores a setting that Blockbench plays, such as `anim_time_update`, or a misspelt key.",
+        MissingBone = "geckolib_animation_missing_bone", "warning": "An animated bone is not in the model, with exactly that spelling.",
+        Playback = "geckolib_animation_playback", "warning": "Played by the game's rules, a bone departs visibly from the preview. The finding gives bone, time and both values.",
+    }
+    "Molang" {
+        MolangParentheses = "geckolib_animation_molang_parentheses", "error or warning": "Brackets do not pair up.",
+        MolangSyntax = "geckolib_animation_molang_syntax", "error or warning": "The game cannot read the expression, or throws when it computes it.",
+        MolangMeaning = "geckolib_animation_molang_meaning", "warning": "The expression loads but means something else than in the preview or than it seems to: precedence, `.5`, `true`, a chain of conditionals, inverse trigonometry, a query that GeckoLib 5 overlooks.",
+        MolangName = "geckolib_animation_molang_name", "warning": "A query is unknown or does not apply to this kind of model, or a variable is never assigned. It is 0 unless the mod sets it.",
+    }
+    "GeckoLib projects" {
+        BoneNameCharset = "geckolib_bone_name_charset", "error": "A bone's name has characters other than letters, digits and `_`.",
+        Modid = "geckolib_modid", "error": "The mod id is empty, or has characters other than `a-z 0-9 _ - .`.",
+        Identifier = "geckolib_identifier", "error": "The same, for the model's identifier.",
+        ArmorTemplate = "geckolib_armor_template", "warning": "An `Armor` model lacks one of the template's bones.",
+        PluginVersionUntested = "geckolib_plugin_version_untested", "warning": "The GeckoLib plugin is not the tested release.",
+        AnimationBuild = "geckolib_animation_build", "warning": "The clips could not be put into the form that is checked.",
+    }
+    "Textures" {
+        TextureSizeMismatch = "geckolib_texture_size_mismatch", "warning": "The texture's size, animation frames aside, is not the model's declared size times a whole number.",
+        Glowmask = "geckolib_glowmask", "error or warning": "A `_glowmask` has another size than its texture, is empty or has no texture; or `glowsections` reach outside the texture.",
+        TextureAnimation = "texture_animation", "error or warning": "A `.png.mcmeta` has a wrong value, its frames do not divide the image, or it lists a frame that is not there.",
+    }
+    "Java block and item models" {
+        JavaStructure = "java_structure", "error or warning": "A value of the model or of an element is missing or of the wrong type.",
+        JavaBounds = "java_bounds", "error": "`from` or `to` lies outside -16 to 32.",
+        JavaRotation = "java_rotation", "error": "A rotation is malformed, or is one that the Minecraft version does not load.",
+        JavaVersion = "java_version", "warning": "The Minecraft version ignores something that the model uses: light emission before 1.21.2, `overrides` and `builtin/entity` from 1.21.4.",
+        JavaFace = "java_face", "error or warning": "An element has no face, or a face has an unknown name, no texture, or a malformed `uv` or `rotation`.",
+        JavaUvRange = "java_uv_range", "error or warning": "A UV lies outside 0 to 16. It shows a neighbouring texture, and from 26.1 can fail the model.",
+        JavaTextureVariable = "java_texture_variable", "error or warning": "A texture variable is undefined or circular, after all parents have been read. A template that child models fill in is no fault.",
+        JavaResourceId = "java_resource_id", "error or warning": "A texture or parent id has characters that the game refuses, a file extension, or lies outside the block atlas.",
+        JavaMissingTexture = "java_missing_texture", "error": "A texture of a namespace that is present does not exist, or lacks that namespace. An absent `minecraft:` texture is no fault.",
+        JavaMissingParent = "java_missing_parent", "error": "The same for a parent; or parents form a circle.",
+        JavaDisplay = "java_display", "error or warning": "A display transform is malformed, has an unknown slot, or exceeds what the game allows (translation 80, scale 4).",
+    }
+    "The look of the open project" {
+        ZFighting = "model_z_fighting", "warning": "Visible faces lie in one plane, overlap and differ in colour, so that they flicker.",
+        DetachedPart = "model_detached_part", "warning": "Cubes touch nothing that connects them to the rest of the model.",
+        UvOverlap = "model_uv_overlap", "warning": "In a single-texture model, faces of different sizes share pixels, so that painting one marks the other. Faces that share exactly the same pixels are taken as meant.",
+        UvRange = "model_uv_range", "warning": "A face's UV reaches outside the texture.",
+        UnpaintedFace = "model_unpainted_face", "warning": "The model has no texture, or visible faces of a solid cube are wholly transparent.",
+        OpenLoop = "model_open_loop", "warning": "A looping clip ends in another pose than it starts in, so that it jumps.",
+        BelowGround = "model_below_ground", "warning": "An entity's feet sink below the ground during a looping clip.",
+    }
+}
+
+impl Check {
+    pub fn with_id(id: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|check| check.id() == id)
+    }
+}

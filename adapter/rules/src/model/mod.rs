@@ -1,0 +1,62 @@
+//! Faults in how the open project looks, which the game loads without complaint.
+
+mod clips;
+mod detached;
+mod flicker;
+mod paint;
+mod solid;
+mod tree;
+
+use std::collections::HashMap;
+
+use bbmcp_protocol::{Snapshot, Uuid};
+use bbmcp_scene::{Bounds, Rig, glam::DVec3, image::RgbaImage};
+
+use self::{solid::Solid, tree::Tree};
+use crate::Report;
+
+/// Each texture's image, by its UUID.
+pub type Pixels = HashMap<Uuid, RgbaImage>;
+
+/// Two faces closer than this lie in one plane.
+const FLUSH: f64 = 0.0005;
+/// No search looks at more cubes than this, which keeps a heap of cubes from taking quadratic time.
+const MAX_NEIGHBOURS: usize = 64;
+
+/// `project` has all its elements, textures and clips.
+pub fn check(project: &Snapshot, pixels: &Pixels) -> Report {
+    let rig = Rig::rest(project.features, &project.groups);
+    let cubes = project.cubes.iter().filter(|cube| !cube.unexported && !cube.stand_in);
+    let solids: Vec<_> = cubes.filter_map(|cube| Solid::new(cube, &rig, project, pixels)).collect();
+    let tree = Tree::new(solids.iter().map(|solid| solid.bounds));
+    let model = Model { project, solids, tree };
+    let mut report = Report::default();
+    model.flicker(&mut report);
+    model.detached(&mut report);
+    model.uv_range(&mut report);
+    model.uv_overlap(&mut report);
+    model.unpainted(&mut report);
+    model.clips(&mut report);
+    report
+}
+
+struct Model<'a> {
+    project: &'a Snapshot,
+    solids: Vec<Solid<'a>>,
+    tree: Tree,
+}
+
+impl Model<'_> {
+    /// Whether a point of a face looks into another cube, or down onto the ground.
+    fn is_covered(&self, point: DVec3, normal: DVec3) -> bool {
+        let outside = point + normal * 10.0 * FLUSH;
+        let mut around = self.tree.near(Bounds { min: outside, max: outside }).take(MAX_NEIGHBOURS);
+        (normal.y < -0.99 && point.y.abs() < FLUSH)
+            || around.any(|index| self.solids[index].contains(outside))
+    }
+}
+
+/// A length or an area, to two decimals.
+fn measure(value: f64) -> String {
+    crate::report::figure((value * 100.0).round() / 100.0)
+}

@@ -1,0 +1,203 @@
+//! Findings, and what they add up to.
+
+use std::{collections::HashMap, fmt::Display, ops::Range};
+
+use bbmcp_protocol::Severity;
+use serde::Serialize;
+
+use crate::Check;
+
+/// Bounds the memory that a file full of one mistake takes.
+const MAX_PER_CHECK: usize = 1000;
+/// Names and expressions are cut to this many characters.
+const MAX_QUOTED: usize = 120;
+
+/// What becomes of a file in the game, from best to worst.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    #[default]
+    Loaded,
+    PlaybackException,
+    AnimationDropped,
+    FileRejected,
+}
+
+/// What the game does about one finding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Effect {
+    Rejected,
+    Dropped,
+    Throws,
+    /// It loads, and is certainly not what was meant.
+    Wrong,
+    /// It loads, and may be fine.
+    Doubtful,
+}
+
+pub(crate) type Rule = (Check, Effect);
+
+/// Byte offsets into a file's text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Span(pub usize, pub usize);
+
+/// Where a finding is. It is cheap to make, as most places have none.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct At<'a> {
+    path: [Option<&'a str>; 4],
+    span: Span,
+}
+
+impl<'a> At<'a> {
+    pub fn named(name: &'a str) -> Self {
+        Self::default().within(name, Span::default())
+    }
+
+    pub fn within(mut self, name: &'a str, span: Span) -> Self {
+        if let Some(free) = self.path.iter_mut().find(|part| part.is_none()) {
+            *free = Some(name);
+        }
+        self.on(span)
+    }
+
+    pub fn on(self, span: Span) -> Self {
+        Self { span, ..self }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diagnostic {
+    pub check: Check,
+    pub severity: Severity,
+    /// What this finding alone does to the file.
+    pub outcome: Outcome,
+    /// Such as `clip/bone/channel/time`.
+    pub target: Option<String>,
+    /// What is wrong, and what the game will do.
+    pub problem: String,
+    pub repair: String,
+    /// Bytes of the text that [`crate::file_text`] gives.
+    pub span: Option<Range<usize>>,
+}
+
+impl Diagnostic {
+    pub fn message(&self) -> String {
+        format!("{} {}", self.problem, self.repair)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    pub diagnostics: Vec<Diagnostic>,
+    pub outcome: Outcome,
+    /// What the game does when it refuses this kind of file, as a sentence.
+    refusal: &'static str,
+    counts: HashMap<(Check, bool), usize>,
+}
+
+impl Report {
+    pub(crate) fn new(refusal: &'static str) -> Self {
+        Self { refusal, ..Self::default() }
+    }
+
+    /// An empty report on the same kind of file.
+    pub(crate) fn fresh(&self) -> Self {
+        Self::new(self.refusal)
+    }
+
+    /// `problem` and `repair` are whole sentences. What the game does follows from the effect, except for
+    /// `Wrong` and `Doubtful`, where the problem says it.
+    pub(crate) fn add(&mut self, (check, effect): Rule, at: At, problem: impl Display, repair: impl Display) {
+        let (outcome, consequence) = match effect {
+            Effect::Rejected => (Outcome::FileRejected, self.refusal),
+            Effect::Dropped => (Outcome::AnimationDropped, "The game drops this animation."),
+            Effect::Throws => (Outcome::PlaybackException, "The game crashes when it plays this."),
+            Effect::Wrong | Effect::Doubtful => (Outcome::Loaded, ""),
+        };
+        let path: Vec<_> = at.path.into_iter().flatten().map(shorten).collect();
+        self.push(Diagnostic {
+            check,
+            severity: if effect == Effect::Doubtful { Severity::Warning } else { Severity::Error },
+            outcome,
+            target: (!path.is_empty()).then(|| path.join("/")),
+            problem: format!("{problem} {consequence}").trim_end().to_owned(),
+            repair: repair.to_string(),
+            span: (at.span != Span::default()).then_some(at.span.0..at.span.1),
+        });
+    }
+
+    pub(crate) fn warn(&mut self, check: Check, at: At, problem: impl Display, repair: impl Display) {
+        self.add((check, Effect::Doubtful), at, problem, repair);
+    }
+
+    fn push(&mut self, diagnostic: Diagnostic) {
+        self.outcome = self.outcome.max(diagnostic.outcome);
+        let count =
+            self.counts.entry((diagnostic.check, diagnostic.severity == Severity::Error)).or_default();
+        *count += 1;
+        if *count <= MAX_PER_CHECK {
+            self.diagnostics.push(diagnostic);
+        }
+    }
+
+    pub fn absorb(&mut self, other: Self) {
+        self.outcome = self.outcome.max(other.outcome);
+        other.diagnostics.into_iter().for_each(|diagnostic| self.push(diagnostic));
+    }
+
+    pub fn count(&self, severity: Severity) -> usize {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count()
+    }
+
+    /// The first few findings of each check and severity, and how many of each check that leaves out.
+    pub fn excerpt(&self, per_check: usize) -> (Vec<&Diagnostic>, Vec<(Check, usize)>) {
+        let mut counts = HashMap::<_, usize>::new();
+        let mut omitted = indexmap::IndexMap::<_, usize>::new();
+        let shown = self.diagnostics.iter().filter(|diagnostic| {
+            let count = counts.entry((diagnostic.check, diagnostic.severity == Severity::Error)).or_default();
+            *count += 1;
+            if *count > per_check {
+                *omitted.entry(diagnostic.check).or_default() += 1;
+            }
+            *count <= per_check
+        });
+        (shown.collect(), omitted.into_iter().collect())
+    }
+}
+
+fn shorten(text: &str) -> String {
+    match text.char_indices().nth(MAX_QUOTED) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// The user's text in quotes, cut short and with control characters escaped.
+pub(crate) fn quote(text: &str) -> String {
+    format!("{:?}", shorten(text))
+}
+
+/// A measurement, to three decimals.
+pub(crate) fn figure(value: f64) -> String {
+    bbmcp_protocol::json::number((value * 1000.0).round() / 1000.0)
+}
+
+/// The candidate that `name` is most likely a misspelling of, if any is near.
+pub(crate) fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let plain =
+        |text: &str| text.chars().filter(|letter| *letter != '_').take(64).collect::<String>().to_lowercase();
+    let name = plain(name);
+    let distances = candidates
+        .into_iter()
+        .take(500)
+        .map(|candidate| (strsim::osa_distance(&name, &plain(candidate)), candidate));
+    distances
+        .min_by_key(|(distance, _)| *distance)
+        .filter(|(distance, _)| *distance <= (name.len() / 4).min(2))
+        .map(|(_, candidate)| candidate)
+}
+
+/// " Did you mean …?", or nothing.
+pub(crate) fn suggestion<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    closest(name, candidates).map(|near| format!(" Did you mean {}?", quote(near))).unwrap_or_default()
+}
