@@ -4,6 +4,7 @@ mod mock;
 mod serve;
 mod taps;
 mod usage;
+mod validate;
 
 use std::process::ExitCode;
 
@@ -23,6 +24,8 @@ struct Cli {
 enum Command {
     /// Runs the mock of Blockbench by itself, dialling an adapter as the plugin does
     Mock(mock::MockCommand),
+    /// Checks model, animation and texture files by the game's rules, without Blockbench
+    Validate(validate::Validate),
     #[command(flatten)]
     Scenarios(bbmcp_scenarios::commands::ScenarioCommand),
     Setup(bbmcp_setup::Setup),
@@ -34,6 +37,7 @@ fn main() -> ExitCode {
     let outcome = match cli.command {
         None => cli.serve.run(),
         Some(Command::Mock(command)) => command.run(),
+        Some(Command::Validate(command)) => command.run(),
         Some(Command::Scenarios(command)) => command.run(),
         Some(Command::Setup(setup)) => {
             Ok(setup.checked().unwrap_or_else(|error| usage::exit_with(error)).run())

@@ -65,7 +65,7 @@ checks! {
         Identifier = "geckolib_identifier", "error": "The same, for the model's identifier.",
         ArmorTemplate = "geckolib_armor_template", "warning": "An `Armor` model lacks one of the template's bones.",
         PluginVersionUntested = "geckolib_plugin_version_untested", "warning": "The GeckoLib plugin is not the tested release.",
-        AnimationBuild = "geckolib_animation_build", "warning": "The clips could not be put into the form that is checked.",
+        AnimationBuild = "geckolib_animation_build", "warning": "Some clips cannot be exported, and so were not checked, as they share a name.",
     }
     "Textures" {
         TextureSizeMismatch = "geckolib_texture_size_mismatch", "warning": "The texture's size, animation frames aside, is not the model's declared size times a whole number.",
@@ -97,6 +97,11 @@ checks! {
 }
 
 impl Check {
+    /// Whether it judges how a model looks, not what the game does with a file.
+    pub fn is_about_looks(self) -> bool {
+        self.id().starts_with("model_")
+    }
+
     pub fn with_id(id: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|check| check.id() == id)
     }

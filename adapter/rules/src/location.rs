@@ -79,6 +79,28 @@ impl<'a> Location<'a> {
         path.split_once('/').map(|(namespace, path)| Self { namespace, path })
     }
 
+    /// From an absolute path, with `/`.
+    pub fn of(path: &'a str) -> Option<Self> {
+        Self::new(Self::split(path)?.1)
+    }
+
+    /// Splits an absolute path, with `/`, after its nearest `assets` folder.
+    pub fn split(path: &'a str) -> Option<(&'a str, &'a str)> {
+        const ASSETS: &str = "/assets/";
+        let mut places = path
+            .rmatch_indices(ASSETS)
+            .map(|(start, _)| (&path[..start + ASSETS.len() - 1], &path[start + ASSETS.len()..]));
+        // A folder of models may itself be called assets.
+        let is_game_folder = |inner: &str| {
+            Location::new(inner)
+                .is_some_and(|place| place.folder().is_some() || place.path.starts_with("models/"))
+        };
+        places
+            .clone()
+            .find(|(_, inner)| is_game_folder(inner))
+            .or_else(|| places.find(|(_, inner)| inner.contains('/')))
+    }
+
     fn folder(self) -> Option<(&'static str, Kind, bool)> {
         GECKOLIB_FOLDERS.into_iter().find(|(folder, ..)| self.path.starts_with(folder))
     }

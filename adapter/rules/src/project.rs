@@ -22,8 +22,8 @@ pub struct GeckoLibProject<'a> {
     pub snapshot: &'a Snapshot,
     pub pixels: &'a Pixels,
     pub geometry: &'a str,
-    /// None without clips. The error says why they could not be written.
-    pub animations: Option<Result<&'a str, &'a str>>,
+    /// None without clips.
+    pub animations: Option<&'a str>,
     pub plugin_version: Option<&'a str>,
 }
 
@@ -48,15 +48,8 @@ impl GeckoLibProject<'_> {
             .diagnostics
             .retain(|finding| matches!(finding.check, Check::GeometryValue | Check::GeometryIgnored));
         report.absorb(exported);
-        match self.animations {
-            Some(Ok(text)) => report.absorb(self.clips(text, game)),
-            Some(Err(cause)) => report.warn(
-                Check::AnimationBuild,
-                At::default(),
-                format!("The clips were not checked: {cause}"),
-                "Export them, and check the file.",
-            ),
-            None => {}
+        if let Some(text) = self.animations {
+            report.absorb(self.clips(text, game));
         }
         report
     }
@@ -136,8 +129,15 @@ impl GeckoLibProject<'_> {
             // Also the default, so it says nothing about a model that was imported.
             _ => None,
         };
-        let mut animations =
-            Animations::check_from(text, game, Origin { clips: &self.snapshot.clips, subject });
+        let mut animations = Animations::check_from(
+            text,
+            game,
+            Origin { clips: &self.snapshot.clips, subject, errors_only: false },
+        );
+        if animations.clips.len() < self.snapshot.clips.len() {
+            let problem = "Several clips have one name. The export holds only the last of them, so the others were not checked.";
+            animations.report.warn(Check::AnimationBuild, At::default(), problem, "Give each its own name.");
+        }
         let bones: Vec<_> = self
             .snapshot
             .groups

@@ -149,17 +149,33 @@ impl Report {
         self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count()
     }
 
+    /// The line and column, both from 1, at which each span starts in the `text` that was checked.
+    pub fn positions(&self, text: &str) -> HashMap<usize, [usize; 2]> {
+        let mut starts: Vec<_> =
+            self.diagnostics.iter().filter_map(|finding| Some(finding.span.as_ref()?.start)).collect();
+        starts.sort_unstable();
+        let (mut reached, mut position) = (0, [1, 1]);
+        let locate = |start: usize| {
+            for letter in text[reached..start].chars() {
+                position = if letter == '\n' { [position[0] + 1, 1] } else { [position[0], position[1] + 1] };
+            }
+            reached = start;
+            (start, position)
+        };
+        starts.into_iter().map(locate).collect()
+    }
+
     /// The first few findings of each check and severity, and how many of each check that leaves out.
-    pub fn excerpt(&self, per_check: usize) -> (Vec<&Diagnostic>, Vec<(Check, usize)>) {
+    pub fn excerpt(&self, per_check: impl Fn(Check) -> usize) -> (Vec<&Diagnostic>, Vec<(Check, usize)>) {
         let mut counts = HashMap::<_, usize>::new();
         let mut omitted = indexmap::IndexMap::<_, usize>::new();
         let shown = self.diagnostics.iter().filter(|diagnostic| {
             let count = counts.entry((diagnostic.check, diagnostic.severity == Severity::Error)).or_default();
             *count += 1;
-            if *count > per_check {
+            if *count > per_check(diagnostic.check) {
                 *omitted.entry(diagnostic.check).or_default() += 1;
             }
-            *count <= per_check
+            *count <= per_check(diagnostic.check)
         });
         (shown.collect(), omitted.into_iter().collect())
     }

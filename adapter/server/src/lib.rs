@@ -33,7 +33,7 @@ mod wsl;
 pub use dispatch::{Options, Server};
 pub use mcp::serve_stdio;
 pub use reference::tool_reference;
-pub use reply::Answer;
+pub use reply::{Answer, count};
 pub use tap::{Tap, Tapped, Watching};
 pub use tools::tool_names;
 

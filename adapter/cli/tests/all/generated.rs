@@ -19,3 +19,8 @@ fn plugin_types_match_rust() {
 fn tool_reference_matches_the_tools() {
     assert_fresh("docs/tools.md", &bbmcp_server::tool_reference());
 }
+
+#[test]
+fn check_reference_matches_the_checks() {
+    assert_fresh("docs/checks.md", &bbmcp_rules::check_reference());
+}

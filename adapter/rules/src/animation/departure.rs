@@ -97,7 +97,7 @@ impl Loader<'_> {
         for (bone, channel, track) in animation.tracks().filter(|(.., track)| track.may_differ()) {
             let at = at.within(&bone.name, bone.span).within(channel.name(), bone.span);
             let preview = match self.previews.get(animation.name.as_str()) {
-                _ if track.faulty => None,
+                _ if track.faulty || self.origin.errors_only => None,
                 Some(clip) => Some(Cow::Borrowed(*clip)),
                 None => bones[bone.name.as_str()]
                     .get(channel.name())

@@ -21,12 +21,14 @@ use crate::{
     report::{At, Effect, Rule, quote, suggestion},
 };
 
-/// What only an open project knows.
+/// What the caller knows beyond the file.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Origin<'a> {
     /// The clips that the file was written from. Without them, the preview is that of the file once imported.
     pub clips: &'a [Clip],
     pub subject: Option<Subject>,
+    /// Only what stops a clip matters, so none is compared with the preview.
+    pub errors_only: bool,
 }
 
 /// A checked file.
@@ -54,13 +56,8 @@ impl Animations {
             return Self { report, clips: Vec::new() };
         };
         let previews = origin.clips.iter().map(|clip| (clip.head.name.as_str(), clip)).collect();
-        let mut loader = Loader {
-            profile: game.profile(),
-            subject: origin.subject,
-            previews,
-            report,
-            molang: Default::default(),
-        };
+        let mut loader =
+            Loader { profile: game.profile(), origin, previews, report, molang: Default::default() };
         let clips = loader.file(&root);
         Self { report: loader.report, clips }
     }
@@ -101,7 +98,7 @@ impl Animations {
 
 struct Loader<'a> {
     profile: Profile,
-    subject: Option<Subject>,
+    origin: Origin<'a>,
     previews: HashMap<&'a str, &'a Clip>,
     report: Report,
     molang: molang::Seen<'a>,

@@ -152,7 +152,7 @@ impl<'a> Loader<'a> {
             return self.report.warn(Check::MolangName, at, problem, self.repair(text, "Write `query.`."));
         }
         let Some(key) = name.strip_prefix("query.") else { return };
-        match (dialect.query(name), self.subject) {
+        match (dialect.query(name), self.origin.subject) {
             (None, _) => {
                 let problem =
                     format!("This GeckoLib has no {}, so it is 0 unless the mod registers it.", quote(name));

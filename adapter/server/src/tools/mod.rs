@@ -10,6 +10,7 @@ mod inspect;
 mod page;
 pub mod pictures;
 mod projects;
+mod validation;
 
 use crate::tool::Entry;
 
@@ -76,6 +77,8 @@ catalogue! {
     pictures::CaptureGeckolibAnimationFrame,
 
     // Validation
+    validation::ValidateProject,
+    validation::ValidateGeckolibFile,
 }
 
 pub fn find(name: &str) -> Option<&'static Entry> {

@@ -2,7 +2,7 @@
 
 use bbmcp_formats::{java::with_links, registration};
 use bbmcp_protocol::{Error, ErrorCode, GECKOLIB_FORMAT, JAVA_FORMAT, Pick, Read, Snapshot};
-use bbmcp_rules::Version;
+use bbmcp_rules::{Game, Profile, Version};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -117,7 +117,9 @@ impl Tool for ExportAssets {
             }
         }
 
-        let delivery = Delivery { overwrite: self.overwrite, dry_run: self.dry_run, skip_unchanged: true };
+        let game = Game { profile: None, version };
+        let delivery =
+            Delivery { overwrite: self.overwrite, dry_run: self.dry_run, skip_unchanged: true, game };
         let mut files = delivery.run(call, batch.files, &mut batch.warnings).await?;
         let changed = count(files.iter().filter(|file| file["status"] != "unchanged").count(), "file");
         let summary = if self.dry_run {
@@ -215,6 +217,9 @@ impl ExportAssets {
         if !clips.is_empty() || target.opened(role).is_some() {
             batch.warnings.extend(geckolib::namesakes(&clips));
             let path = target.path_of(&self.animation_path, role, animations, ".animation.json")?;
+            // The first releases with the new folders still had the old loader.
+            let for_geckolib_5 =
+                for_geckolib_5 && version.is_none_or(|version| Profile::nearest(version) == Profile::Gl5);
             batch.files.push((path, Content::Animations { clips, for_geckolib_5 }));
         }
         batch.files.extend(textures.files);

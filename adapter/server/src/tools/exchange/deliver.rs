@@ -8,6 +8,7 @@ use bbmcp_formats::{
     write_back::{FileKind, patch, write_back},
 };
 use bbmcp_protocol::{Binary, Clip, EntryKind, Error, ErrorCode, FileWrite, Settings, WriteFiles};
+use bbmcp_rules::{Game, Kind, Location, file_text, load_errors};
 use bbmcp_scene::decode_png;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -113,11 +114,32 @@ struct Planned {
     unchanged: bool,
 }
 
+impl Planned {
+    fn load_errors(&self, game: Game) -> Vec<String> {
+        let kind = match self.role {
+            Some(Role::JavaModel | Role::Display) => Kind::JavaModel,
+            Some(Role::Geometry) => Kind::Geometry,
+            Some(Role::Animations { .. }) => Kind::Animations,
+            Some(Role::Texture) | None => return Vec::new(),
+        };
+        // What a Java model needs of the version has a warning of its own.
+        let game = if kind.is_geckolib() {
+            Location::of(&self.path).map_or(game, |place| place.game(game))
+        } else {
+            Game::default()
+        };
+        let errors = load_errors(kind, &file_text(&self.bytes), game);
+        errors.into_iter().map(|error| format!("{}: {error}", assets::file_name(&self.path))).collect()
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Delivery {
     pub overwrite: bool,
     pub dry_run: bool,
     pub skip_unchanged: bool,
+    /// Whose loader the files are tried with.
+    pub game: Game,
 }
 
 impl Delivery {
@@ -155,6 +177,7 @@ impl Delivery {
         warnings.extend(generated.map(|file| {
             format!("{} is in a generated folder: the next build or data generation replaces it.", file.path)
         }));
+        warnings.splice(..0, planned.iter().flat_map(|file| file.load_errors(self.game)));
         let diff_budget = REPLY_BUDGET_BYTES / 2 / changed().count().max(1);
         let mut written = written.into_iter();
         let mut reports = Vec::new();
@@ -269,10 +292,12 @@ impl Destination {
         self,
         call: &mut Call<'_>,
         content: Content,
+        game: Game,
         mut warnings: Vec<String>,
         requires_minecraft: Option<String>,
     ) -> Result<Reply> {
-        let delivery = Delivery { overwrite: self.overwrite, dry_run: self.dry_run, skip_unchanged: false };
+        let delivery =
+            Delivery { overwrite: self.overwrite, dry_run: self.dry_run, skip_unchanged: false, game };
         let mut report = delivery.run(call, vec![(self.path, content)], &mut warnings).await?.swap_remove(0);
         let name = assets::file_name(report["path"].as_str().unwrap_or_default());
         let summary = match (self.dry_run, report["written_back"] == true) {

@@ -9,7 +9,7 @@ use bbmcp_formats::{
 };
 use bbmcp_protocol::{Codec, Compile, JAVA_FORMAT, NewTab, Pick, Read, Snapshot};
 use bbmcp_rules::{
-    Version,
+    Game, Version,
     java::{self as rules, Need},
 };
 use schemars::JsonSchema;
@@ -155,6 +155,8 @@ impl Tool for ExportModel {
         require_format(&project, JAVA_FORMAT, "Use export_geckolib_model or save_project.")?;
         let (text, warnings) =
             export(call, &project, project.settings.minecraft_version.parse().ok()).await?;
-        self.destination.deliver(call, Content::JavaModel(text), warnings, requires(&project)).await
+        self.destination
+            .deliver(call, Content::JavaModel(text), Game::default(), warnings, requires(&project))
+            .await
     }
 }

@@ -15,7 +15,7 @@ pub use self::{
     deliver::{Content, Destination},
     java::{ExportModel, OpenModel},
     opening::*,
-    pack::first_files,
+    pack::{Pack, first_files, locate},
 };
 use crate::Result;
 

@@ -69,10 +69,14 @@ impl Pack {
         Ok(pack)
     }
 
+    /// Where a path below `assets/` would be in each root.
+    pub fn places(&self, path: &str) -> Vec<String> {
+        self.roots.iter().map(|(root, _)| format!("{root}/{path}")).collect()
+    }
+
     fn candidates(&self, id: &str, folder: &str, ending: &str) -> Vec<String> {
         let file = assets::file_for(id, folder, ending);
-        file.map(|file| self.roots.iter().map(|(root, _)| format!("{root}/{file}")).collect())
-            .unwrap_or_default()
+        file.map(|file| self.places(&file)).unwrap_or_default()
     }
 
     /// The file of each texture that has one in the scope.

@@ -18,7 +18,7 @@ use crate::{
     reply::{Reply, count},
     suggest,
     tool::{Effect, Tool},
-    tools::page::Page,
+    tools::{page::Page, validation::clip_load_errors},
 };
 
 pub(super) fn skeleton(project: &Snapshot) -> Skeleton<'_> {
@@ -78,8 +78,13 @@ impl Tool for UpsertGeckolibAnimation {
             count(keyframe_count(&clip), "keyframe"),
             count(clip.bones.len(), "bone")
         );
+        let errors = clip_load_errors(call, &project, &clip);
         call.apply(&project, "Set animation", vec![clip.into()]).await?;
-        Ok(Reply::new(summary, json!({ "name": name, "status": status })))
+        let mut result = json!({ "name": name, "status": status });
+        if !errors.is_empty() {
+            result["warnings"] = errors.into();
+        }
+        Ok(Reply::new(summary, result))
     }
 }
 

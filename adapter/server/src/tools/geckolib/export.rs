@@ -1,6 +1,7 @@
 //! Exporting geometry and animations, one file each.
 
 use bbmcp_protocol::{Codec, Compile, Error, ErrorCode, NodeKind, Pick, Read, Snapshot};
+use bbmcp_rules::Profile;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -11,7 +12,10 @@ use crate::{
     origin::Role,
     reply::{Reply, count},
     tool::{Effect, Tool},
-    tools::exchange::{Content, Destination},
+    tools::{
+        exchange::{Content, Destination},
+        validation::project_game,
+    },
 };
 
 /// The geometry of a project that was read with its outline, and where the two differ.
@@ -56,7 +60,7 @@ impl Tool for ExportGeckolibModel {
                 "Display settings belong in the item's own model file, which export_assets writes.".into(),
             );
         }
-        self.destination.deliver(call, content, warnings, None).await
+        self.destination.deliver(call, content, project_game(call, &project), warnings, None).await
     }
 }
 
@@ -72,7 +76,8 @@ impl Tool for ExportGeckolibAnimations {
     const EFFECT: Effect = Effect::Write;
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
-        let clips = read_geckolib(call, Read { clips: Pick::All, ..Read::default() }).await?.clips;
+        let project = read_geckolib(call, Read { clips: Pick::All, ..Read::default() }).await?;
+        let (game, clips) = (project_game(call, &project), project.clips);
         // Deleting the last clip of an opened file is an edit like any other.
         let has_file = call.origin().sources.iter().any(|source| {
             matches!(source.role, Role::Animations { .. })
@@ -84,7 +89,13 @@ impl Tool for ExportGeckolibAnimations {
         }
         let warnings = namesakes(&clips);
         self.destination
-            .deliver(call, Content::Animations { clips, for_geckolib_5: false }, warnings, None)
+            .deliver(
+                call,
+                Content::Animations { clips, for_geckolib_5: game.profile() == Profile::Gl5 },
+                game,
+                warnings,
+                None,
+            )
             .await
     }
 }

@@ -1,0 +1,27 @@
+//! The short form of validation that every export gets.
+
+use crate::{Animations, Game, Geometry, Kind, Outcome, animation::Origin, java};
+
+const LISTED: usize = 3;
+
+/// A line for each of the first few findings that stop the file, or one of its clips, from loading or playing.
+pub fn load_errors(kind: Kind, text: &str, game: Game) -> Vec<String> {
+    let report = match kind {
+        Kind::Geometry => Geometry::check(text, game).report,
+        Kind::Animations => {
+            Animations::check_from(text, game, Origin { errors_only: true, ..Origin::default() }).report
+        }
+        Kind::JavaModel => java::check(text, game, None, &java::NoAssets),
+        Kind::TextureMetadata | Kind::Glowmask => return Vec::new(),
+    };
+    let errors: Vec<_> =
+        report.diagnostics.iter().filter(|finding| finding.outcome != Outcome::Loaded).collect();
+    let profile = if kind.is_geckolib() { format!(", {}", game.profile().name()) } else { String::new() };
+    let lines = errors.iter().take(LISTED).map(|error| {
+        let target = error.target.as_ref().map(|target| format!(" at {target}")).unwrap_or_default();
+        format!("Error{target} ({}{profile}): {}", error.check.id(), error.message())
+    });
+    let rest = (errors.len() > LISTED)
+        .then(|| format!("There are {} such errors in all; validation lists them.", errors.len()));
+    lines.chain(rest).collect()
+}

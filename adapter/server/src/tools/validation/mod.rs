@@ -1,0 +1,44 @@
+//! Asks the game's rules about the open project, or about files.
+
+mod files;
+mod findings;
+mod java;
+mod project;
+
+use bbmcp_formats::animation;
+use bbmcp_protocol::{Clip, Error, Snapshot};
+use bbmcp_rules::{Game, Kind, Location, Profile, load_errors};
+
+pub use self::{files::ValidateGeckolibFile, project::ValidateProject};
+use crate::{Result, call::Call, origin::Role};
+
+fn named_game(profile: Option<Profile>, minecraft_version: Option<&str>) -> Result<Game> {
+    let version = minecraft_version
+        .map(str::parse)
+        .transpose()
+        .map_err(|message: String| Error::invalid("minecraft_version", message))?;
+    Ok(Game { profile, version })
+}
+
+/// The game that a project is for: that of its `minecraft_version`, or else of the folder that it came from.
+pub fn project_game(call: &Call<'_>, project: &Snapshot) -> Game {
+    let game = Game { profile: None, version: project.settings.minecraft_version.parse().ok() };
+    let origin = call.origin();
+    origin
+        .first(Role::Geometry)
+        .and_then(|source| Location::of(&source.path))
+        .map_or(game, |place| place.game(game))
+}
+
+/// The animation file that exporting these clips for `game` would give.
+fn exported(call: &Call<'_>, clips: &[Clip], game: Game) -> String {
+    let mut encoding = call.origin().encoding;
+    encoding.smooth_as_vector |= game.profile() == Profile::Gl5;
+    animation::write(clips, &encoding)
+}
+
+/// What would stop the clip from loading or playing in the project's game.
+pub fn clip_load_errors(call: &Call<'_>, project: &Snapshot, clip: &Clip) -> Vec<String> {
+    let game = project_game(call, project);
+    load_errors(Kind::Animations, &exported(call, std::slice::from_ref(clip), game), game)
+}

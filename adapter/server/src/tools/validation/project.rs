@@ -1,0 +1,108 @@
+//! Validating the open project.
+
+use bbmcp_formats::{assets, java::link};
+use bbmcp_protocol::{
+    self as wire, Codec, Compile, GECKOLIB_FORMAT, GetStatus, JAVA_FORMAT, Pick, Read, ReadPixels, Severity,
+    Snapshot,
+};
+use bbmcp_rules::{
+    Check, Game, GeckoLibProject, Profile, Report,
+    model::{self, Pixels},
+};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{exported, findings::Findings, java::Surroundings, named_game, project_game};
+use crate::{
+    Result,
+    call::Call,
+    origin::Role,
+    reply::Reply,
+    tool::{Effect, Tool},
+};
+
+/// Says whether the game loads the current project and plays it as previewed, and finds z-fighting, floating
+/// parts, bad UVs, unpainted faces, open loops and sinking feet. Run it before exporting.
+#[derive(Deserialize, JsonSchema)]
+pub struct ValidateProject {
+    /// GeckoLib's rules. Default: by `minecraft_version`, else gl4.
+    profile: Option<Profile>,
+    /// Default: the project's.
+    minecraft_version: Option<String>,
+}
+
+impl Tool for ValidateProject {
+    const NAME: &'static str = "validate_project";
+    const EFFECT: Effect = Effect::Read;
+
+    async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
+        let named = named_game(self.profile, self.minecraft_version.as_deref())?;
+        let project = call
+            .read(Read { outline: Pick::None, locators: Pick::None, clips: Pick::All, ..Read::model() })
+            .await?;
+        let is_geckolib = project.tab.format == GECKOLIB_FORMAT;
+        let use_own = named == Game::default() || (!is_geckolib && named.version.is_none());
+        let game = if use_own { project_game(call, &project) } else { named };
+
+        let mut findings = Findings::default();
+        findings.editor = call.ask(wire::Check {}).await?;
+        if is_geckolib || project.tab.format == JAVA_FORMAT {
+            let pixels = pixels(call, &project).await?;
+            findings.add(match is_geckolib {
+                true => geckolib(call, &project, &pixels, game).await?,
+                false => java(call, &project, game).await?,
+            });
+            findings.add(model::check(&project, &pixels));
+            findings.add(game.coverage(is_geckolib));
+        }
+        Ok(findings.reply(game, is_geckolib, false))
+    }
+}
+
+async fn pixels(call: &mut Call<'_>, project: &Snapshot) -> Result<Pixels> {
+    let mut pixels = Pixels::new();
+    // One at a time, as several large images would not fit a message.
+    for texture in project.textures.iter().filter(|texture| texture.size != [0, 0]) {
+        if let Some(png) =
+            call.ask(ReadPixels { textures: vec![texture.uuid.clone()] }).await?.pop().flatten()
+        {
+            pixels.extend(
+                bbmcp_scene::decode_png(&png.decode()?).ok().map(|image| (texture.uuid.clone(), image)),
+            );
+        }
+    }
+    Ok(pixels)
+}
+
+async fn geckolib(call: &mut Call<'_>, project: &Snapshot, pixels: &Pixels, game: Game) -> Result<Report> {
+    let plugin_version = call.ask(GetStatus::default()).await?.editor.geckolib_plugin_version;
+    let geometry = call.ask(Compile { codec: Codec::Geometry }).await?;
+    let animations = (!project.clips.is_empty()).then(|| exported(call, &project.clips, game));
+    let (animations, plugin_version) = (animations.as_deref(), plugin_version.as_deref());
+    Ok(GeckoLibProject { snapshot: project, pixels, geometry: &geometry, animations, plugin_version }
+        .check(game))
+}
+
+async fn java(call: &mut Call<'_>, project: &Snapshot, game: Game) -> Result<Report> {
+    let origin = call.origin();
+    let text = origin.declared.complete(call.ask(Compile { codec: Codec::JavaModel }).await?, project);
+    let mut surroundings = Surroundings::default();
+    // A texture with an image gets its file, and an id in the mod, when the model is exported.
+    let painted: Vec<_> = project.textures.iter().filter(|texture| texture.size != [0, 0]).collect();
+    painted
+        .iter()
+        .filter_map(|texture| assets::file_for(&link(texture), "textures", ".png"))
+        .for_each(|file| surroundings.assume(file));
+    let path = origin.first(Role::JavaModel).map(|source| source.path.as_str());
+    let mut report = surroundings.check(call, &text, path, game).await?;
+    let homeless = painted.iter().filter(|texture| texture.namespace.is_empty());
+    let homeless: Vec<_> = homeless
+        .flat_map(|texture| [texture.id.as_str(), "particle"])
+        .map(|key| Some(format!("textures/{key}")))
+        .collect();
+    report.diagnostics.retain(|finding| {
+        (finding.check, finding.severity) != (Check::JavaResourceId, Severity::Warning)
+            || !homeless.contains(&finding.target)
+    });
+    Ok(report)
+}
