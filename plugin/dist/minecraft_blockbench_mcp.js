@@ -715,7 +715,8 @@
       unexported: unlessDefault(!group.export),
       mirror_uv: group.mirror_uv ? true : void 0,
       color: unlessDefault(whole(group.color, 255)),
-      binding: unlessDefault(group.bedrock_binding)
+      binding: unlessDefault(group.bedrock_binding),
+      reset: unlessDefault(group.reset)
     };
   }
   function groupFields(group) {
@@ -727,7 +728,8 @@
       export: !group.unexported,
       mirror_uv: group.mirror_uv ?? false,
       color: group.color ?? 0,
-      bedrock_binding: group.binding ?? ""
+      bedrock_binding: group.binding ?? "",
+      reset: group.reset ?? false
     };
   }
   function readLocator(locator) {

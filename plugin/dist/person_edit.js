@@ -553,7 +553,8 @@ var personEdit = (() => {
       export: !group.unexported,
       mirror_uv: group.mirror_uv ?? false,
       color: group.color ?? 0,
-      bedrock_binding: group.binding ?? ""
+      bedrock_binding: group.binding ?? "",
+      reset: group.reset ?? false
     };
   }
   function locatorFields(locator) {

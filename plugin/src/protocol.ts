@@ -259,7 +259,11 @@ hidden?: boolean, unexported?: boolean, mirror_uv?: boolean, color?: number,
 /**
  * Bedrock's bone binding.
  */
-binding?: string, };
+binding?: string,
+/**
+ * An old Bedrock mark that exports still carry.
+ */
+reset?: boolean, };
 
 export type Interpolation = "linear" | "catmullrom" | "step" | "bezier";
 

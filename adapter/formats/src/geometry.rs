@@ -21,8 +21,8 @@ const DESCRIPTION_KEYS: [&str; 6] = [
     "visible_bounds_height",
     "visible_bounds_offset",
 ];
-const BONE_KEYS: [&str; 9] =
-    ["name", "parent", "pivot", "rotation", "binding", "mirror", "inflate", "cubes", "locators"];
+const BONE_KEYS: [&str; 10] =
+    ["name", "parent", "pivot", "rotation", "binding", "reset", "mirror", "inflate", "cubes", "locators"];
 const CUBE_KEYS: [&str; 7] = ["origin", "size", "inflate", "pivot", "rotation", "uv", "mirror"];
 const FACE_KEYS: [&str; 4] = ["uv", "uv_size", "uv_rotation", "material_instance"];
 /// How many marker colours Blockbench has.
@@ -36,7 +36,7 @@ struct Bone<'a> {
 }
 
 /// Reads the file's first geometry, which is the one that the game uses. A cube, having no name in the file,
-/// is named after its bone: `head.1`, `head.2`.
+/// is named after its bone: `head/0`, `head/1`.
 pub fn read(file: &Value, mint: Mint) -> Result<Imported, Fault> {
     let root = fields::object(file)?;
     if !root.contains_key(GEOMETRIES) && root.keys().any(|key| key.starts_with("geometry.")) {
@@ -119,6 +119,7 @@ fn read_bone<'a>(bone: &'a Object, notes: &mut Notes) -> Parsed<Bone<'a>> {
         origin: or_default(bone, "pivot", point)?,
         rotation: or_default(bone, "rotation", angles)?,
         binding: or_default(bone, "binding", fields::text)?.into(),
+        reset: or_default(bone, "reset", flag)?,
         // Under a mirrored bone Blockbench leaves out a cube's own mark, the only one that GeckoLib 4 reads.
         mirror_uv: mirror && (inherits_mirror || cubes.iter().all(|cube| !cube.mirror_uv)),
         ..Group::default()
@@ -216,8 +217,8 @@ fn arrange(bones: Vec<Bone>, imported: &mut Imported, mint: Mint) -> Parsed<()> 
         let (name, color) = (group.name.clone(), (index % MARKER_COLORS) as u8);
         let uuid = mint();
         imported.add_group(Group { uuid: uuid.clone(), parent, color, ..group });
-        for (number, cube) in (1..).zip(cubes) {
-            let name = format!("{name}.{number}");
+        for (number, cube) in cubes.into_iter().enumerate() {
+            let name = format!("{name}/{number}");
             imported.add_cube(Cube { uuid: mint(), name, parent: Some(uuid.clone()), color, ..cube });
         }
         for locator in locators {

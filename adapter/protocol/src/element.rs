@@ -149,6 +149,9 @@ pub struct Group {
     /// Bedrock's bone binding.
     #[serde(default, skip_serializing_if = "is_default")]
     pub binding: String,
+    /// An old Bedrock mark that exports still carry.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reset: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]

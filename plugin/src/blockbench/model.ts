@@ -65,6 +65,7 @@ export interface BbGroup extends BbNode {
   mirror_uv: boolean;
   color: number;
   bedrock_binding?: string;
+  reset: boolean;
 }
 
 export interface BbLocator extends BbNode {

@@ -106,6 +106,7 @@ export function readGroup(group: BbGroup): Group {
     mirror_uv: group.mirror_uv ? true : undefined,
     color: unlessDefault(whole(group.color, 255)),
     binding: unlessDefault(group.bedrock_binding),
+    reset: unlessDefault(group.reset),
   };
 }
 
@@ -119,6 +120,7 @@ export function groupFields(group: Group): Partial<BbGroup> {
     mirror_uv: group.mirror_uv ?? false,
     color: group.color ?? 0,
     bedrock_binding: group.binding ?? '',
+    reset: group.reset ?? false,
   };
 }
 

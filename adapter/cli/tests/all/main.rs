@@ -1,6 +1,8 @@
 //! One test binary, as each further one would link the whole workspace again.
 
+mod fidelity;
 mod generated;
+mod rigs;
 mod stdio;
 #[cfg(target_os = "linux")]
 mod setup;

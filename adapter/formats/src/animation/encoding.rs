@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use bbmcp_protocol::{BoneTrack, Channel, Clip, Interpolation, Keyframe};
 
-use super::{leaving, values};
+use super::{leaving, times, values};
 use crate::layout;
 
 /// A longer curve is sampled more coarsely.
@@ -20,21 +20,43 @@ pub struct Encoding {
     pub smooth_as_vector: bool,
     /// Bézier segments that came from a file, which holds whatever samples its author wanted.
     unsampled: HashSet<Segment>,
+    /// The bits of times that a file gave with more than 4 decimals.
+    fine_times: HashSet<u64>,
 }
 
 impl Encoding {
     pub fn absorb(&mut self, other: Self) {
         self.smooth_as_vector |= other.smooth_as_vector;
         self.unsampled.extend(other.unsampled);
+        self.fine_times.extend(other.fine_times);
     }
 
-    pub(super) fn leave_unsampled(&mut self, clip: &Clip) {
+    /// Sees to it that a clip from a file is written as it was read.
+    pub(super) fn remember(&mut self, clip: &Clip) {
+        let fine = times(clip).chain([clip.head.length]).filter(|time| values::round_time(*time) != *time);
+        self.fine_times.extend(fine.map(f64::to_bits));
         for track in &clip.bones {
             for channel in Channel::ALL {
                 let curves = track.channel(channel).windows(2).filter(|pair| is_curve(pair));
                 self.unsampled.extend(curves.map(|pair| segment(clip, track, channel, pair)));
             }
         }
+    }
+
+    pub(super) fn seconds(&self, time: f64) -> f64 {
+        if self.fine_times.contains(&time.to_bits()) { time } else { values::round_time(time) }
+    }
+
+    /// The keys for rising times: 4 decimals, or all of them where fewer would merge two keyframes.
+    pub(super) fn time_keys(&self, times: &[f64]) -> Vec<String> {
+        let key = |(index, &time): (usize, &f64)| {
+            let mut neighbours =
+                [index.wrapping_sub(1), index + 1].into_iter().filter_map(|index| times.get(index));
+            let crowded = neighbours.any(|other| values::round_time(*other) == values::round_time(time));
+            let digits = values::decimal(if crowded { time } else { self.seconds(time) });
+            if digits.contains('.') { digits } else { digits + ".0" }
+        };
+        times.iter().enumerate().map(key).collect()
     }
 
     /// The game plays Bézier keyframes as linear, so a curve gets a keyframe at each step of the timeline.

@@ -58,9 +58,13 @@ fn merge_simultaneous(keyframes: &mut Vec<Keyframe>) {
     });
 }
 
-fn fit_snapping(clip: &mut Clip) {
+/// Of all keyframes.
+fn times(clip: &Clip) -> impl Iterator<Item = f64> + Clone {
     let keyframes =
         clip.bones.iter().flat_map(|track| Channel::ALL.map(|channel| track.channel(channel))).flatten();
-    let times = keyframes.map(|keyframe| keyframe.time).chain(clip.effects.iter().map(|effect| effect.time));
-    clip.snapping = values::snapping_for(times, clip.snapping);
+    keyframes.map(|keyframe| keyframe.time).chain(clip.effects.iter().map(|effect| effect.time))
+}
+
+fn fit_snapping(clip: &mut Clip) {
+    clip.snapping = values::snapping_for(times(clip), clip.snapping);
 }

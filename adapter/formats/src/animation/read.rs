@@ -57,7 +57,7 @@ pub fn read(file: &Value, mint: Mint) -> Result<Animations, Fault> {
         match fields::object(clip).and_then(|clip| read.clip(clip)) {
             Ok(mut clip) => {
                 clip.head = ClipHead { uuid: mint(), name: name.clone(), ..clip.head };
-                read.encoding.leave_unsampled(&clip);
+                read.encoding.remember(&clip);
                 read.clips.push(clip);
             }
             Err(fault) => read.faults.push((name.clone(), fault.within(name).within("animations"))),

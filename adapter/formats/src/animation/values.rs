@@ -37,17 +37,6 @@ pub(crate) fn round_time(seconds: f64) -> f64 {
     (seconds * 1e4).round() / 1e4 + 0.0
 }
 
-/// The keys for rising times: 4 decimals, or all of them where fewer would merge two keyframes.
-pub(super) fn time_keys(times: &[f64]) -> Vec<String> {
-    let key = |(index, &time): (usize, &f64)| {
-        let neighbours = [index.wrapping_sub(1), index + 1].map(|index| times.get(index));
-        let crowded = neighbours.into_iter().flatten().any(|other| round_time(*other) == round_time(time));
-        let digits = (if crowded { time } else { round_time(time) }).to_string();
-        if digits.contains('.') { digits } else { digits + ".0" }
-    };
-    times.iter().enumerate().map(key).collect()
-}
-
 /// Timeline steps per second at which a person's own export keeps every one of `times`: the preferred rate if
 /// it does, else the lowest that does, else the highest that Blockbench's export honours.
 pub(super) fn snapping_for(times: impl Iterator<Item = f64> + Clone, preferred: u32) -> u32 {

@@ -38,7 +38,7 @@ fn clip_members(clip: &Clip, encoding: &Encoding) -> Members {
                 LoopMode::Hold => Some("hold_on_last_frame".into()),
             },
         ),
-        ("animation_length", (clip.head.length > 0.0).then(|| values::round_time(clip.head.length).into())),
+        ("animation_length", (clip.head.length > 0.0).then(|| encoding.seconds(clip.head.length).into())),
         ("override_previous_animation", clip.override_previous.then_some(true.into())),
         ("anim_time_update", expression(&clip.anim_time_update)),
         ("blend_weight", expression(&clip.blend_weight)),
@@ -46,7 +46,8 @@ fn clip_members(clip: &Clip, encoding: &Encoding) -> Members {
         ("loop_delay", expression(&clip.loop_delay)),
         ("bones", unless_empty(members(bones))),
     ]);
-    written.extend(present(EFFECT_MAPS.map(|(kind, key)| (key, unless_empty(effects(clip, kind))))));
+    written
+        .extend(present(EFFECT_MAPS.map(|(kind, key)| (key, unless_empty(effects(clip, kind, encoding))))));
     written
 }
 
@@ -77,7 +78,7 @@ fn timeline(channel: Channel, keyframes: &[Keyframe], encoding: &Encoding) -> Js
         return constant;
     }
     let times: Vec<_> = keyframes.iter().map(|keyframe| keyframe.time).collect();
-    members(values::time_keys(&times).into_iter().zip(written)).into()
+    members(encoding.time_keys(&times).into_iter().zip(written)).into()
 }
 
 fn keyframe_members(
@@ -137,7 +138,7 @@ fn keyframe_members(
     written
 }
 
-fn effects(clip: &Clip, kind: EffectKind) -> Members {
+fn effects(clip: &Clip, kind: EffectKind, encoding: &Encoding) -> Members {
     let keyframes: Vec<_> = clip.effects.iter().filter(|keyframe| keyframe.kind == kind).collect();
     let moments = keyframes.chunk_by(|a, b| a.time == b.time).filter_map(|moment| {
         let mut entries: Vec<_> = moment
@@ -148,7 +149,7 @@ fn effects(clip: &Clip, kind: EffectKind) -> Members {
         Some((moment[0].time, if entries.len() > 1 { entries.into() } else { entries.pop()? }))
     });
     let (times, written): (Vec<_>, Vec<_>) = moments.unzip();
-    members(values::time_keys(&times).into_iter().zip(written))
+    members(encoding.time_keys(&times).into_iter().zip(written))
 }
 
 fn entries(kind: EffectKind, point: &EffectPoint) -> Vec<Json> {

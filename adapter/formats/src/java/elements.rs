@@ -131,12 +131,12 @@ fn read_face(
 /// Puts the cubes in the outline. The game ignores `groups`, so a stale entry there is passed over.
 pub(super) fn arrange(root: &Object, cubes: Vec<Cube>, imported: &mut Imported, mint: Mint) -> Parsed<()> {
     let entries = root.get("groups").and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
-    let mut grouped = vec![false; cubes.len()];
-    mark_grouped(entries, &mut grouped);
-    let mut outliner = Outliner { waiting: cubes.into_iter().map(Some).collect(), imported, mint };
-    for index in (0..grouped.len()).filter(|index| !grouped[*index]) {
-        outliner.place_cube(index, None);
-    }
+    let mut mentions = vec![0; cubes.len()];
+    count_mentions(entries, &mut mentions);
+    let loose: Vec<_> = (0..cubes.len()).filter(|index| mentions[*index] == 0).collect();
+    let mut outliner =
+        Outliner { waiting: mentions.into_iter().zip(cubes.into_iter().map(Some)).collect(), imported, mint };
+    loose.into_iter().for_each(|index| outliner.place_cube(index, None));
     outliner.place(entries, None, 0).map_err(|fault| fault.within("groups"))
 }
 
@@ -144,24 +144,28 @@ fn children(group: &Value) -> &[Value] {
     group.get("children").and_then(Value::as_array).map_or(&[], Vec::as_slice)
 }
 
-fn mark_grouped(entries: &[Value], grouped: &mut [bool]) {
+fn count_mentions(entries: &[Value], mentions: &mut [usize]) {
     for entry in entries {
-        match entry.as_u64().and_then(|index| grouped.get_mut(index as usize)) {
-            Some(mark) => *mark = true,
-            None => mark_grouped(children(entry), grouped),
+        match entry.as_u64().and_then(|index| mentions.get_mut(index as usize)) {
+            Some(count) => *count += 1,
+            None => count_mentions(children(entry), mentions),
         }
     }
 }
 
 struct Outliner<'a> {
-    waiting: Vec<Option<Cube>>,
+    /// Each cube, and how often `groups` has yet to mention it.
+    waiting: Vec<(usize, Option<Cube>)>,
     imported: &'a mut Imported,
     mint: Mint<'a>,
 }
 
 impl Outliner<'_> {
+    /// The last mention counts: Blockbench lists a cube without faces under the index of the next one.
     fn place_cube(&mut self, index: usize, parent: Option<&Uuid>) {
-        if let Some(cube) = self.waiting.get_mut(index).and_then(Option::take) {
+        let Some((mentions, cube)) = self.waiting.get_mut(index) else { return };
+        *mentions = mentions.saturating_sub(1);
+        if let Some(cube) = cube.take_if(|_| *mentions == 0) {
             self.imported.add_cube(Cube { uuid: (self.mint)(), parent: parent.cloned(), ..cube });
         }
     }

@@ -26,6 +26,8 @@ pub struct Merge<'a> {
     pub style: &'a Style<'a>,
     /// From this depth on, a changed value takes the export's spelling throughout.
     pub respell_from: usize,
+    /// A Java model's elements take the export's order, so that the indices in its `groups` hold.
+    pub renumber: bool,
 }
 
 /// One value in the original, in the export at opening, and in the export now.
@@ -48,7 +50,7 @@ impl<'a> Merge<'a> {
     pub fn value(&self, versions: Versions<'a>, depth: usize, respell: bool) -> Cow<'a, str> {
         let Versions { original, before, now } = versions;
         let unchanged = before.is_some_and(|before| before.text == now.text);
-        if unchanged && !respell {
+        if unchanged && !respell && !self.renumbers(original, depth) {
             return original.text.into();
         }
         let now = now.spelled_like(original);
@@ -62,6 +64,10 @@ impl<'a> Merge<'a> {
         self.container(Versions { original, before, now }, depth, respell).into()
     }
 
+    fn renumbers(&self, value: &Node, depth: usize) -> bool {
+        self.renumber && depth == 1 && value.kind == Kind::Array
+    }
+
     fn container(
         &self,
         Versions { original, before, now }: Versions<'a>,
@@ -72,13 +78,14 @@ impl<'a> Merge<'a> {
         let is_array = original.kind == Kind::Array;
         let pair = if is_array { Pairing::by_likeness } else { Pairing::by_loose_key };
         let onward = if is_array { Pairing::by_likeness } else { Pairing::by_key }(before, &now.entries);
-        let fates = fates(original, pair(&original.entries, before), &onward, &now.entries, respell);
+        let conform = respell || self.renumbers(original, depth);
+        let fates = fates(original, pair(&original.entries, before), &onward, &now.entries, conform);
 
         // An array follows the export's order, unless the original never had it.
         let earlier = fates
             .iter()
             .filter_map(|fate| if let Fate::Becomes { before, .. } = fate { *before } else { None });
-        let reorder = is_array && (respell || earlier.is_sorted());
+        let reorder = is_array && (conform || earlier.is_sorted());
         let mut kept = Vec::new();
         let mut rank = 0;
         for (index, (entry, fate)) in original.entries.iter().zip(&fates).enumerate() {
@@ -88,6 +95,7 @@ impl<'a> Merge<'a> {
                 Fate::Becomes { before: was, now: is } => {
                     let before = was.map(|was| &before[was].value);
                     let versions = Versions { original: &entry.value, before, now: &now.entries[is].value };
+                    let respell = respell || (self.renumber && entry.key == "groups");
                     (self.value(versions, depth + 1, respell), Some(is))
                 }
             };
@@ -100,7 +108,9 @@ impl<'a> Merge<'a> {
         let mut wanted: Vec<_> =
             now.entries.iter().map(|entry| !BOOKKEEPING.contains(&&*entry.key)).collect();
         for (was, is) in before.iter().zip(&onward) {
-            if let Some(is) = is.filter(|is| !respell && was.value.text == now.entries[*is].value.text) {
+            let may_stay_unsaid = !respell || was.key == "credit";
+            if let Some(is) = is.filter(|is| may_stay_unsaid && was.value.text == now.entries[*is].value.text)
+            {
                 wanted[is] = false;
             }
         }

@@ -11,6 +11,8 @@ mod pairing;
 mod style;
 mod tree;
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
 use self::{
@@ -71,13 +73,16 @@ fn first_fitting(original: &str, before: &str, now: &str, fits: impl Fn(&str) ->
     let (head, tail) = (&original[..original.len() - file.len() + root.start], &file[root.end()..]);
     let style = Style::of(file, &root);
     let versions = Versions { original: &root, before: Some(&before), now: &now };
-    let mut refused = String::new();
-    for respell_from in [usize::MAX].into_iter().chain((0..=DEEPEST_PART).rev()) {
-        let text = [head, &Merge { style: &style, respell_from }.value(versions, 0, false), tail].concat();
-        if text != refused && fits(&text) {
+    let mut refused = HashSet::new();
+    let depths = [usize::MAX].into_iter().chain((0..=DEEPEST_PART).rev());
+    let orders: &[bool] = if root.get("elements").is_some() { &[false, true] } else { &[false] };
+    for (respell_from, &renumber) in depths.flat_map(|depth| orders.iter().map(move |order| (depth, order))) {
+        let text =
+            [head, &Merge { style: &style, respell_from, renumber }.value(versions, 0, false), tail].concat();
+        if !refused.contains(&text) && fits(&text) {
             return Some(text);
         }
-        refused = text;
+        refused.insert(text);
     }
     None
 }

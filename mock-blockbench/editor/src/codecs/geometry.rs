@@ -19,13 +19,12 @@ pub fn export(model: &Model) -> Result<String, Error> {
     let mut bones = Vec::new();
     let loose: Vec<_> = outliner.children(None).filter(|element| element.group().is_none()).collect();
     if !loose.is_empty() {
-        bones.push(bone(model, &Group { name: catch_all_name(model), ..Group::default() }, false, &loose));
+        bones.push(bone(model, &Group { name: catch_all_name(model), ..Group::default() }, &loose));
     }
     for element in outliner.all() {
         let Some(group) = element.group() else { continue };
         if element.is_exported() || outliner.descendants(Some(&group.uuid)).any(Element::is_exported) {
-            let reset = element.kept.get("reset") == Some(&true.into());
-            bones.push(bone(model, group, reset, &Vec::from_iter(outliner.children(Some(&group.uuid)))));
+            bones.push(bone(model, group, &Vec::from_iter(outliner.children(Some(&group.uuid)))));
         }
     }
 
@@ -64,7 +63,7 @@ fn angles([x, y, z]: Vec3) -> Vec3 {
     [-x, -y, z]
 }
 
-fn bone(model: &Model, group: &Group, reset: bool, children: &[&Element]) -> Members {
+fn bone(model: &Model, group: &Group, children: &[&Element]) -> Members {
     let mirrored = group.mirror_uv && model.settings.box_uv;
     let exported = || children.iter().filter(|child| child.is_exported());
     let cubes: Vec<_> = exported().filter_map(|child| Some(cube(child.cube()?, mirrored))).collect();
@@ -75,7 +74,7 @@ fn bone(model: &Model, group: &Group, reset: bool, children: &[&Element]) -> Mem
         ("pivot", always(point(group.origin))),
         ("rotation", unless_default(&angles(group.rotation))),
         ("binding", unless_default(&group.binding)),
-        ("reset", unless_default(&reset)),
+        ("reset", unless_default(&group.reset)),
         ("mirror", unless_default(&mirrored)),
         ("cubes", when(!cubes.is_empty(), cubes)),
         ("locators", unless_default(&members(exported().filter_map(|child| locator(child))))),

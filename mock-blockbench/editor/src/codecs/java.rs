@@ -153,7 +153,7 @@ fn outline(model: &Model, parent: Option<&str>, indices: &HashMap<&str, u32>) ->
             ("scope", kept("scope").map(Json::from).or(always(0))),
             ("color", always(group.color)),
             ("shade", when(kept("shade") == Some(&false.into()), false)),
-            ("reset", when(kept("reset") == Some(&true.into()), true)),
+            ("reset", when(group.reset, true)),
             ("children", always(outline(model, Some(&group.uuid), indices))),
         ]))
     };

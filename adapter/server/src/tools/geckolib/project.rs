@@ -67,6 +67,7 @@ impl Tool for CreateGeckolibProject {
             "identifier": identifier,
         });
         let mut summary = format!("Created the GeckoLib project {modid}:{identifier}.");
+        let name = name.unwrap_or_else(|| identifier.clone());
         let settings = Settings {
             resolution: if armor_template { [64, 64] } else { [16, 16] },
             box_uv: true,
@@ -80,7 +81,7 @@ impl Tool for CreateGeckolibProject {
             edits.extend(armor::template(&mut || call.mint_uuid()));
             summary += " Put cubes in the armor… bones; the hidden wearer… cubes give the body's size.";
         }
-        let (format, name) = (GECKOLIB_FORMAT.to_owned(), name.unwrap_or_default());
+        let format = GECKOLIB_FORMAT.to_owned();
         call.open(NewTab { uuid: call.mint_uuid(), format, name, edits }).await?;
         Ok(Reply::new(summary, without_nulls(result, &[])))
     }

@@ -133,8 +133,9 @@ pub fn read_group(model: &Model, fields: Fields, uuid: Uuid) -> Element {
         mirror_uv: fields.flag("mirror_uv", false),
         color: fields.number("color").unwrap_or(0.0) as u8,
         binding: fields.text("bedrock_binding").unwrap_or_default(),
+        reset: fields.flag("reset", false),
     };
-    Element { body: Body::Group(group), kept: fields.keep(&["locked", "scope", "reset", "shade", "autouv"]) }
+    Element { body: Body::Group(group), kept: fields.keep(&["locked", "scope", "shade", "autouv"]) }
 }
 
 pub fn write_element(model: &Model, element: &Element) -> Value {
@@ -205,7 +206,7 @@ fn write_group(model: &Model, group: &Group) -> Value {
         &group.binding,
     );
     let rest = json!({
-        "color": group.color, "children": [], "reset": false, "shade": true, "mirror_uv": group.mirror_uv,
+        "color": group.color, "children": [], "reset": group.reset, "shade": true, "mirror_uv": group.mirror_uv,
         "visibility": !group.hidden, "autouv": 0, "isOpen": false, "primary_selected": false,
     });
     extend(&mut out, rest);
