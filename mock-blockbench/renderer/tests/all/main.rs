@@ -1,0 +1,82 @@
+//! The rules one by one. The recordings of the frames suite hold whole pictures to Blockbench's.
+
+use bbmcp_protocol::{Camera, Cube, Face, Features, Projection, Shot};
+use bbmcp_scene::{Preset, Rig};
+use image::RgbaImage;
+use mock_renderer::{Scene, Skin, render};
+
+const WHITE: [u8; 4] = [200, 200, 200, 255];
+
+fn block() -> Cube {
+    let face = Face { uv: [0.0, 0.0, 16.0, 16.0], texture: Some("skin".into()), ..Face::default() };
+    Cube { to: [16.0; 3], faces: std::array::from_fn(|_| face.clone()), ..Cube::default() }
+}
+
+fn shot(preset: Preset) -> Shot {
+    let camera = preset.view().fit(&Rig::default().corners(&block()), 1.0);
+    Shot { width: 20, height: 20, camera, current_view: false, pose: None, texture_frame: 0 }
+}
+
+/// `texels` is one column, so each is a frame.
+fn picture(features: Features, cube: &Cube, texels: &[[u8; 4]], render_mode: &str, shot: &Shot) -> RgbaImage {
+    let pixels = RgbaImage::from_raw(1, texels.len() as u32, texels.concat()).unwrap();
+    let skins = vec![Skin { uuid: "skin", pixels: Some(&pixels), render_mode, ..Skin::default() }];
+    render(&Scene { features, resolution: [16, 16], cubes: vec![cube], skins, ..Scene::default() }, None, shot)
+}
+
+fn middle(features: Features, cube: &Cube, texels: &[[u8; 4]], shot: &Shot) -> [u8; 4] {
+    picture(features, cube, texels, "", shot).get_pixel(9, 12).0
+}
+
+#[test]
+fn light_depends_on_the_side() {
+    let sides = [Preset::Top, Preset::North, Preset::East, Preset::Bottom];
+    let lit = sides.map(|side| middle(Features::JAVA, &block(), &[WHITE], &shot(side))[0]);
+    assert_eq!(lit, [200, 160, 120, 100]);
+}
+
+#[test]
+fn only_rigged_models_show_their_insides() {
+    let mut open = block();
+    open.faces[0].disabled = true;
+    assert_eq!(middle(Features::JAVA, &open, &[WHITE], &shot(Preset::North)), [0; 4]);
+    assert_eq!(middle(Features::GECKOLIB, &open, &[WHITE], &shot(Preset::North)), [160, 160, 160, 255]);
+}
+
+#[test]
+fn a_translucent_face_covers_each_pixel_once() {
+    let drawn = picture(Features::JAVA, &block(), &[[200, 0, 0, 128]], "", &shot(Preset::Top));
+    assert_eq!(drawn.pixels().filter(|pixel| pixel.0 == [199, 0, 0, 128]).count(), 18 * 18);
+    assert_eq!(middle(Features::JAVA, &block(), &[[200, 0, 0, 2]], &shot(Preset::Top)), [0; 4]);
+}
+
+#[test]
+fn faint_texels_of_an_emissive_texture_glow() {
+    let drawn = picture(Features::JAVA, &block(), &[[200, 0, 0, 3]], "emissive", &shot(Preset::Bottom));
+    assert_eq!(drawn.get_pixel(9, 9).0, [199, 0, 0, 255]);
+}
+
+#[test]
+fn texture_frames_wrap_around() {
+    let strip = [[10, 0, 0, 255], [20, 0, 0, 255], [30, 0, 0, 255]];
+    let frame = |texture_frame| middle(Features::JAVA, &block(), &strip, &Shot { texture_frame, ..shot(Preset::Top) });
+    assert_eq!([0, 2, 4].map(|index| frame(index)[0]), [10, 30, 20]);
+}
+
+#[test]
+fn a_camera_inside_a_cube_sees_walls_all_around() {
+    let (position, target, projection) = ([8.0; 3], [9.0, 8.5, 0.0], Projection::Perspective { fov: 120.0 });
+    let camera = Camera { position, target, up: [0.0, 1.0, 0.0], projection, near: 0.5, far: 99.0 };
+    let drawn = picture(Features::GECKOLIB, &block(), &[WHITE], "", &Shot { camera, ..shot(Preset::Top) });
+    assert!(drawn.pixels().all(|pixel| pixel[3] == 255));
+}
+
+#[test]
+fn hidden_and_absurd_cubes_draw_nothing() {
+    let absurd = [f64::NAN, f64::INFINITY, 1e300].map(|far| Cube { from: [far; 3], to: [far; 3], ..block() });
+    for cube in absurd.into_iter().chain([Cube { hidden: true, ..block() }]) {
+        for preset in [Preset::Initial, Preset::North] {
+            assert_eq!(picture(Features::GECKOLIB, &cube, &[WHITE], "", &shot(preset)), RgbaImage::new(20, 20));
+        }
+    }
+}
