@@ -1,6 +1,7 @@
 //! The one executable. Without a command it serves MCP.
 
 mod mock;
+mod render;
 mod serve;
 mod taps;
 mod usage;
@@ -30,6 +31,8 @@ enum Command {
     Scenarios(bbmcp_scenarios::commands::ScenarioCommand),
     Setup(bbmcp_setup::Setup),
     Doctor(bbmcp_setup::Doctor),
+    /// Draws model files to PNG, or a clip to GIF, without Blockbench
+    Render(render::Render),
 }
 
 fn main() -> ExitCode {
@@ -43,6 +46,7 @@ fn main() -> ExitCode {
             Ok(setup.checked().unwrap_or_else(|error| usage::exit_with(error)).run())
         }
         Some(Command::Doctor(doctor)) => Ok(doctor.run()),
+        Some(Command::Render(command)) => command.run(),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

@@ -62,7 +62,10 @@ impl Stage {
                 let grip = at(0.0, -10.0, -2.0) * DAffine3::from_rotation_x(-90f64.to_radians());
                 (arm * grip, props, Some((70.0 * hand, 5.0)))
             }
-            _ => (at(8.96 * hand, -8.32, -11.52), Vec::new(), None),
+            _ => {
+                let crosshair = [[0.6, 0.0], [0.0, 0.6]].map(|[x, y]| still(span([-x, -y, -16.0], [x, y, -16.0])));
+                (at(8.96 * hand, -8.32, -11.52), crosshair.into(), None)
+            }
         };
         Self { anchor, props, view: angles.map(|(yaw, pitch)| View::orbit(yaw, pitch)) }
     }

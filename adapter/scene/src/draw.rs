@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 
-use embedded_graphics::mono_font::{MonoTextStyle, iso_8859_1::FONT_6X10};
+use embedded_graphics::mono_font::{MonoTextStyle, iso_8859_1::FONT_6X12};
 use embedded_graphics::pixelcolor::BinaryColor;
 use embedded_graphics::prelude::*;
 use embedded_graphics::primitives::Line;
@@ -33,9 +33,10 @@ pub fn line(image: &mut RgbaImage, from: [i32; 2], to: [i32; 2], colour: Rgba<u8
 
 /// One line of text with its top left corner at `at`. Characters beyond Latin-1 show as `?`.
 pub fn text(image: &mut RgbaImage, at: [i32; 2], text: &str, scale: u32, colour: Rgba<u8>) {
-    let (text, style) = (text.replace('\n', " "), MonoTextStyle::new(&FONT_6X10, BinaryColor::On));
+    let (text, style) = (text.replace('\n', " "), MonoTextStyle::new(&FONT_6X12, BinaryColor::On));
     let mut pen = Pen { image, origin: at.into(), scale, colour };
-    let Ok(_) = Text::with_baseline(&text, Point::zero(), style, Baseline::Top).draw(&mut pen);
+    // The font's top two rows hold only the accents of capitals.
+    let Ok(_) = Text::with_baseline(&text, Point::new(0, -2), style, Baseline::Top).draw(&mut pen);
 }
 
 pub fn text_width(text: &str, scale: u32) -> u32 {
@@ -79,8 +80,8 @@ mod tests {
     #[test]
     fn text_scales_and_is_cut_at_the_border() {
         let inked = |at, scale| {
-            let mut image = RgbaImage::new(text_width("LÖ", 2), 20);
-            text(&mut image, at, "LÖ", scale, Rgba([0, 0, 0, 255]));
+            let mut image = RgbaImage::new(text_width("Lö", 2), 20);
+            text(&mut image, at, "Lö", scale, Rgba([0, 0, 0, 255]));
             image.pixels().filter(|pixel| pixel[3] == 255).count()
         };
         assert_eq!(inked([0, 0], 2), 4 * inked([0, 0], 1));

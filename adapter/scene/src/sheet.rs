@@ -11,7 +11,7 @@ use crate::{View, projection_matrix, view_matrix};
 const BACKDROP: Rgba<u8> = Rgba([168, 178, 190, 255]);
 const FRAME: Rgba<u8> = Rgba([38, 42, 50, 255]);
 const LETTERING: Rgba<u8> = Rgba([240, 240, 240, 255]);
-pub(crate) const GUIDE: Rgba<u8> = Rgba([92, 104, 122, 255]);
+const GUIDE: Rgba<u8> = Rgba([92, 104, 122, 255]);
 /// Between tiles, and around text.
 const GAP: u32 = 2;
 

@@ -1,0 +1,167 @@
+//! Drawing model files without Blockbench: the ordinary tools, on a mock in this process.
+
+mod sources;
+mod studio;
+
+use std::{
+    collections::HashSet,
+    fs,
+    io::Write,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use anyhow::{Context, Result, bail, ensure};
+use bbmcp_protocol::Binary;
+use bbmcp_scene::{Preset, decode_png};
+use clap::builder::PossibleValuesParser;
+use serde_json::{Value, json};
+use sources::{Sources, located};
+use studio::Studio;
+
+#[derive(clap::Args)]
+pub struct Render {
+    /// Java models (.json), GeckoLib geometry (.geo.json) or Blockbench projects (.bbmodel)
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// A folder, or for one FILE the .png or .gif to write
+    #[arg(short, long, value_name = "PATH", default_value = ".")]
+    out: PathBuf,
+    /// Replace pictures that exist. A model's own textures are never replaced
+    #[arg(long)]
+    overwrite: bool,
+    /// Where the camera stands [default: isometric_right]
+    #[arg(long, value_parser = PossibleValuesParser::new(Preset::NAMED.map(|(name, _)| name)))]
+    view: Option<String>,
+    /// Width and height in pixels; at most 768 for a GIF or a sheet's tiles [default: 512, and 256 for those]
+    #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(1..=1920))]
+    size: Option<u32>,
+    /// Draw this clip as a GIF. The last part of its name is enough: `walk` for `animation.fox.walk`
+    #[arg(long, value_name = "NAME")]
+    clip: Option<String>,
+    /// Draw one moment of the clip as a PNG
+    #[arg(long, value_name = "SECONDS", requires = "clip", conflicts_with = "sheet", value_parser = seconds)]
+    time: Option<f64>,
+    /// Draw a labelled sheet: six sides, or the clip over time
+    #[arg(long)]
+    sheet: bool,
+    /// Draw a sheet of the item in its display slots
+    #[arg(long, conflicts_with_all = ["clip", "sheet", "view"])]
+    display: bool,
+    #[command(flatten)]
+    sources: Sources,
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|seconds| (0.0..f64::INFINITY).contains(seconds)).ok_or("not a time in seconds")
+}
+
+/// Files hold any text, and a terminal obeys some of it.
+fn complain(level: &str, file: &Path, text: &str) {
+    let line = format!("{level}: {}: {text}", file.display());
+    eprintln!("{}", line.replace(char::is_control, " "));
+}
+
+impl Render {
+    pub fn run(self) -> Result<ExitCode> {
+        if self.names_one_file() {
+            ensure!(self.files.len() == 1, "--out names one picture, so give one FILE, or a folder as --out.");
+            let (kind, given) = (self.extension(), self.out.extension().unwrap_or_default());
+            ensure!(given.eq_ignore_ascii_case(kind), "--out must end in .{kind}: only --clip alone makes a GIF.");
+        }
+        let mut drawn = 0;
+        tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+            let studio = Studio::open().await?;
+            let mut taken = HashSet::new();
+            for file in &self.files {
+                match self.draw(&studio, file, &mut taken).await {
+                    Ok(picture) => {
+                        drawn += 1;
+                        writeln!(std::io::stdout(), "{}", picture.display())?;
+                    }
+                    Err(error) => complain("error", file, &format!("{error:#}")),
+                }
+                studio.close_project().await;
+            }
+            anyhow::Ok(())
+        })?;
+        Ok(if drawn == self.files.len() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+
+    fn names_one_file(&self) -> bool {
+        self.out.extension().is_some_and(|given| ["png", "gif"].iter().any(|it| given.eq_ignore_ascii_case(it)))
+    }
+
+    fn extension(&self) -> &'static str {
+        if self.clip.is_some() && self.time.is_none() && !self.sheet { "gif" } else { "png" }
+    }
+
+    /// A block and its item often share a name, so a later one gets a number.
+    fn destination(&self, file: &Path, taken: &mut HashSet<String>) -> PathBuf {
+        if self.names_one_file() {
+            return self.out.clone();
+        }
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+        let stem = stem.strip_suffix(".geo").unwrap_or(&stem);
+        let names = (1..).map(|number| if number == 1 { stem.to_owned() } else { format!("{stem}-{number}") });
+        let name = names.into_iter().find(|name| taken.insert(name.to_lowercase())).unwrap_or_default();
+        self.out.join(format!("{name}.{}", self.extension()))
+    }
+
+    async fn draw(&self, studio: &Studio, file: &Path, taken: &mut HashSet<String>) -> Result<PathBuf> {
+        let destination = self.destination(file, taken);
+        let opened = self.sources.open(studio, file).await?;
+        opened.missing.iter().for_each(|warning| complain("warning", file, warning));
+        if let Ok(existing) = located(&destination) {
+            let shown = destination.display();
+            ensure!(!opened.textures.contains(&existing), "{shown} is the model's texture. Choose another --out.");
+            ensure!(self.overwrite, "{shown} exists. Pass --overwrite, or choose another --out.");
+        }
+        let picture = self.capture(studio).await;
+        let is_blank = |png: &Vec<u8>| decode_png(png).is_ok_and(|image| image.pixels().all(|it| it[3] == 0));
+        if picture.as_ref().map_or(true, is_blank) {
+            opened.remarks.iter().for_each(|remark| complain("note", file, remark));
+        }
+        let picture = picture?;
+        if is_blank(&picture) {
+            complain("warning", file, "The picture is empty: nothing is visible from this view.");
+        }
+        fs::create_dir_all(destination.parent().unwrap_or(&self.out))
+            .and_then(|()| fs::write(&destination, picture))
+            .with_context(|| format!("Cannot write {}", destination.display()))?;
+        Ok(destination)
+    }
+
+    async fn capture(&self, studio: &Studio) -> Result<Vec<u8>> {
+        let state = studio.call("get_project_state", json!({"include_objects": false})).await?.0;
+        let clip = self.clip.as_ref().map(|name| full_name(name, &state["animations"])).transpose()?;
+        let view = self.view.as_deref().unwrap_or(Preset::IsometricRight.name());
+        let tiled = self.sheet || self.display || self.extension() == "gif";
+        ensure!(!tiled || (64..=768).contains(&self.size.unwrap_or(256)), "--size must be from 64 to 768 here.");
+
+        let (tool, arguments) = if self.extension() == "gif" {
+            let arguments = json!({"animation": clip, "views": [view], "times": [0], "size": self.size});
+            return studio.gif(arguments).await;
+        } else if tiled {
+            let views = self.view.as_ref().map(|view| [view]);
+            ("capture_sheet", json!({"animation": clip, "views": views, "display": self.display, "size": self.size}))
+        } else {
+            let tool = if clip.is_some() { "capture_geckolib_animation_frame" } else { "capture_screenshot" };
+            let (time, size) = (self.time, self.size);
+            (tool, json!({"animation": clip, "time": time, "angle_preset": view, "width": size, "height": size}))
+        };
+        let image = studio.call(tool, arguments).await?.1;
+        Ok(image.as_ref().map(Binary::decode).context("No picture came back.")??)
+    }
+}
+
+fn full_name<'a>(wanted: &str, clips: &'a Value) -> Result<&'a str> {
+    let names: Vec<_> = clips.as_array().into_iter().flatten().filter_map(|clip| clip["name"].as_str()).collect();
+    let ending: Vec<_> = names.iter().filter(|name| name.ends_with(&format!(".{wanted}"))).collect();
+    match (names.iter().find(|name| **name == wanted), &ending[..]) {
+        (Some(name), _) | (None, &[name]) => Ok(name),
+        _ if names.is_empty() => bail!("It has no clips. For a .geo.json, name their file with --animations."),
+        (None, []) => bail!("No clip {wanted:?}. It has: {}.", names.join(", ")),
+        (None, _) => bail!("{wanted:?} could be any of {ending:?}. Give more of the name."),
+    }
+}

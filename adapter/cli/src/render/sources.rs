@@ -1,0 +1,112 @@
+//! Opening a model with what belongs to it.
+
+use std::{
+    fs::{self, File},
+    io::{self, Read},
+    path::{self, Path, PathBuf},
+};
+
+use anyhow::{Context, Result, ensure};
+use bbmcp_protocol::limits::MAX_FILE_BYTES;
+use serde_json::{Value, json};
+
+use super::Studio;
+
+#[derive(clap::Args)]
+pub struct Sources {
+    /// Another `assets` folder with parents and textures, such as the game's own. May be repeated
+    #[arg(long, value_name = "DIR")]
+    assets: Vec<PathBuf>,
+    /// Put this PNG on every face, in place of the textures found
+    #[arg(long, value_name = "PNG")]
+    texture: Option<PathBuf>,
+    /// Take clips from this .animation.json too
+    #[arg(long, value_name = "FILE")]
+    animations: Option<PathBuf>,
+}
+
+pub struct Opened {
+    /// Names the textures that were not found.
+    pub missing: Option<String>,
+    /// The open tool's warnings. Most concern editing, so they are worth showing only where a picture fails.
+    pub remarks: Vec<String>,
+    /// The files that it shows.
+    pub textures: Vec<PathBuf>,
+}
+
+/// The absolute path of something that exists. Tools refuse links, and Windows' canonical spelling.
+pub fn located(path: &Path) -> io::Result<PathBuf> {
+    if cfg!(unix) { path.canonicalize() } else { fs::metadata(path).and_then(|_| path::absolute(path)) }
+}
+
+fn named_by_flag(flag: &str, path: &Path) -> Result<PathBuf> {
+    located(path).with_context(|| format!("{flag} {}", path.display()))
+}
+
+/// The folder in which a model's references are followed: its mod's sources, its pack, or where it lies.
+fn project_folder(file: &Path) -> &Path {
+    let named = |name| file.ancestors().skip(1).find(|folder| folder.ends_with(name));
+    let pack = named("assets").or_else(|| named("models")).or_else(|| named("geo")).and_then(Path::parent);
+    // In a mod, `src/main/resources` has siblings such as `src/generated/resources`.
+    let sources = pack.and_then(|pack| pack.ancestors().take(3).find(|folder| folder.ends_with("src")));
+    sources.or(pack).filter(|folder| folder.parent().is_some()).or(file.parent()).unwrap_or(file)
+}
+
+fn is_geometry(file: &Path) -> Result<bool> {
+    let mut bytes = Vec::new();
+    File::open(file)?.take(MAX_FILE_BYTES.into()).read_to_end(&mut bytes)?;
+    let declared = bbmcp_formats::parse_json(&bytes).is_ok_and(|root| root.get("minecraft:geometry").is_some());
+    Ok(declared || file.to_string_lossy().to_lowercase().ends_with(".geo.json"))
+}
+
+impl Sources {
+    pub async fn open(&self, studio: &Studio, file: &Path) -> Result<Opened> {
+        let file = located(file)?;
+        ensure!(file.is_file(), "It is no file. For all models in a folder, give FOLDER/*.json.");
+        let roots = self.assets.iter().map(|root| named_by_flag("--assets", root)).collect::<Result<Vec<_>>>()?;
+        let holds_all = |folder: &&Path| roots.iter().all(|root| root.starts_with(folder));
+        let scope = project_folder(&file).ancestors().find(holds_all).filter(|folder| folder.parent().is_some());
+        let apart = "The model and every --assets must share a folder other than the root. Move them into one.";
+        studio.allow(scope.context(apart)?).await?;
+
+        let path = file.to_string_lossy();
+        let roots: Vec<_> = roots.iter().map(|root| root.to_string_lossy()).collect();
+        let (result, _) = if is_geometry(&file)? {
+            studio.call("open_geckolib_model", json!({"path": path})).await?
+        } else {
+            studio.call("open_model", json!({"path": path, "resolve_parents": true, "asset_roots": roots})).await?
+        };
+        let listed = |key: &str| result[key].as_array().into_iter().flatten();
+        let mut textures: Vec<_> = listed("textures").filter_map(|it| it["path"].as_str()).map(PathBuf::from).collect();
+        let remarks = listed("warnings").filter_map(Value::as_str).map(str::to_owned).collect();
+
+        if let Some(texture) = &self.texture {
+            let source = json!({"kind": "path", "path": reach(studio, "--texture", texture).await?});
+            studio.call("assign_texture", json!({"source": source, "apply_to": "all"})).await?;
+            textures.push(located(texture)?);
+        }
+        if let Some(animations) = &self.animations {
+            let path = reach(studio, "--animations", animations).await?;
+            studio.call("import_geckolib_animations", json!({"path": path, "replace": true})).await?;
+        }
+        Ok(Opened { missing: missing_textures(&result).filter(|_| self.texture.is_none()), remarks, textures })
+    }
+}
+
+/// Lets the tools read a file wherever it lies, and gives its path.
+async fn reach(studio: &Studio, flag: &str, file: &Path) -> Result<String> {
+    let file = named_by_flag(flag, file)?;
+    studio.allow(file.parent().unwrap_or(&file)).await?;
+    Ok(file.to_string_lossy().into_owned())
+}
+
+fn missing_textures(opened: &Value) -> Option<String> {
+    let textures = opened["textures"].as_array()?;
+    let missing = textures.iter().filter(|texture| texture["error"].is_string());
+    let names: Vec<_> = missing.filter_map(|texture| texture["name"].as_str()).collect();
+    match (textures.is_empty(), names.is_empty()) {
+        (true, _) => Some("No texture was found. Name one with --texture.".to_owned()),
+        (_, false) => Some(format!("Not found: {}. Give --assets or --texture.", names.join(", "))),
+        _ => None,
+    }
+}
