@@ -33,10 +33,21 @@ enum Command {
     Doctor(bbmcp_setup::Doctor),
     /// Draws model files to PNG, or a clip to GIF, without Blockbench
     Render(render::Render),
+    /// Poses a small GeckoLib model in Blockbench or the mock, and leaves a report to review
+    Smoke(bbmcp_smoke::Smoke),
 }
 
 fn main() -> ExitCode {
     let cli = Cli::try_parse().unwrap_or_else(|error| usage::exit_with(error));
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error)
+            if error.use_stderr() && std::env::args_os().nth(1).is_some_and(|word| word == "smoke") =>
+        {
+            return bbmcp_smoke::refuse_flags(&error);
+        }
+        Err(error) => error.exit(),
+    };
     let outcome = match cli.command {
         None => cli.serve.run(),
         Some(Command::Mock(command)) => command.run(),
@@ -47,6 +58,7 @@ fn main() -> ExitCode {
         }
         Some(Command::Doctor(doctor)) => Ok(doctor.run()),
         Some(Command::Render(command)) => command.run(),
+        Some(Command::Smoke(command)) => command.run(),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

@@ -63,7 +63,8 @@ impl Stage {
                 (arm * grip, props, Some((70.0 * hand, 5.0)))
             }
             _ => {
-                let crosshair = [[0.6, 0.0], [0.0, 0.6]].map(|[x, y]| still(span([-x, -y, -16.0], [x, y, -16.0])));
+                let crosshair =
+                    [[0.6, 0.0], [0.0, 0.6]].map(|[x, y]| still(span([-x, -y, -16.0], [x, y, -16.0])));
                 (at(8.96 * hand, -8.32, -11.52), crosshair.into(), None)
             }
         };

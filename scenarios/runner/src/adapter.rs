@@ -142,6 +142,10 @@ impl Adapter {
         }
     }
 
+    pub fn pid(&self) -> Option<u32> {
+        self.process.id()
+    }
+
     /// Everything written to stderr so far.
     pub fn log(&self) -> String {
         fs::read_to_string(self.log.path()).unwrap_or_default()

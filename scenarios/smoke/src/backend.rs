@@ -18,7 +18,10 @@ pub enum Target {
     /// A Blockbench started for this run.
     Started(LiveOptions),
     /// The person's Blockbench. `source` says where the secret came from.
-    Open { config: Config, source: &'static str },
+    Open {
+        config: Config,
+        source: &'static str,
+    },
 }
 
 pub enum Connection {
@@ -50,7 +53,10 @@ impl Target {
             ("", Some(_)) => "environment",
             _ => "cli",
         };
-        Self::Open { config: Config::load(ConfigFlags { port, secret, ..ConfigFlags::default() }, variable), source }
+        Self::Open {
+            config: Config::load(ConfigFlags { port, secret, ..ConfigFlags::default() }, variable),
+            source,
+        }
     }
 
     pub fn secret(&self) -> Option<String> {
@@ -71,7 +77,8 @@ impl Target {
                 if let Some(error) = config.errors.first() {
                     return Err(Failure::coded(error.code, "adapter_setup", &error.message));
                 }
-                let missing = || Failure::coded(ErrorCode::SecretMissing, "", "No shared secret is configured.");
+                let missing =
+                    || Failure::coded(ErrorCode::SecretMissing, "", "No shared secret is configured.");
                 command.env(SECRET_VARIABLE, config.link.secret.ok_or_else(missing)?);
                 command.env("BLOCKBENCH_MCP_PORT", config.link.port.to_string());
             }
@@ -80,7 +87,8 @@ impl Target {
                 let rig = Rig::live(executable, options).await.map_err(broken)?;
                 let session = rig.env(TIMEOUT_VARIABLE, request_timeout).session().await.map_err(broken)?;
                 let launch = session.adapter_command();
-                let secret = launch.get_envs().find(|(name, _)| *name == SECRET_VARIABLE).and_then(|(_, it)| it);
+                let secret =
+                    launch.get_envs().find(|(name, _)| *name == SECRET_VARIABLE).and_then(|(_, it)| it);
                 report.secrets.add(secret.unwrap_or_default().to_string_lossy().into_owned());
                 return Ok(Connection::Rigged(Box::new(session)));
             }

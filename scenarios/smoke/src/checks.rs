@@ -20,10 +20,13 @@ const REQUIRED_TOOLS: [&str; 7] = [
 
 /// `listed` is the result of `tools/list`.
 pub fn require_tools(listed: &Value) -> Result<(), Failure> {
-    let offered = |name: &str| listed["tools"].as_array().into_iter().flatten().any(|tool| tool["name"] == name);
+    let offered =
+        |name: &str| listed["tools"].as_array().into_iter().flatten().any(|tool| tool["name"] == name);
     match REQUIRED_TOOLS.into_iter().filter(|name| !offered(name)).collect::<Vec<_>>().join(", ") {
         absent if absent.is_empty() => Ok(()),
-        absent => Err(Failure::coded(ErrorCode::UnsupportedCommand, "", format!("The adapter lacks {absent}."))),
+        absent => {
+            Err(Failure::coded(ErrorCode::UnsupportedCommand, "", format!("The adapter lacks {absent}.")))
+        }
     }
 }
 
@@ -42,11 +45,21 @@ pub struct Frame {
 }
 
 impl Frame {
-    pub fn new(index: usize, request: Value, metadata: Value, image: Option<&Binary>) -> Result<Self, Failure> {
+    pub fn new(
+        index: usize,
+        request: Value,
+        metadata: Value,
+        image: Option<&Binary>,
+    ) -> Result<Self, Failure> {
         let png = image.and_then(|image| image.decode().ok()).unwrap_or_default();
         let pixels = decode_png(&png).map_err(|cause| {
             let remedy = "Update the plugin with `minecraft-blockbench-mcp setup`, and restart Blockbench.";
-            Failure::new(ErrorCode::InvalidParams, "bad_capture", format!("Frame {index} is {cause}."), remedy)
+            Failure::new(
+                ErrorCode::InvalidParams,
+                "bad_capture",
+                format!("Frame {index} is {cause}."),
+                remedy,
+            )
         })?;
         let (file, sha256) = (format!("frame-{index}.png"), hex::encode(Sha256::digest(&png)));
         Ok(Self { index, file, bytes: png.len(), sha256, request, metadata, png, pixels })
@@ -128,7 +141,10 @@ mod tests {
     fn an_absent_tool_is_named() {
         let listed: Vec<_> = REQUIRED_TOOLS[1..].iter().map(|name| json!({"name": name})).collect();
         let failure = require_tools(&json!({"tools": listed})).unwrap_err();
-        assert_eq!((failure.code.as_str(), failure.category), ("E_UNSUPPORTED_COMMAND", "required_tool_absent"));
+        assert_eq!(
+            (failure.code.as_str(), failure.category),
+            ("E_UNSUPPORTED_COMMAND", "required_tool_absent")
+        );
         assert_eq!(failure.message, "The adapter lacks health.");
     }
 }

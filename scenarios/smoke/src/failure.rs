@@ -17,7 +17,12 @@ pub struct Failure {
 }
 
 impl Failure {
-    pub fn new(code: impl Display, category: &'static str, message: impl Into<String>, remedy: &'static str) -> Self {
+    pub fn new(
+        code: impl Display,
+        category: &'static str,
+        message: impl Into<String>,
+        remedy: &'static str,
+    ) -> Self {
         Self { code: code.to_string(), category, message: message.into(), remedy }
     }
 
@@ -49,7 +54,10 @@ impl Failure {
                 ("required_tool_absent", "Install the adapter and the plugin from the same release.")
             }
             ErrorCode::Timeout => ("timeout", "Close any dialog in Blockbench, or raise --timeout-ms."),
-            _ => (category, "Repair what the message names. `minecraft-blockbench-mcp doctor` checks the setup."),
+            _ => (
+                category,
+                "Repair what the message names. `minecraft-blockbench-mcp doctor` checks the setup.",
+            ),
         };
         Self::new(code, category, message, remedy)
     }
@@ -57,7 +65,11 @@ impl Failure {
     /// An `{code, message}` that the adapter sent.
     pub fn passed_through(error: &Value, category: &'static str, context: &str) -> Self {
         let code = serde_json::from_value(error["code"].clone()).unwrap_or(ErrorCode::BlockbenchError);
-        Self::coded(code, category, format!("{context}: {}", error["message"].as_str().unwrap_or("no message")))
+        Self::coded(
+            code,
+            category,
+            format!("{context}: {}", error["message"].as_str().unwrap_or("no message")),
+        )
     }
 
     /// The adapter or Blockbench did not start, or went away.
@@ -67,7 +79,12 @@ impl Failure {
 
     pub fn unwritable(directory: &Path, cause: &impl Display) -> Self {
         let message = format!("Cannot write to {}: {cause}", directory.display());
-        Self::new(ErrorCode::InvalidParams, "output_directory", message, "Give --out a folder that can be written.")
+        Self::new(
+            ErrorCode::InvalidParams,
+            "output_directory",
+            message,
+            "Give --out a folder that can be written.",
+        )
     }
 
     pub fn interrupted() -> Self {

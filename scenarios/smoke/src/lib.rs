@@ -66,7 +66,8 @@ impl Smoke {
             Err(failure) => return Ok(failure.announce(&Secrets::default())),
         };
         if self.secret.is_some() {
-            report.say("Warning: other users of this machine can see --secret. Prefer BLOCKBENCH_MCP_SECRET.");
+            report
+                .say("Warning: other users of this machine can see --secret. Prefer BLOCKBENCH_MCP_SECRET.");
         }
         let outcome = runtime.block_on(async {
             // Dropping the steps closes the adapter, and any Blockbench that they started.
@@ -96,7 +97,13 @@ pub fn refuse_flags(error: &clap::Error) -> ExitCode {
         (clap::error::ErrorKind::UnknownArgument, Some(word)) if !word.starts_with("--") => {
             "The command takes only flags.".to_owned()
         }
-        _ => error.to_string().split("\n\n").next().unwrap_or_default().replace("error: ", "").replace('\n', ""),
+        _ => error
+            .to_string()
+            .split("\n\n")
+            .next()
+            .unwrap_or_default()
+            .replace("error: ", "")
+            .replace('\n', ""),
     };
     Failure::new(ErrorCode::InvalidParams, "bad_flag", cause, "`smoke --help` lists the flags.")
         .announce(&Secrets::default())

@@ -46,7 +46,12 @@ fn create_directory(directory: &Path) -> Result<(), Failure> {
     fs::create_dir(directory).map_err(|cause| match cause.kind() {
         io::ErrorKind::AlreadyExists => {
             let message = format!("{} exists, and an earlier run is never overwritten.", directory.display());
-            Failure::new(ErrorCode::FileExists, "output_directory", message, "Run again: each run takes a new name.")
+            Failure::new(
+                ErrorCode::FileExists,
+                "output_directory",
+                message,
+                "Run again: each run takes a new name.",
+            )
         }
         _ => Failure::unwritable(directory, &cause),
     })

@@ -36,7 +36,8 @@ pub async fn run(target: Target, report: &mut Report) -> Outcome {
 }
 
 async fn within<T>(limit: Duration, step: &str, work: impl Future<Output = T>) -> Outcome<T> {
-    let late = |_| Failure::coded(ErrorCode::Timeout, "", format!("{step} took over {} ms.", limit.as_millis()));
+    let late =
+        |_| Failure::coded(ErrorCode::Timeout, "", format!("{step} took over {} ms.", limit.as_millis()));
     timeout(limit, work).await.map_err(late)
 }
 
@@ -48,7 +49,9 @@ struct Run<'a> {
 
 impl Run<'_> {
     async fn ask(&mut self, tool: &str, arguments: Value) -> Outcome<Reply> {
-        within(self.limit, tool, self.adapter.call(tool, arguments)).await?.map_err(|cause| Failure::broken(&cause))
+        within(self.limit, tool, self.adapter.call(tool, arguments))
+            .await?
+            .map_err(|cause| Failure::broken(&cause))
     }
 
     /// A call that is reported and must succeed.
@@ -70,13 +73,18 @@ impl Run<'_> {
             self.report.health = envelope["result"].clone();
             let (health, waited) = (&envelope["result"], start.elapsed());
             let (error, rejection) = (&health["setup_errors"][0], &health["last_rejection"]);
-            let may_clear = error["code"] == ErrorCode::PortInUse.as_str() && waited < PORT_GRACE.min(self.limit);
+            let may_clear =
+                error["code"] == ErrorCode::PortInUse.as_str() && waited < PORT_GRACE.min(self.limit);
             let outcome = if error.is_object() && !may_clear {
                 Err(Failure::passed_through(error, "adapter_setup", "The adapter cannot serve"))
             } else if health["plugin_connected"] == true {
                 Ok(())
             } else if rejection == ErrorCode::ProtocolMismatch.as_str() {
-                Err(Failure::coded(ErrorCode::ProtocolMismatch, "", "The plugin speaks another protocol version."))
+                Err(Failure::coded(
+                    ErrorCode::ProtocolMismatch,
+                    "",
+                    "The plugin speaks another protocol version.",
+                ))
             } else if waited >= self.limit {
                 let mut message = format!("No plugin connected to port {} in time.", health["port"]);
                 if rejection == ErrorCode::AuthFailed.as_str() {
@@ -96,7 +104,10 @@ impl Run<'_> {
         let listed = within(self.limit, "tools/list", self.adapter.request("tools/list", json!({}))).await?;
         require_tools(&listed.map_err(|cause| Failure::broken(&cause))?)?;
         self.report.plugin = self.call("get_plugin_status", json!({})).await?.envelope["result"].take();
-        if !self.report.plugin["capabilities"].as_array().is_some_and(|all| all.contains(&GECKOLIB_FORMAT.into())) {
+        if !self.report.plugin["capabilities"]
+            .as_array()
+            .is_some_and(|all| all.contains(&GECKOLIB_FORMAT.into()))
+        {
             let message = "Blockbench has no GeckoLib model format.";
             return Err(Failure::coded(ErrorCode::PluginDependencyMissing, "", message));
         }
@@ -133,7 +144,8 @@ impl Run<'_> {
             ],
             "position": [{ "time": 0, "value": [0, 0, 0] }, { "time": 1, "value": [0, 1.5, 0] }],
         });
-        let clip = json!({ "name": CLIP, "length": 1, "loop": "hold_on_last_frame", "bones": { "body": motion } });
+        let clip =
+            json!({ "name": CLIP, "length": 1, "loop": "hold_on_last_frame", "bones": { "body": motion } });
         self.call("upsert_geckolib_animation", clip).await.map(drop)
     }
 
@@ -147,12 +159,18 @@ impl Run<'_> {
             self.report.frames.push(Frame::new(second, request, metadata, reply.images.first())?);
         }
         self.report.checks = sanity_checks(&self.report.frames);
-        let failed: Vec<_> = self.report.checks.iter().filter(|check| !check.ok).map(|it| it.name.as_str()).collect();
+        let failed: Vec<_> =
+            self.report.checks.iter().filter(|check| !check.ok).map(|it| it.name.as_str()).collect();
         if failed.is_empty() {
             return Ok(());
         }
         let remedy = "Look at the frames in smoke-report.html. If they are equal or empty, the editor does not pose \
                       or draw: restart Blockbench with only the MCP and GeckoLib plugins, and run again.";
-        Err(Failure::new("E_SMOKE_SANITY_FAILED", "sanity_check", format!("Failed: {}.", failed.join(", ")), remedy))
+        Err(Failure::new(
+            "E_SMOKE_SANITY_FAILED",
+            "sanity_check",
+            format!("Failed: {}.", failed.join(", ")),
+            remedy,
+        ))
     }
 }

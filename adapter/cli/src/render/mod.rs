@@ -65,9 +65,15 @@ fn complain(level: &str, file: &Path, text: &str) {
 impl Render {
     pub fn run(self) -> Result<ExitCode> {
         if self.names_one_file() {
-            ensure!(self.files.len() == 1, "--out names one picture, so give one FILE, or a folder as --out.");
+            ensure!(
+                self.files.len() == 1,
+                "--out names one picture, so give one FILE, or a folder as --out."
+            );
             let (kind, given) = (self.extension(), self.out.extension().unwrap_or_default());
-            ensure!(given.eq_ignore_ascii_case(kind), "--out must end in .{kind}: only --clip alone makes a GIF.");
+            ensure!(
+                given.eq_ignore_ascii_case(kind),
+                "--out must end in .{kind}: only --clip alone makes a GIF."
+            );
         }
         let mut drawn = 0;
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
@@ -89,7 +95,9 @@ impl Render {
     }
 
     fn names_one_file(&self) -> bool {
-        self.out.extension().is_some_and(|given| ["png", "gif"].iter().any(|it| given.eq_ignore_ascii_case(it)))
+        self.out
+            .extension()
+            .is_some_and(|given| ["png", "gif"].iter().any(|it| given.eq_ignore_ascii_case(it)))
     }
 
     fn extension(&self) -> &'static str {
@@ -103,7 +111,8 @@ impl Render {
         }
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
         let stem = stem.strip_suffix(".geo").unwrap_or(&stem);
-        let names = (1..).map(|number| if number == 1 { stem.to_owned() } else { format!("{stem}-{number}") });
+        let names =
+            (1..).map(|number| if number == 1 { stem.to_owned() } else { format!("{stem}-{number}") });
         let name = names.into_iter().find(|name| taken.insert(name.to_lowercase())).unwrap_or_default();
         self.out.join(format!("{name}.{}", self.extension()))
     }
@@ -114,7 +123,10 @@ impl Render {
         opened.missing.iter().for_each(|warning| complain("warning", file, warning));
         if let Ok(existing) = located(&destination) {
             let shown = destination.display();
-            ensure!(!opened.textures.contains(&existing), "{shown} is the model's texture. Choose another --out.");
+            ensure!(
+                !opened.textures.contains(&existing),
+                "{shown} is the model's texture. Choose another --out."
+            );
             ensure!(self.overwrite, "{shown} exists. Pass --overwrite, or choose another --out.");
         }
         let picture = self.capture(studio).await;
@@ -137,18 +149,27 @@ impl Render {
         let clip = self.clip.as_ref().map(|name| full_name(name, &state["animations"])).transpose()?;
         let view = self.view.as_deref().unwrap_or(Preset::IsometricRight.name());
         let tiled = self.sheet || self.display || self.extension() == "gif";
-        ensure!(!tiled || (64..=768).contains(&self.size.unwrap_or(256)), "--size must be from 64 to 768 here.");
+        ensure!(
+            !tiled || (64..=768).contains(&self.size.unwrap_or(256)),
+            "--size must be from 64 to 768 here."
+        );
 
         let (tool, arguments) = if self.extension() == "gif" {
             let arguments = json!({"animation": clip, "views": [view], "times": [0], "size": self.size});
             return studio.gif(arguments).await;
         } else if tiled {
             let views = self.view.as_ref().map(|view| [view]);
-            ("capture_sheet", json!({"animation": clip, "views": views, "display": self.display, "size": self.size}))
+            (
+                "capture_sheet",
+                json!({"animation": clip, "views": views, "display": self.display, "size": self.size}),
+            )
         } else {
             let tool = if clip.is_some() { "capture_geckolib_animation_frame" } else { "capture_screenshot" };
             let (time, size) = (self.time, self.size);
-            (tool, json!({"animation": clip, "time": time, "angle_preset": view, "width": size, "height": size}))
+            (
+                tool,
+                json!({"animation": clip, "time": time, "angle_preset": view, "width": size, "height": size}),
+            )
         };
         let image = studio.call(tool, arguments).await?.1;
         Ok(image.as_ref().map(Binary::decode).context("No picture came back.")??)
@@ -156,11 +177,14 @@ impl Render {
 }
 
 fn full_name<'a>(wanted: &str, clips: &'a Value) -> Result<&'a str> {
-    let names: Vec<_> = clips.as_array().into_iter().flatten().filter_map(|clip| clip["name"].as_str()).collect();
+    let names: Vec<_> =
+        clips.as_array().into_iter().flatten().filter_map(|clip| clip["name"].as_str()).collect();
     let ending: Vec<_> = names.iter().filter(|name| name.ends_with(&format!(".{wanted}"))).collect();
     match (names.iter().find(|name| **name == wanted), &ending[..]) {
         (Some(name), _) | (None, &[name]) => Ok(name),
-        _ if names.is_empty() => bail!("It has no clips. For a .geo.json, name their file with --animations."),
+        _ if names.is_empty() => {
+            bail!("It has no clips. For a .geo.json, name their file with --animations.")
+        }
         (None, []) => bail!("No clip {wanted:?}. It has: {}.", names.join(", ")),
         (None, _) => bail!("{wanted:?} could be any of {ending:?}. Give more of the name."),
     }

@@ -55,7 +55,8 @@ fn project_folder(file: &Path) -> &Path {
 fn is_geometry(file: &Path) -> Result<bool> {
     let mut bytes = Vec::new();
     File::open(file)?.take(MAX_FILE_BYTES.into()).read_to_end(&mut bytes)?;
-    let declared = bbmcp_formats::parse_json(&bytes).is_ok_and(|root| root.get("minecraft:geometry").is_some());
+    let declared =
+        bbmcp_formats::parse_json(&bytes).is_ok_and(|root| root.get("minecraft:geometry").is_some());
     Ok(declared || file.to_string_lossy().to_lowercase().ends_with(".geo.json"))
 }
 
@@ -63,10 +64,13 @@ impl Sources {
     pub async fn open(&self, studio: &Studio, file: &Path) -> Result<Opened> {
         let file = located(file)?;
         ensure!(file.is_file(), "It is no file. For all models in a folder, give FOLDER/*.json.");
-        let roots = self.assets.iter().map(|root| named_by_flag("--assets", root)).collect::<Result<Vec<_>>>()?;
+        let roots =
+            self.assets.iter().map(|root| named_by_flag("--assets", root)).collect::<Result<Vec<_>>>()?;
         let holds_all = |folder: &&Path| roots.iter().all(|root| root.starts_with(folder));
-        let scope = project_folder(&file).ancestors().find(holds_all).filter(|folder| folder.parent().is_some());
-        let apart = "The model and every --assets must share a folder other than the root. Move them into one.";
+        let scope =
+            project_folder(&file).ancestors().find(holds_all).filter(|folder| folder.parent().is_some());
+        let apart =
+            "The model and every --assets must share a folder other than the root. Move them into one.";
         studio.allow(scope.context(apart)?).await?;
 
         let path = file.to_string_lossy();
@@ -74,10 +78,13 @@ impl Sources {
         let (result, _) = if is_geometry(&file)? {
             studio.call("open_geckolib_model", json!({"path": path})).await?
         } else {
-            studio.call("open_model", json!({"path": path, "resolve_parents": true, "asset_roots": roots})).await?
+            studio
+                .call("open_model", json!({"path": path, "resolve_parents": true, "asset_roots": roots}))
+                .await?
         };
         let listed = |key: &str| result[key].as_array().into_iter().flatten();
-        let mut textures: Vec<_> = listed("textures").filter_map(|it| it["path"].as_str()).map(PathBuf::from).collect();
+        let mut textures: Vec<_> =
+            listed("textures").filter_map(|it| it["path"].as_str()).map(PathBuf::from).collect();
         let remarks = listed("warnings").filter_map(Value::as_str).map(str::to_owned).collect();
 
         if let Some(texture) = &self.texture {
@@ -89,7 +96,11 @@ impl Sources {
             let path = reach(studio, "--animations", animations).await?;
             studio.call("import_geckolib_animations", json!({"path": path, "replace": true})).await?;
         }
-        Ok(Opened { missing: missing_textures(&result).filter(|_| self.texture.is_none()), remarks, textures })
+        Ok(Opened {
+            missing: missing_textures(&result).filter(|_| self.texture.is_none()),
+            remarks,
+            textures,
+        })
     }
 }
 

@@ -1,6 +1,7 @@
 //! One test binary, as each further one would link the whole workspace again.
 
 mod fidelity;
+mod frame_fidelity;
 mod generated;
 mod rigs;
 mod stdio;
@@ -12,3 +13,5 @@ mod wsl_paths;
 mod record_session;
 mod replay;
 mod suites;
+mod render;
+mod smoke;

@@ -37,15 +37,20 @@ fn farm() -> TempDir {
     let description = json!({"identifier": "geometry.hen", "texture_width": 16, "texture_height": 16});
     let geometry = json!([{"description": description, "bones": [bone]}]);
     file(HEN.into(), json!({"format_version": "1.12.0", "minecraft:geometry": geometry}));
-    let hop = json!({"animation_length": 0.5, "bones": {"body": {"position": {"0": [0, 0, 0], "0.5": [0, 8, 0]}}}});
-    file(format!("{MAIN}/animations/entity/hen.animation.json"), json!({"animations": {"animation.hen.hop": hop}}));
+    let hop =
+        json!({"animation_length": 0.5, "bones": {"body": {"position": {"0": [0, 0, 0], "0.5": [0, 8, 0]}}}});
+    file(
+        format!("{MAIN}/animations/entity/hen.animation.json"),
+        json!({"animations": {"animation.hen.hop": hop}}),
+    );
     put(root.path(), &format!("{MAIN}/textures/entity/hen.png"), plain([0, 200, 0, 255]));
     root
 }
 
 fn render(root: &TempDir, arguments: &[&str]) -> (bool, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_minecraft-blockbench-mcp"));
-    let Output { status, stderr, .. } = command.current_dir(root).arg("render").args(arguments).output().unwrap();
+    let Output { status, stderr, .. } =
+        command.current_dir(root).arg("render").args(arguments).output().unwrap();
     (status.success(), String::from_utf8(stderr).unwrap())
 }
 
@@ -67,8 +72,10 @@ fn finds_parents_and_textures_by_the_folder_layout() {
 fn a_clip_becomes_a_gif_that_moves() {
     let root = farm();
     assert_eq!(render(&root, &[HEN, "--clip", "hop", "--size", "64"]), (true, String::new()));
-    let frames = bbmcp_scenarios::compare::decode_frames(&fs::read(root.path().join("hen.gif")).unwrap()).unwrap();
-    let tops: Vec<_> = frames.iter().map(|frame| frame.pixels().position(|pixel| pixel[3] > 0).unwrap()).collect();
+    let frames =
+        bbmcp_scenarios::compare::decode_frames(&fs::read(root.path().join("hen.gif")).unwrap()).unwrap();
+    let tops: Vec<_> =
+        frames.iter().map(|frame| frame.pixels().position(|pixel| pixel[3] > 0).unwrap()).collect();
     assert_eq!(tops.len(), 10);
     assert!(tops.is_sorted_by(|earlier, later| earlier > later), "{tops:?}");
 }
@@ -109,6 +116,9 @@ fn a_bad_file_is_named_and_the_rest_are_drawn() {
     put(root.path(), "broken.json", "{\n  \"elements\": [}");
     let (drawn, log) = render(&root, &["broken.json", "absent.json", "src", HEN]);
     assert!(!drawn && root.path().join("hen.png").exists());
-    assert!(log.contains("line 2") && log.contains("error: absent.json") && log.contains("error: src"), "{log}");
+    assert!(
+        log.contains("line 2") && log.contains("error: absent.json") && log.contains("error: src"),
+        "{log}"
+    );
     assert!(render(&root, &[HEN, "--clip", "fly"]).1.contains("It has: animation.hen.hop."));
 }

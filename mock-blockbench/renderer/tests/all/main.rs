@@ -21,7 +21,11 @@ fn shot(preset: Preset) -> Shot {
 fn picture(features: Features, cube: &Cube, texels: &[[u8; 4]], render_mode: &str, shot: &Shot) -> RgbaImage {
     let pixels = RgbaImage::from_raw(1, texels.len() as u32, texels.concat()).unwrap();
     let skins = vec![Skin { uuid: "skin", pixels: Some(&pixels), render_mode, ..Skin::default() }];
-    render(&Scene { features, resolution: [16, 16], cubes: vec![cube], skins, ..Scene::default() }, None, shot)
+    render(
+        &Scene { features, resolution: [16, 16], cubes: vec![cube], skins, ..Scene::default() },
+        None,
+        shot,
+    )
 }
 
 fn middle(features: Features, cube: &Cube, texels: &[[u8; 4]], shot: &Shot) -> [u8; 4] {
@@ -59,7 +63,9 @@ fn faint_texels_of_an_emissive_texture_glow() {
 #[test]
 fn texture_frames_wrap_around() {
     let strip = [[10, 0, 0, 255], [20, 0, 0, 255], [30, 0, 0, 255]];
-    let frame = |texture_frame| middle(Features::JAVA, &block(), &strip, &Shot { texture_frame, ..shot(Preset::Top) });
+    let frame = |texture_frame| {
+        middle(Features::JAVA, &block(), &strip, &Shot { texture_frame, ..shot(Preset::Top) })
+    };
     assert_eq!([0, 2, 4].map(|index| frame(index)[0]), [10, 30, 20]);
 }
 
@@ -76,7 +82,10 @@ fn hidden_and_absurd_cubes_draw_nothing() {
     let absurd = [f64::NAN, f64::INFINITY, 1e300].map(|far| Cube { from: [far; 3], to: [far; 3], ..block() });
     for cube in absurd.into_iter().chain([Cube { hidden: true, ..block() }]) {
         for preset in [Preset::Initial, Preset::North] {
-            assert_eq!(picture(Features::GECKOLIB, &cube, &[WHITE], "", &shot(preset)), RgbaImage::new(20, 20));
+            assert_eq!(
+                picture(Features::GECKOLIB, &cube, &[WHITE], "", &shot(preset)),
+                RgbaImage::new(20, 20)
+            );
         }
     }
 }
