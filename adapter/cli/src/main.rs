@@ -38,7 +38,6 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::try_parse().unwrap_or_else(|error| usage::exit_with(error));
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(error)
@@ -46,7 +45,7 @@ fn main() -> ExitCode {
         {
             return bbmcp_smoke::refuse_flags(&error);
         }
-        Err(error) => error.exit(),
+        Err(error) => usage::exit_with(error),
     };
     let outcome = match cli.command {
         None => cli.serve.run(),

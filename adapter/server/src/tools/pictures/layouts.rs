@@ -18,6 +18,13 @@ fn fitting(side: u32, tiles: usize, columns: usize) -> u32 {
     side.min((MAX_SHEET_SIDE / columns.max(tiles.div_ceil(columns))) as u32)
 }
 
+fn title(model: &Snapshot, subject: &str) -> String {
+    match model.tab.name.as_str() {
+        "" => subject.to_owned(),
+        name => format!("{name}: {subject}"),
+    }
+}
+
 fn label(preset: Preset) -> &'static str {
     match preset {
         Preset::North => "north: its front",
@@ -62,7 +69,7 @@ pub async fn views(
         let [x, y, z] = bounds.size().to_array().map(|length| (length * 10.0).round() / 10.0);
         format!("{x} wide, {y} high, {z} deep")
     });
-    Ok(compose(&format!("{}: {extent}", model.tab.name), &tiles, columns as u32))
+    Ok(compose(&title(model, &extent), &tiles, columns as u32))
 }
 
 /// A clip at several times. Each view has its own rows, and one camera.
@@ -96,7 +103,8 @@ pub async fn display(
 ) -> Result<(RgbaImage, Vec<&'static str>)> {
     let columns = 4;
     let side = fitting(side, DISPLAY_SLOTS.len(), columns);
-    let (own, inherited) = (&model.settings.display, indexmap::IndexMap::new());
+    let (own, inherited) =
+        (&model.settings.display, bbmcp_modelling::inherited_display(&model.settings.parent));
     let transform = |slot: &str| {
         // A file without a left-hand slot uses its right-hand one.
         let names = [slot.to_owned(), slot.replace("lefthand", "righthand")];
@@ -112,5 +120,5 @@ pub async fn display(
     let tiles: Vec<_> =
         slots.into_iter().zip(&pictures).map(|(slot, picture)| slot.finish(picture)).collect();
     let unset = DISPLAY_SLOTS.into_iter().filter(|slot| transform(slot).is_none()).collect();
-    Ok((compose(&format!("{}: display slots", model.tab.name), &tiles, columns as u32), unset))
+    Ok((compose(&title(model, "display slots"), &tiles, columns as u32), unset))
 }
