@@ -1,9 +1,12 @@
 import js from '@eslint/js';
 import typescript from 'typescript-eslint';
 
+// Paths are from the repository's root, where `npm run lint` runs ESLint.
 export default typescript.config(
   { ignores: ['**/dist', '**/node_modules', '**/target', '**/src/protocol.ts'] },
   js.configs.recommended,
+  // These run inside Blockbench's page.
+  { files: ['adapter/**/*.js', 'scenarios/**/*.js'], languageOptions: { sourceType: 'script' } },
   {
     files: ['**/*.ts'],
     extends: [typescript.configs.strictTypeChecked, typescript.configs.stylisticTypeChecked],

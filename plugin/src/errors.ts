@@ -36,9 +36,11 @@ interface TabName {
 }
 
 const PROPOSE = 'Call propose_scoped_directory.';
-const invalid = (message: string, details?: Record<string, unknown>) => new Refusal('E_INVALID_PARAMS', message, details);
+const invalid = (message: string, details?: Record<string, unknown>) =>
+  new Refusal('E_INVALID_PARAMS', message, details);
 const notFound = (message: string, details?: Record<string, unknown>) => new Refusal('E_NOT_FOUND', message, details);
-const failed = (message: string, details: Record<string, unknown>) => new Refusal('E_BLOCKBENCH_ERROR', message, details);
+const failed = (message: string, details: Record<string, unknown>) =>
+  new Refusal('E_BLOCKBENCH_ERROR', message, details);
 
 const proposalFailures = {
   user_rejected: ['E_SCOPE_NOT_CONFIRMED', 'The user denied access to this directory.'],
@@ -81,9 +83,11 @@ export const refuse = {
   noDirectory: (path: string) => notFound('There is no directory at this path.', { path }),
   fileTooLarge: (path: string, size: number, limit: number) =>
     invalid('The file is larger than the limit.', { path, size, limit }),
-  fileExists: (path: string) => new Refusal('E_FILE_EXISTS', 'The file exists. Pass overwrite: true to replace it.', { path }),
+  fileExists: (path: string) =>
+    new Refusal('E_FILE_EXISTS', 'The file exists. Pass overwrite: true to replace it.', { path }),
   fileChanged: (path: string) => new Refusal('E_FILE_EXISTS', 'The file has changed since it was read.', { path }),
-  repeatedDestination: (path: string) => new Refusal('E_PREFLIGHT_FAILED', 'The destination is listed twice.', { path }),
+  repeatedDestination: (path: string) =>
+    new Refusal('E_PREFLIGHT_FAILED', 'The destination is listed twice.', { path }),
   writeBlocked: (blocker: Blocker) =>
     new Refusal(blocker.code, blocker.message, { path: blocker.path, blockers: [blocker] }),
   batchBlocked: (blockers: Blocker[]) =>
@@ -133,6 +137,7 @@ export const refuse = {
   // Pictures
   timelinePlaying: () => failed('The timeline is playing. Ask the user to pause it.', { reason: 'timeline_playing' }),
   screenRecording: () => failed('Blockbench is recording the screen.', { reason: 'screen_recording' }),
-  renderTooSlow: () => failed('Rendering took too long. Ask for fewer or smaller pictures.', { reason: 'render_timeout' }),
+  renderTooSlow: () =>
+    failed('Rendering took too long. Ask for fewer or smaller pictures.', { reason: 'render_timeout' }),
   contextLost: () => failed('Blockbench has lost its graphics context. Restart it.', { reason: 'context_lost' }),
 };

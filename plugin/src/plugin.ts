@@ -49,10 +49,12 @@ export function load(): () => void {
 
   function showStatus() {
     const { source, port } = discovery.find();
-    const scopes = editor.grants.overview().map(({ state, normalized_path }): [string, string] => [
-      'Scope',
-      normalized_path ? `${state}: ${oneLine(normalized_path)}` : state,
-    ]);
+    const scopes = editor.grants
+      .overview()
+      .map(({ state, normalized_path }): [string, string] => [
+        'Scope',
+        normalized_path ? `${state}: ${oneLine(normalized_path)}` : state,
+      ]);
     const rejection = connection.rejection ? ` (${connection.rejection})` : '';
     showTextDialog({
       id: `${ID}_status`,

@@ -104,6 +104,7 @@ interface Globals {
   Modes: { animate?: boolean; display?: boolean };
   PointerTarget: { active: { priority: number } | null };
   TickUpdates: { selection: boolean };
+  Merge: { molang: (target: JsonObject, source: JsonObject, key: string) => void };
   guid(): string;
 
   /** 0 on the start screen. */
@@ -145,7 +146,10 @@ interface Globals {
   };
 
   Codecs: {
-    project: { compile(options: { raw: true; bitmaps?: true }): JsonObject; parse(model: JsonObject, path: string): void };
+    project: {
+      compile(options: { raw: true; bitmaps?: true }): JsonObject;
+      parse(model: JsonObject, path: string): void;
+    };
     java_block: { compile(options: { prevent_dialog: true }): string };
     bedrock: { compile(options: { raw: true }): JsonObject };
   };

@@ -97,7 +97,8 @@ export interface BbTexture {
   layers_enabled: boolean;
   currentFrame: number;
   readonly frameCount?: number;
-  readonly flags: Set<string>;
+  /** Ours: `path` is only kept for saving, as the file was outside the scope, or unusable. */
+  mcp_unlinked?: boolean;
   readonly img: HTMLImageElement & { mcp_loading?: Promise<void> };
   readonly material: unknown;
   load(): void;
@@ -222,7 +223,7 @@ export interface BbProject {
   readonly EditSession: { active: boolean } | null;
 
   readonly outliner: BbNode[];
-  readonly elements: BbNode[];
+  elements: BbNode[];
   readonly groups: BbGroup[];
   readonly textures: BbTexture[];
   readonly animations: BbClip[];

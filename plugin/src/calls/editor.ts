@@ -31,9 +31,16 @@ type Arguments<N extends Name> = Extract<Command, Record<N, unknown>>[N];
 type Handlers = { [N in Name]: (command: Arguments<N>, call: Call) => Answers[N] | Promise<Answers[N]> };
 
 const UNQUEUED = new Set<string>(['get_status', 'propose_scope'] satisfies Name[]);
-const MUTATING = new Set<string>(
-  ['propose_scope', 'new_tab', 'open_tab', 'save_tab', 'close_tab', 'apply', 'undo', 'redo'] satisfies Name[],
-);
+const MUTATING = new Set<string>([
+  'propose_scope',
+  'new_tab',
+  'open_tab',
+  'save_tab',
+  'close_tab',
+  'apply',
+  'undo',
+  'redo',
+] satisfies Name[]);
 
 export class BlockbenchEditor implements Editor {
   readonly grants = new Grants<ScopedFs>(storedMemory);

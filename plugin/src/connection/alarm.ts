@@ -1,4 +1,5 @@
-const WORKER_SOURCE = 'let timer; onmessage = ({ data }) => { clearTimeout(timer); timer = setTimeout(() => postMessage(data.id), data.delay); };';
+const WORKER_SOURCE =
+  'let timer; onmessage = ({ data }) => { clearTimeout(timer); timer = setTimeout(() => postMessage(data.id), data.delay); };';
 
 /** One timer, kept in a worker, because a hidden window's own timers may fire only once a minute. */
 export class Alarm {

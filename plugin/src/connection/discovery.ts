@@ -40,7 +40,9 @@ export class Discovery {
     try {
       if (!fs.existsSync(path)) return { source: `File missing: ${path}`, port };
       const endpoint = parseConfig(fs.readFileSync(path), port);
-      return endpoint ? { source: `File: ${path}`, port: endpoint.port, endpoint } : { source: `File invalid: ${path}`, port };
+      return endpoint
+        ? { source: `File: ${path}`, port: endpoint.port, endpoint }
+        : { source: `File invalid: ${path}`, port };
     } catch {
       return { source: `File unreadable: ${path}`, port };
     }

@@ -2,7 +2,14 @@
 
 import { randomHex } from '../bytes';
 import { refuse, toWire } from '../errors';
-import { PROTOCOL_VERSION, type EditorInfo, type ErrorCode, type Frame, type WireReply, type WireRequest } from '../protocol';
+import {
+  PROTOCOL_VERSION,
+  type EditorInfo,
+  type ErrorCode,
+  type Frame,
+  type WireReply,
+  type WireRequest,
+} from '../protocol';
 import type { Endpoint } from './config';
 import { prove, verify } from './handshake';
 
@@ -49,7 +56,8 @@ export class Socket {
     if (this.stage !== 'welcomed') return;
     const text = JSON.stringify({ reply });
     const limit = this.maxMessageBytes;
-    if (text.length * MAX_BYTES_PER_UNIT <= limit || new TextEncoder().encode(text).length <= limit) this.socket.send(text);
+    if (text.length * MAX_BYTES_PER_UNIT <= limit || new TextEncoder().encode(text).length <= limit)
+      this.socket.send(text);
     else this.send({ reply: { ...reply, outcome: { error: toWire(refuse.replyTooLarge(limit)) } } });
   }
 

@@ -32,7 +32,8 @@ async function fetchPixels(image: TextureImage, folder: () => Folder): Promise<P
 export async function prepareEdits(edits: Edit[], folder: () => Folder): Promise<PreparedEdits> {
   const pixels = new Map<Edit, Pixels>();
   for (const edit of edits) {
-    if ('put_texture' in edit && edit.put_texture.image) pixels.set(edit, await fetchPixels(edit.put_texture.image, folder));
+    if ('put_texture' in edit && edit.put_texture.image)
+      pixels.set(edit, await fetchPixels(edit.put_texture.image, folder));
   }
   return { edits, pixels };
 }
@@ -51,7 +52,7 @@ export function makeEdits({ edits, pixels }: PreparedEdits): Journal {
       else if ('put_clip' in edit) putClip(journal, edit.put_clip);
       else if ('remove_clip' in edit) removeClip(journal, edit.remove_clip);
       else if ('put_settings' in edit) putSettings(journal, edit.put_settings);
-      else throw refuse.unknownCommand(Object.keys(edit satisfies never).join());
+      else throw refuse.unknownCommand(Object.keys(edit satisfies never as object).join());
     }
   });
 }

@@ -140,7 +140,8 @@ export function bindTracks(journal: Journal, group: { uuid: string; name: string
     if (own && hasKeyframes(own)) continue;
     const tracks = Object.entries(clip.animators).filter(([key]) => key !== group.uuid);
     const orphan = tracks.find(
-      ([key, track]) => !findNode(key) && isBoneTrack(track) && track.name?.toLowerCase() === name && hasKeyframes(track),
+      ([key, track]) =>
+        !findNode(key) && isBoneTrack(track) && track.name?.toLowerCase() === name && hasKeyframes(track),
     );
     if (!orphan) continue;
     orphan[0] = group.uuid;

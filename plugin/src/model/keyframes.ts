@@ -38,8 +38,16 @@ function readKeyframe(keyframe: BbKeyframe): Keyframe {
 }
 
 export function readTrack(animator: BbAnimator): BoneTrack {
-  const [rotation, position, scale] = CHANNELS.map((channel) => unlessEmpty(byTime(animator[channel]).map(readKeyframe)));
-  return { bone: animator.name ?? '', rotation, position, scale, rotation_global: unlessDefault(animator.rotation_global) };
+  const [rotation, position, scale] = CHANNELS.map((channel) =>
+    unlessEmpty(byTime(animator[channel]).map(readKeyframe)),
+  );
+  return {
+    bone: animator.name ?? '',
+    rotation,
+    position,
+    scale,
+    rotation_global: unlessDefault(animator.rotation_global),
+  };
 }
 
 function readEffectPoint(point: BbPoint): EffectPoint {

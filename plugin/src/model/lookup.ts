@@ -9,7 +9,8 @@ export function findNode(uuid: string): BbNode | undefined {
   return node instanceof bb.OutlinerNode ? node : undefined;
 }
 
-export const findTexture = (uuid: string): BbTexture | undefined => project().textures.find((each) => each.uuid === uuid);
+export const findTexture = (uuid: string): BbTexture | undefined =>
+  project().textures.find((each) => each.uuid === uuid);
 export const findClip = (uuid: string): BbClip | undefined => project().animations.find((each) => each.uuid === uuid);
 
 export function need<T>(find: (uuid: string) => T | undefined, uuid: string): T {

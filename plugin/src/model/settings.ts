@@ -35,8 +35,9 @@ function readDisplay(tab: BbProject): ProjectSettings['display'] {
 
 function readExtraKeys({ unhandled_root_fields, overrides }: BbProject): ProjectSettings['extra_keys'] {
   // Blockbench's override editor leaves its own ids in the entries.
-  const text = JSON.stringify({ ...unhandled_root_fields, ...(Array.isArray(overrides) && { overrides }) }, (key, value: unknown) =>
-    key === '_uuid' ? undefined : value,
+  const text = JSON.stringify(
+    { ...unhandled_root_fields, ...(Array.isArray(overrides) && { overrides }) },
+    (key, value: unknown) => (key === '_uuid' ? undefined : value),
   );
   return unlessBare(JSON.parse(text) as Record<string, unknown>);
 }
@@ -139,5 +140,10 @@ export function putSettings(journal: Journal, settings: ProjectSettings): void {
   if (unknown !== undefined) throw refuse.unknownSlot(unknown);
   const old = readSettings(project());
   const keys = Object.keys({ ...old, ...settings }) as (keyof ProjectSettings)[];
-  journal.make(overwrite(settings, keys.filter((key) => !sameJson(old[key], settings[key]))));
+  journal.make(
+    overwrite(
+      settings,
+      keys.filter((key) => !sameJson(old[key], settings[key])),
+    ),
+  );
 }

@@ -18,7 +18,8 @@ export function describeTab({ uuid, name, format, saved }: BbProject): Tab {
 }
 
 function featuresOf({ format }: BbProject): Features {
-  const { box_uv, optional_box_uv, uv_rotation, rotate_cubes, bone_rig, locators, single_texture, centered_grid } = format;
+  const { box_uv, optional_box_uv, uv_rotation, rotate_cubes, bone_rig, locators, single_texture, centered_grid } =
+    format;
   return { box_uv, optional_box_uv, uv_rotation, rotate_cubes, bone_rig, locators, single_texture, centered_grid };
 }
 
@@ -62,7 +63,11 @@ export function snapshot(read: Read): Snapshot {
     tab: describeTab(tab),
     revision: revisionOf(tab),
     features: featuresOf(tab),
-    counts: { cubes: cubes.filter((cube) => !cube.stand_in).length, groups: groups.length, textures: tab.textures.length },
+    counts: {
+      cubes: cubes.filter((cube) => !cube.stand_in).length,
+      groups: groups.length,
+      textures: tab.textures.length,
+    },
     settings: readSettings(tab),
     outline: unlessEmpty(pick(nodes, read.outline).map(readNode)),
     cubes: unlessEmpty((sampled ? withSamples(cubes, pickedCubes) : pickedCubes).map(readCube)),

@@ -9,9 +9,6 @@ import { exchange, nothing, takeOut, type Change, type Journal } from './journal
 import { findTexture, need } from './lookup';
 import { unlessDefault } from './values';
 
-/** Marks a texture whose path is only kept for saving: the file was outside the scope, or unusable. */
-export const UNLINKED = 'mcp_unlinked';
-
 export interface Pixels {
   /** A data URL, or empty for no image. */
   source: string;
@@ -34,7 +31,7 @@ export function readTexture(texture: BbTexture): Texture {
     folder: unlessDefault(texture.folder),
     particle: texture.particle ? true : undefined,
     shown: unlessDefault(texture === shownTexture()),
-    path: texture.internal && texture.flags.has(UNLINKED) ? undefined : normalise(texture.path),
+    path: texture.internal && texture.mcp_unlinked ? undefined : normalise(texture.path),
     size: error ? undefined : [texture.width, texture.height],
     error,
   };
@@ -97,7 +94,7 @@ function pixelFields({ source, path }: Pixels): Partial<BbTexture> {
   // Layers would be drawn over the new pixels.
   const flat = { source, layers_enabled: false };
   if (path === undefined) return { ...flat, internal: true, saved: false };
-  return { ...flat, path: nativePath(path), file_format: 'png', internal: false, saved: true };
+  return { ...flat, path: nativePath(path), file_format: 'png', internal: false, saved: true, mcp_unlinked: false };
 }
 
 export function putTexture(journal: Journal, wire: Texture, pixels: Pixels | undefined): void {

@@ -1,7 +1,9 @@
 // Defaults stay off the wire: JSON leaves out what is undefined.
 
 /** Undefined for false, 0 and the empty string. */
-export const unlessDefault = <T>(value: T | null | undefined): T | undefined => (value ? value : undefined);
+export const unlessDefault = <T>(value: T | null | undefined): T | undefined =>
+  // eslint-disable-next-line @typescript-eslint/prefer-nullish-coalescing -- falsy values are the point
+  value || undefined;
 
 export const unlessEmpty = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
 

@@ -1,5 +1,7 @@
-import { bb } from '../blockbench/api';
+import { bb, project } from '../blockbench/api';
+import { Overrides } from '../blockbench/overrides';
 import { reasonOf } from '../errors';
+import { allNodes } from '../model/lookup';
 import type { Finding, Severity } from '../protocol';
 
 /** Looks only at the clip that the person has selected. */
@@ -8,7 +10,7 @@ const SELECTION_CHECK = 'unused_animators';
 const MAX_PER_CHECK = 100;
 
 /** Runs Blockbench's built-in checks on copies, so that its validator panel stays as it is. */
-export function runChecks(): Finding[] {
+function findings(): Finding[] {
   const builtIn = bb.Validator.checks.filter((check) => !check.plugin && check.id !== SELECTION_CHECK);
   return builtIn.flatMap((original) => {
     const check = Object.assign(Object.create(original) as typeof original, { errors: [], warnings: [] });
@@ -20,5 +22,17 @@ export function runChecks(): Finding[] {
     } catch (cause) {
       return report('warning', [{ message: `The check failed to run: ${reasonOf(cause)}` }]);
     }
+  });
+}
+
+export function runChecks(): Finding[] {
+  return Overrides.during((overrides) => {
+    // Findings then come in outliner order, whatever order the elements were made in.
+    overrides.set(
+      project(),
+      'elements',
+      allNodes().filter((node) => !(node instanceof bb.Group)),
+    );
+    return findings();
   });
 }

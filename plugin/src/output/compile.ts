@@ -15,10 +15,11 @@ export function escapeControls(json: string): string {
 }
 
 function compileJava(overrides: Overrides): string {
-  // The codec notes each cube's axis of rotation on the cube.
-  for (const cube of project().elements) {
-    if (cube instanceof bb.Cube) overrides.set(cube, 'rotation_axis', cube.rotation_axis);
-  }
+  const cubes = project().elements.filter((element) => element instanceof bb.Cube);
+  // With other elements among them, the codec gives groups the wrong cubes.
+  overrides.set(project(), 'elements', cubes);
+  // It also notes each cube's axis of rotation on the cube.
+  for (const cube of cubes) overrides.set(cube, 'rotation_axis', cube.rotation_axis);
   return bb.Codecs.java_block.compile({ prevent_dialog: true });
 }
 

@@ -31,7 +31,8 @@ export function putAtRest(overrides: Overrides): void {
 
 /** The node's mesh, if a picture shows it. */
 export function drawnMesh(node: BbNode): Mesh | undefined {
-  const drawn = node.mesh instanceof bb.THREE.Mesh && node.visibility !== false && !node.getTypeBehavior('hide_in_screenshot');
+  const drawn =
+    node.mesh instanceof bb.THREE.Mesh && node.visibility !== false && !node.getTypeBehavior('hide_in_screenshot');
   return drawn ? (node.mesh as Mesh) : undefined;
 }
 

@@ -9,7 +9,7 @@ import { fileSource, pngSource } from '../model/images';
 import { Journal } from '../model/journal';
 import { findNode } from '../model/lookup';
 import { settleGeckolib } from '../model/settings';
-import { showPixels, UNLINKED } from '../model/textures';
+import { showPixels } from '../model/textures';
 import type { Confined, Folder } from '../scope/folder';
 import { normalise, parentOf } from '../scope/paths';
 import { isObject, isVector, objectsIn, textIn } from './json';
@@ -24,7 +24,9 @@ const isDataUrl = (value: unknown) => textIn(value).startsWith('data:');
 /** Where a texture says that its file is, likeliest first. */
 function namedPaths(texture: JsonObject, model: JsonObject, file: string): string[] {
   const meta = isObject(model.meta) ? model.meta : {};
-  const [major = 5, minor = 0] = textIn(meta.format_version ?? meta.format).split('.').map(Number);
+  const [major = 5, minor = 0] = textIn(meta.format_version ?? meta.format)
+    .split('.')
+    .map(Number);
   // Before format 4.10, relative paths began at the file instead of its folder.
   const base = major < 4 || (major === 4 && minor < 10) ? file : parentOf(file);
   const relative = textIn(texture.relative_path);
@@ -40,7 +42,9 @@ async function embeddedSource(source: string): Promise<string> {
 async function textureContent(texture: JsonObject, paths: string[], folder: () => Folder): Promise<TextureContent> {
   const embedded = await embeddedSource(textIn(texture.source));
   const scope = folder();
-  const inScope = paths.map((path) => scope.tryConfine(path)).filter((path): path is Confined => !(path instanceof Refusal));
+  const inScope = paths
+    .map((path) => scope.tryConfine(path))
+    .filter((path): path is Confined => !(path instanceof Refusal));
   for (const path of inScope) {
     const source = await fileSource(folder(), path);
     if (!source) continue;
@@ -68,7 +72,8 @@ export async function disarm(model: JsonObject, file: Confined, folder: () => Fo
   const allowed = (source: unknown) =>
     isDataUrl(source) || normalise(textIn(source)) === scope.tryConfine(textIn(source));
   model.reference_images = objectsIn(model.reference_images).filter((image) => allowed(image.source));
-  model.backgrounds = objectsIn(model.backgrounds).filter((background) => allowed(background.image));
+  const backgrounds = objectsIn(model.backgrounds).filter((background) => allowed(background.image));
+  model.backgrounds = Object.fromEntries(backgrounds.entries());
   // These belong to backups, and could set a save path.
   delete model.editor_state;
   delete model.history;
@@ -84,6 +89,13 @@ function parse(model: JsonObject, file: string): void {
     });
     overrides.set(bb.Blockbench, 'read', () => undefined);
     overrides.set(bb.Timeline, 'visualizeAudioFile', () => undefined);
+    // It also rewrites tiny numbers in Molang as 0.
+    const { Merge } = bb;
+    const mergeMolang = Merge.molang;
+    overrides.set(Merge, 'molang', (target, source, key) => {
+      if (typeof source[key] === 'string') target[key] = source[key];
+      else mergeMolang(target, source, key);
+    });
     try {
       bb.Codecs.project.parse(model, nativePath(file));
     } catch (cause) {
@@ -103,7 +115,8 @@ function restoreValues(tab: BbProject, model: JsonObject): void {
   for (const saved of [model.elements, model.groups, model.outliner].flatMap(savedNodes)) {
     const node = findNode(textIn(saved.uuid));
     if (node && typeof saved.name === 'string') node.name = saved.name;
-    if (node instanceof bb.Group && typeof saved.bedrock_binding === 'string') node.bedrock_binding = saved.bedrock_binding;
+    if (node instanceof bb.Group && typeof saved.bedrock_binding === 'string')
+      node.bedrock_binding = saved.bedrock_binding;
   }
   for (const [name, saved] of Object.entries(isObject(model.display) ? model.display : {})) {
     const slot = bb.DisplayMode.slots.includes(name) ? tab.display_settings[name] : undefined;
@@ -126,8 +139,7 @@ export function loadProject(tab: BbProject, model: JsonObject, file: Confined, c
   contents.forEach(({ path, linked, ...fields }, index) => {
     const texture = tab.textures[index];
     if (!texture) return;
-    Object.assign(texture, fields, { path: nativePath(path) });
-    if (!linked) texture.flags.add(UNLINKED);
+    Object.assign(texture, fields, { path: nativePath(path), mcp_unlinked: !linked });
     showPixels(texture);
   });
   Journal.record((journal) => tab.groups.forEach((group) => bindTracks(journal, group)));

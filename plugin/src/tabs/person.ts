@@ -6,7 +6,15 @@ import { refuse } from '../errors';
 import { ID } from '../identity';
 
 /** Dialogs that do not act on the selected tab. */
-const HARMLESS_DIALOGS = new Set(['settings', 'plugins', 'keybindings', 'theme', 'about', `${ID}_scope`, `${ID}_status`]);
+const HARMLESS_DIALOGS = new Set([
+  'settings',
+  'plugins',
+  'keybindings',
+  'theme',
+  'about',
+  `${ID}_scope`,
+  `${ID}_status`,
+]);
 /** Blockbench and its plugins sometimes begin an edit and never end it. */
 const ABANDONED_AFTER_MS = 10_000;
 
@@ -20,11 +28,17 @@ export class Person {
   private readonly listeners: Deletable[];
 
   constructor() {
-    const edited = () => bb.Project && this.unsavedWork.add(bb.Project);
+    const edited = () => {
+      if (bb.Project) this.unsavedWork.add(bb.Project);
+    };
     this.listeners = [
-      bb.Blockbench.on('finished_edit', ({ aspects }) => void (aspects?.mcp_client === undefined && edited())),
-      bb.Blockbench.on('update_project_settings', () => void edited()),
-      bb.Blockbench.on('saved_state_changed', ({ project, saved }) => void (saved && this.unsavedWork.delete(project))),
+      bb.Blockbench.on('finished_edit', ({ aspects }) => {
+        if (aspects?.mcp_client === undefined) edited();
+      }),
+      bb.Blockbench.on('update_project_settings', edited),
+      bb.Blockbench.on('saved_state_changed', ({ project, saved }) => {
+        if (saved) this.unsavedWork.delete(project);
+      }),
     ];
     for (const type of ['pointerdown', 'pointermove', 'pointerup', 'pointercancel'] as const) {
       const track = (event: PointerEvent) => (this.pointerDown = event.buttons !== 0);

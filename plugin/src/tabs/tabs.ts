@@ -75,7 +75,7 @@ export class Tabs {
     await texturesLoaded(tab);
     // Even a person who switched tabs meanwhile gets theirs back.
     const answer = this.visit(needTab(tab.uuid), true, describe);
-    if (keepPersonsTab && !this.chosenByPerson) goBack();
+    if (keepPersonsTab && tab === bb.Project) goBack();
     return answer;
   }
 
@@ -114,7 +114,12 @@ export class Tabs {
     return this.chosenByPerson && !this.clients.isSole(client);
   }
 
-  private async within<T>(call: Call, choose: () => BbProject, edits: boolean, work: (tab: BbProject) => T): Promise<T> {
+  private async within<T>(
+    call: Call,
+    choose: () => BbProject,
+    edits: boolean,
+    work: (tab: BbProject) => T,
+  ): Promise<T> {
     for (;;) {
       const tab = choose();
       await texturesLoaded(tab);
