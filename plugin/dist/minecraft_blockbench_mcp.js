@@ -275,7 +275,10 @@
   }
 
   // src/model/values.ts
-  var unlessDefault = (value) => value ? value : void 0;
+  var unlessDefault = (value) => (
+    // eslint-disable-next-line @typescript-eslint/prefer-nullish-coalescing -- falsy values are the point
+    value || void 0
+  );
   var unlessEmpty = (list) => list.length > 0 ? list : void 0;
   var copy = (vector) => vector.slice();
   var unlessZero = (vector) => vector.some((component) => component !== 0) ? copy(vector) : void 0;
@@ -309,8 +312,16 @@
     };
   }
   function readTrack(animator) {
-    const [rotation, position, scale] = CHANNELS.map((channel) => unlessEmpty(byTime(animator[channel]).map(readKeyframe)));
-    return { bone: animator.name ?? "", rotation, position, scale, rotation_global: unlessDefault(animator.rotation_global) };
+    const [rotation, position, scale] = CHANNELS.map(
+      (channel) => unlessEmpty(byTime(animator[channel]).map(readKeyframe))
+    );
+    return {
+      bone: animator.name ?? "",
+      rotation,
+      position,
+      scale,
+      rotation_global: unlessDefault(animator.rotation_global)
+    };
   }
   function readEffectPoint(point) {
     return {
@@ -966,7 +977,12 @@
     if (unknown !== void 0) throw refuse.unknownSlot(unknown);
     const old = readSettings(project());
     const keys = Object.keys({ ...old, ...settings });
-    journal.make(overwrite3(settings, keys.filter((key) => !sameJson(old[key], settings[key]))));
+    journal.make(
+      overwrite3(
+        settings,
+        keys.filter((key) => !sameJson(old[key], settings[key]))
+      )
+    );
   }
 
   // src/scope/paths.ts
@@ -1004,7 +1020,6 @@
   }
 
   // src/model/textures.ts
-  var UNLINKED = "mcp_unlinked";
   function shownTexture() {
     return project().format.single_texture ? bb.Texture.getDefault() : void 0;
   }
@@ -1019,7 +1034,7 @@
       folder: unlessDefault(texture.folder),
       particle: texture.particle ? true : void 0,
       shown: unlessDefault(texture === shownTexture()),
-      path: texture.internal && texture.flags.has(UNLINKED) ? void 0 : normalise(texture.path),
+      path: texture.internal && texture.mcp_unlinked ? void 0 : normalise(texture.path),
       size: error ? void 0 : [texture.width, texture.height],
       error
     };
@@ -1073,7 +1088,7 @@
   function pixelFields({ source, path }) {
     const flat = { source, layers_enabled: false };
     if (path === void 0) return { ...flat, internal: true, saved: false };
-    return { ...flat, path: nativePath(path), file_format: "png", internal: false, saved: true };
+    return { ...flat, path: nativePath(path), file_format: "png", internal: false, saved: true, mcp_unlinked: false };
   }
   function putTexture(journal, wire, pixels) {
     const { uuid, name, id, namespace = "", folder = "", particle = false } = wire;
@@ -1100,7 +1115,8 @@
   async function prepareEdits(edits, folder) {
     const pixels = /* @__PURE__ */ new Map();
     for (const edit of edits) {
-      if ("put_texture" in edit && edit.put_texture.image) pixels.set(edit, await fetchPixels(edit.put_texture.image, folder));
+      if ("put_texture" in edit && edit.put_texture.image)
+        pixels.set(edit, await fetchPixels(edit.put_texture.image, folder));
     }
     return { edits, pixels };
   }
@@ -1226,7 +1242,11 @@
       tab: describeTab(tab),
       revision: revisionOf(tab),
       features: featuresOf(tab),
-      counts: { cubes: cubes.filter((cube) => !cube.stand_in).length, groups: groups.length, textures: tab.textures.length },
+      counts: {
+        cubes: cubes.filter((cube) => !cube.stand_in).length,
+        groups: groups.length,
+        textures: tab.textures.length
+      },
       settings: readSettings(tab),
       outline: unlessEmpty(pick(nodes, read.outline).map(readNode)),
       cubes: unlessEmpty((sampled ? withSamples(cubes, pickedCubes) : pickedCubes).map(readCube)),
@@ -1242,7 +1262,7 @@
   // src/output/check.ts
   var SELECTION_CHECK = "unused_animators";
   var MAX_PER_CHECK = 100;
-  function runChecks() {
+  function findings() {
     const builtIn = bb.Validator.checks.filter((check) => !check.plugin && check.id !== SELECTION_CHECK);
     return builtIn.flatMap((original) => {
       const check = Object.assign(Object.create(original), { errors: [], warnings: [] });
@@ -1253,6 +1273,16 @@
       } catch (cause) {
         return report("warning", [{ message: `The check failed to run: ${reasonOf(cause)}` }]);
       }
+    });
+  }
+  function runChecks() {
+    return Overrides.during((overrides) => {
+      overrides.set(
+        project(),
+        "elements",
+        allNodes().filter((node) => !(node instanceof bb.Group))
+      );
+      return findings();
     });
   }
 
@@ -1294,9 +1324,9 @@
     return json.replace(/[^\t\n -\uffff]/g, (character) => JSON.stringify(character).slice(1, -1));
   }
   function compileJava(overrides) {
-    for (const cube of project().elements) {
-      if (cube instanceof bb.Cube) overrides.set(cube, "rotation_axis", cube.rotation_axis);
-    }
+    const cubes = project().elements.filter((element2) => element2 instanceof bb.Cube);
+    overrides.set(project(), "elements", cubes);
+    for (const cube of cubes) overrides.set(cube, "rotation_axis", cube.rotation_axis);
     return bb.Codecs.java_block.compile({ prevent_dialog: true });
   }
   function compileGeometry(overrides) {
@@ -1839,7 +1869,8 @@
     const scope = folder();
     const allowed = (source) => isDataUrl(source) || normalise(textIn(source)) === scope.tryConfine(textIn(source));
     model.reference_images = objectsIn(model.reference_images).filter((image) => allowed(image.source));
-    model.backgrounds = objectsIn(model.backgrounds).filter((background) => allowed(background.image));
+    const backgrounds = objectsIn(model.backgrounds).filter((background) => allowed(background.image));
+    model.backgrounds = Object.fromEntries(backgrounds.entries());
     delete model.editor_state;
     delete model.history;
     for (const element2 of objectsIn(model.elements ?? model.cubes)) element2.color ??= 0;
@@ -1852,6 +1883,12 @@
       });
       overrides.set(bb.Blockbench, "read", () => void 0);
       overrides.set(bb.Timeline, "visualizeAudioFile", () => void 0);
+      const { Merge } = bb;
+      const mergeMolang = Merge.molang;
+      overrides.set(Merge, "molang", (target, source, key) => {
+        if (typeof source[key] === "string") target[key] = source[key];
+        else mergeMolang(target, source, key);
+      });
       try {
         bb.Codecs.project.parse(model, nativePath(file));
       } catch (cause) {
@@ -1867,7 +1904,8 @@
     for (const saved of [model.elements, model.groups, model.outliner].flatMap(savedNodes)) {
       const node = findNode(textIn(saved.uuid));
       if (node && typeof saved.name === "string") node.name = saved.name;
-      if (node instanceof bb.Group && typeof saved.bedrock_binding === "string") node.bedrock_binding = saved.bedrock_binding;
+      if (node instanceof bb.Group && typeof saved.bedrock_binding === "string")
+        node.bedrock_binding = saved.bedrock_binding;
     }
     for (const [name, saved] of Object.entries(isObject(model.display) ? model.display : {})) {
       const slot = bb.DisplayMode.slots.includes(name) ? tab.display_settings[name] : void 0;
@@ -1887,8 +1925,7 @@
     contents.forEach(({ path, linked, ...fields }, index) => {
       const texture = tab.textures[index];
       if (!texture) return;
-      Object.assign(texture, fields, { path: nativePath(path) });
-      if (!linked) texture.flags.add(UNLINKED);
+      Object.assign(texture, fields, { path: nativePath(path), mcp_unlinked: !linked });
       showPixels(texture);
     });
     Journal.record((journal) => tab.groups.forEach((group) => bindTracks(journal, group)));
@@ -1942,7 +1979,15 @@
   }
 
   // src/tabs/person.ts
-  var HARMLESS_DIALOGS = /* @__PURE__ */ new Set(["settings", "plugins", "keybindings", "theme", "about", `${ID}_scope`, `${ID}_status`]);
+  var HARMLESS_DIALOGS = /* @__PURE__ */ new Set([
+    "settings",
+    "plugins",
+    "keybindings",
+    "theme",
+    "about",
+    `${ID}_scope`,
+    `${ID}_status`
+  ]);
   var ABANDONED_AFTER_MS = 1e4;
   var dialogOpen = () => bb.Dialog.stack.some((dialog) => !HARMLESS_DIALOGS.has(dialog.id));
   var Person = class {
@@ -1952,11 +1997,17 @@
     unloading = new AbortController();
     listeners;
     constructor() {
-      const edited = () => bb.Project && this.unsavedWork.add(bb.Project);
+      const edited = () => {
+        if (bb.Project) this.unsavedWork.add(bb.Project);
+      };
       this.listeners = [
-        bb.Blockbench.on("finished_edit", ({ aspects }) => void (aspects?.mcp_client === void 0 && edited())),
-        bb.Blockbench.on("update_project_settings", () => void edited()),
-        bb.Blockbench.on("saved_state_changed", ({ project: project2, saved }) => void (saved && this.unsavedWork.delete(project2)))
+        bb.Blockbench.on("finished_edit", ({ aspects }) => {
+          if (aspects?.mcp_client === void 0) edited();
+        }),
+        bb.Blockbench.on("update_project_settings", edited),
+        bb.Blockbench.on("saved_state_changed", ({ project: project2, saved }) => {
+          if (saved) this.unsavedWork.delete(project2);
+        })
       ];
       for (const type of ["pointerdown", "pointermove", "pointerup", "pointercancel"]) {
         const track = (event) => this.pointerDown = event.buttons !== 0;
@@ -2039,7 +2090,7 @@
       this.clients.setProject(call.client, tab.uuid);
       await texturesLoaded(tab);
       const answer = this.visit(needTab(tab.uuid), true, describe);
-      if (keepPersonsTab && !this.chosenByPerson) goBack();
+      if (keepPersonsTab && tab === bb.Project) goBack();
       return answer;
     }
     async close(call) {
@@ -2199,9 +2250,16 @@
 
   // src/calls/editor.ts
   var UNQUEUED = /* @__PURE__ */ new Set(["get_status", "propose_scope"]);
-  var MUTATING = /* @__PURE__ */ new Set(
-    ["propose_scope", "new_tab", "open_tab", "save_tab", "close_tab", "apply", "undo", "redo"]
-  );
+  var MUTATING = /* @__PURE__ */ new Set([
+    "propose_scope",
+    "new_tab",
+    "open_tab",
+    "save_tab",
+    "close_tab",
+    "apply",
+    "undo",
+    "redo"
+  ]);
   var BlockbenchEditor = class {
     constructor(send) {
       this.send = send;
@@ -2382,7 +2440,8 @@
       if (this.stage !== "welcomed") return;
       const text = JSON.stringify({ reply });
       const limit = this.maxMessageBytes;
-      if (text.length * MAX_BYTES_PER_UNIT <= limit || new TextEncoder().encode(text).length <= limit) this.socket.send(text);
+      if (text.length * MAX_BYTES_PER_UNIT <= limit || new TextEncoder().encode(text).length <= limit)
+        this.socket.send(text);
       else this.send({ reply: { ...reply, outcome: { error: toWire(refuse.replyTooLarge(limit)) } } });
     }
     close(rejection) {

@@ -220,7 +220,10 @@ var personEdit = (() => {
   }
 
   // src/model/values.ts
-  var unlessDefault = (value) => value ? value : void 0;
+  var unlessDefault = (value) => (
+    // eslint-disable-next-line @typescript-eslint/prefer-nullish-coalescing -- falsy values are the point
+    value || void 0
+  );
   var unlessEmpty = (list) => list.length > 0 ? list : void 0;
   var copy = (vector) => vector.slice();
   var unlessZero = (vector) => vector.some((component) => component !== 0) ? copy(vector) : void 0;
@@ -254,8 +257,16 @@ var personEdit = (() => {
     };
   }
   function readTrack(animator) {
-    const [rotation, position, scale] = CHANNELS.map((channel) => unlessEmpty(byTime(animator[channel]).map(readKeyframe)));
-    return { bone: animator.name ?? "", rotation, position, scale, rotation_global: unlessDefault(animator.rotation_global) };
+    const [rotation, position, scale] = CHANNELS.map(
+      (channel) => unlessEmpty(byTime(animator[channel]).map(readKeyframe))
+    );
+    return {
+      bone: animator.name ?? "",
+      rotation,
+      position,
+      scale,
+      rotation_global: unlessDefault(animator.rotation_global)
+    };
   }
   function fillChannel(animator, channel, wires, replaced, fill) {
     const earlier = new Map(replaced?.[channel]?.map((keyframe) => [keyframe.time, keyframe]));
@@ -785,7 +796,12 @@ var personEdit = (() => {
     if (unknown !== void 0) throw refuse.unknownSlot(unknown);
     const old = readSettings(project());
     const keys = Object.keys({ ...old, ...settings });
-    journal.make(overwrite3(settings, keys.filter((key) => !sameJson(old[key], settings[key]))));
+    journal.make(
+      overwrite3(
+        settings,
+        keys.filter((key) => !sameJson(old[key], settings[key]))
+      )
+    );
   }
 
   // src/model/textures.ts
@@ -841,7 +857,7 @@ var personEdit = (() => {
   function pixelFields({ source, path }) {
     const flat = { source, layers_enabled: false };
     if (path === void 0) return { ...flat, internal: true, saved: false };
-    return { ...flat, path: nativePath(path), file_format: "png", internal: false, saved: true };
+    return { ...flat, path: nativePath(path), file_format: "png", internal: false, saved: true, mcp_unlinked: false };
   }
   function putTexture(journal, wire, pixels) {
     const { uuid, name, id, namespace = "", folder = "", particle = false } = wire;
@@ -868,7 +884,8 @@ var personEdit = (() => {
   async function prepareEdits(edits, folder) {
     const pixels = /* @__PURE__ */ new Map();
     for (const edit of edits) {
-      if ("put_texture" in edit && edit.put_texture.image) pixels.set(edit, await fetchPixels(edit.put_texture.image, folder));
+      if ("put_texture" in edit && edit.put_texture.image)
+        pixels.set(edit, await fetchPixels(edit.put_texture.image, folder));
     }
     return { edits, pixels };
   }
