@@ -35,6 +35,8 @@ enum Command {
     Render(render::Render),
     /// Poses a small GeckoLib model in Blockbench or the mock, and leaves a report to review
     Smoke(bbmcp_smoke::Smoke),
+    /// Plays generated calls, or a folder of models, on the mock and on real Blockbench, and compares
+    Differential(bbmcp_differential::Differential),
 }
 
 fn main() -> ExitCode {
@@ -58,6 +60,7 @@ fn main() -> ExitCode {
         Some(Command::Doctor(doctor)) => Ok(doctor.run()),
         Some(Command::Render(command)) => command.run(),
         Some(Command::Smoke(command)) => command.run(),
+        Some(Command::Differential(command)) => command.run(),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

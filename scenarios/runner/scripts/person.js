@@ -28,8 +28,20 @@ const actions = {
     if (ModelProject.all.length > 0) throw new Error("A tab would not close.");
   },
 
-  project: () =>
-    Project ? JSON.parse(JSON.stringify(Codecs.project.compile({ raw: true, bitmaps: true }))) : null,
+  project() {
+    if (!Project) return null;
+    const file = JSON.parse(JSON.stringify(Codecs.project.compile({ raw: true, bitmaps: true })));
+    // Blockbench's codec embeds its own placeholder, and leaves out bindings and most easings' arguments.
+    Texture.all.forEach(({ error }, index) => error && delete file.textures[index].source);
+    Project.groups.forEach(({ bedrock_binding }, index) => bedrock_binding && Object.assign(file.groups[index], { bedrock_binding }));
+    Animation.all.forEach(({ animators }, clip) => {
+      for (const [key, { keyframes }] of Object.entries(animators)) {
+        const saved = file.animations[clip].animators[key].keyframes;
+        keyframes.forEach(({ easingArgs }, index) => easingArgs?.length && Object.assign(saved[index], { easingArgs }));
+      }
+    });
+    return file;
+  },
 
   allow: async () => (await scopeButton("Allow this session")).click(),
   deny: async () => (await scopeButton("Deny")).click(),
@@ -64,6 +76,8 @@ const actions = {
   new_tab({ format, name }) {
     newProject(found(Formats[format], `format ${format}`));
     Project.name = name;
+    // What GeckoLib's dialog for a new project offers first.
+    if (format === "geckolib_model") Project.geckolib_model_type = "Entity";
   },
 
   close_tab: async () => void (await found(Project, "tab").close(true)),

@@ -4,6 +4,7 @@ mod fidelity;
 mod frame_fidelity;
 mod generated;
 mod rigs;
+mod invariants;
 mod stdio;
 #[cfg(target_os = "linux")]
 mod setup;

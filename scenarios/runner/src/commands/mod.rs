@@ -28,17 +28,7 @@ pub enum ScenarioCommand {
 
 impl ScenarioCommand {
     pub fn run(self) -> Result<ExitCode> {
-        let runtime = tokio::runtime::Runtime::new()?;
-        let outcome = runtime.block_on(async {
-            // Dropping the work closes the adapters and Blockbench, and deletes their folders.
-            tokio::select! {
-                outcome = self.execute() => outcome,
-                _ = tokio::signal::ctrl_c() => Ok(ExitCode::from(130)),
-            }
-        });
-        // A prompt may still be reading stdin.
-        runtime.shutdown_timeout(std::time::Duration::from_secs(1));
-        outcome
+        until_interrupted(self.execute())
     }
 
     async fn execute(self) -> Result<ExitCode> {
@@ -52,9 +42,23 @@ impl ScenarioCommand {
     }
 }
 
-#[derive(clap::Args)]
+pub fn until_interrupted(work: impl Future<Output = Result<ExitCode>>) -> Result<ExitCode> {
+    let runtime = tokio::runtime::Runtime::new()?;
+    let outcome = runtime.block_on(async {
+        // Dropping the work closes the adapters and Blockbench, and deletes their folders.
+        tokio::select! {
+            outcome = work => outcome,
+            _ = tokio::signal::ctrl_c() => Ok(ExitCode::from(130)),
+        }
+    });
+    // A prompt may still be reading stdin.
+    runtime.shutdown_timeout(std::time::Duration::from_secs(1));
+    outcome
+}
+
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Real Blockbench")]
-struct LiveFlags {
+pub struct LiveFlags {
     /// Start this Blockbench on a scratch profile, instead of using the open one with your help
     #[arg(long, value_name = "EXE", env = "BLOCKBENCH_MCP_BLOCKBENCH_PATH")]
     blockbench_path: Option<PathBuf>,
@@ -67,7 +71,11 @@ struct LiveFlags {
 }
 
 impl LiveFlags {
-    async fn rig(self) -> Result<Rig> {
+    pub fn starts_blockbench(&self) -> bool {
+        self.blockbench_path.is_some()
+    }
+
+    pub async fn rig(self) -> Result<Rig> {
         let Self { blockbench_path, geckolib_plugin, plugin_file } = self;
         let executable = std::env::current_exe()?;
         match blockbench_path {

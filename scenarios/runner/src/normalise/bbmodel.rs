@@ -37,6 +37,15 @@ pub fn canonical_project(mut project: Value) -> Value {
             items.sort_by_key(|item| place(item["uuid"].as_str()));
         }
     }
+    // Whether a clip awaits export: Blockbench does not set the mark back on undo.
+    let clips = project.get_mut("animations").and_then(Value::as_array_mut).into_iter().flatten();
+    clips.filter_map(Value::as_object_mut).for_each(|clip| drop(clip.shift_remove("saved")));
+    // GeckoLib writes this default only while its display tab is on offer.
+    if let Some(root) =
+        project.as_object_mut().filter(|root| root.get("front_gui_light") == Some(&false.into()))
+    {
+        root.shift_remove("front_gui_light");
+    }
     walk_mut(&mut project, &mut |part| {
         let Value::Object(members) = part else { return };
         members.retain(|key, _| !VIEW_STATE.contains(&key.as_str()));
