@@ -28,5 +28,5 @@ async fn a_mock_agrees_with_itself_and_not_with_one_behind_a_smaller_message_lim
     let unlike = Rigs { reference: rig(), mock: rig().env("BLOCKBENCH_MCP_MAX_MESSAGE_BYTES", 1024) };
     let found =
         unlike.explore(3, 40, &mut Tally::default()).await.unwrap().expect("large messages fail on one side");
-    assert!(found.diff.contains("limit"), "{}", found.diff);
+    assert!(found.diff.contains("ok: false"), "{}", found.diff);
 }

@@ -5,10 +5,13 @@ mod frame_fidelity;
 mod generated;
 mod rigs;
 mod invariants;
-mod stdio;
+mod record_session;
+mod replay;
 #[cfg(target_os = "linux")]
 mod setup;
 mod several_clients;
+mod stdio;
+mod suites;
 #[cfg(target_os = "linux")]
 mod wsl_paths;
 mod record_session;

@@ -36,7 +36,7 @@ pub fn export(model: &Model) -> String {
         ("elements", (!cubes.is_empty()).then(|| cubes.iter().map(|cube| element(model, cube)).collect())),
         ("gui_light", when(settings.front_gui_light, "front")),
         ("overrides", overrides.map(|overrides| overrides.iter().map(on_one_line).collect())),
-        ("display", display(settings)),
+        ("display", display(settings).as_ref().map(Json::from)),
         ("groups", when(groups.iter().any(|entry| matches!(entry, Json::Object(_))), groups)),
     ]);
     for (key, value) in settings.extra_keys.iter().filter(|(key, _)| *key != "overrides") {

@@ -6,6 +6,8 @@ pub mod java;
 mod visible_bounds;
 
 use bbmcp_formats::layout::{Json, Members};
+use bbmcp_protocol::{DisplayTransform, Settings};
+use serde_json::{Value, json};
 
 /// The default of Blockbench's "Credit comment" setting.
 const CREDIT: &str = "Made with Blockbench";
@@ -28,16 +30,12 @@ fn unless_default<T: Default + PartialEq + Clone + Into<Json>>(value: &T) -> Opt
 }
 
 /// The `display` of a Java model or project file, absent if no slot was ever touched.
-fn display(settings: &bbmcp_protocol::Settings) -> Option<Json> {
-    let slots = settings.display.iter().map(|(slot, transform)| {
-        let members = present([
-            ("rotation", unless_default(&transform.rotation)),
-            ("translation", unless_default(&transform.translation)),
-            ("scale", when(transform.scale != [1.0; 3], transform.scale)),
-            ("rotation_pivot", unless_default(&transform.rotation_pivot)),
-            ("scale_pivot", unless_default(&transform.scale_pivot)),
-        ]);
-        (slot.as_str(), unless_default(&members))
+fn display(settings: &Settings) -> Option<Value> {
+    let rest = json!(DisplayTransform::default());
+    let slots = settings.display.iter().filter_map(|(slot, transform)| {
+        let Value::Object(mut members) = json!(transform) else { return None };
+        members.retain(|key, vector| rest[key] != *vector);
+        (!members.is_empty()).then_some((slot, members))
     });
-    when(!settings.display.is_empty(), present(slots))
+    (!settings.display.is_empty()).then(|| slots.collect())
 }

@@ -63,6 +63,17 @@ pub fn canonical_project(mut project: Value) -> Value {
             // Blockbench adds an empty one for each bone as soon as a clip is shown.
             animators
                 .retain(|_, animator| animator["keyframes"].as_array().is_some_and(|keys| !keys.is_empty()));
+            // The animator of a bone that the model lacks gets a new id with every change of its clip.
+            for (key, animator) in std::mem::take(animators) {
+                let mut key = match key == "effects" || places.contains_key(&key) {
+                    true => key,
+                    false => format!("without group: {}", animator["name"]),
+                };
+                while animators.contains_key(&key) {
+                    key.push('+');
+                }
+                animators.insert(key, animator);
+            }
         }
         // Ids differ between runs, so what they key is sorted by name.
         let mut sorted: Vec<_> = std::mem::take(members).into_iter().collect();

@@ -25,7 +25,7 @@ pub fn save(model: &Model, name: &str, destination: Option<&str>) -> Value {
         out["animations"] = model.clips.iter().map(|stored| write_clip(model, stored)).collect();
     }
     if let Some(display) = display(&model.settings).filter(|_| has_display(model)) {
-        out["display"] = serde_json::from_str(&display.text()).expect("the layout writes valid JSON");
+        out["display"] = display;
     }
     set_if(&mut out, "geckolib_model_type", model.format.is_geckolib(), &model.settings.model_type);
     overlaid(out, &model.kept)
