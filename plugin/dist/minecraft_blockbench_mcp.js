@@ -1326,6 +1326,8 @@
   function compileJava(overrides) {
     const cubes = project().elements.filter((element2) => element2 instanceof bb.Cube);
     overrides.set(project(), "elements", cubes);
+    const listed = (Cube, key) => key === "all" ? cubes : Reflect.get(Cube, key);
+    overrides.set(bb, "Cube", new Proxy(bb.Cube, { get: listed }));
     for (const cube of cubes) overrides.set(cube, "rotation_axis", cube.rotation_axis);
     return bb.Codecs.java_block.compile({ prevent_dialog: true });
   }
@@ -1968,6 +1970,7 @@
   // src/tabs/save.ts
   function saveTab(folder, destination) {
     const tab = project();
+    if (tab.format.id === GECKOLIB_FORMAT && !bb.Formats[GECKOLIB_FORMAT]) throw refuse.geckolibMissing();
     const [path] = preflight(folder, [destination]);
     const text = escapeControls(bb.compileJSON(projectModel(path), { small: Boolean(bb.settings.minify_bbmodel.value) }));
     const [written] = commit(folder, [{ path, content: new TextEncoder().encode(text) }]);
@@ -2044,13 +2047,14 @@
   var Tabs = class {
     constructor(clients) {
       this.clients = clients;
-      const chosen = () => void (this.chosenByPerson = true);
+      const chosen = () => void (this.personsChoice = /* @__PURE__ */ Symbol());
       this.listeners = [bb.Blockbench.on("select_project", chosen), bb.Blockbench.on("unselect_project", chosen)];
     }
     clients;
     person = new Person();
     madeByCalls = /* @__PURE__ */ new WeakSet();
-    chosenByPerson = true;
+    /** Stands for the person's choosing of the selected tab. Null if a call selected it. */
+    personsChoice = /* @__PURE__ */ Symbol();
     listeners;
     dispose() {
       this.person.dispose();
@@ -2058,14 +2062,14 @@
     }
     /** Runs `work` with the client's tab selected. The tab may be left as soon as `work` returns or awaits. */
     read(call, work) {
-      return this.within(call, () => this.tabOf(call), false, work);
+      return this.within(call, { choose: () => this.tabOf(call) }, work);
     }
     /** As `read`, once the person has finished what they are doing. */
     edit(call, work) {
-      return this.within(call, () => this.tabOf(call), true, work);
+      return this.within(call, { choose: () => this.tabOf(call), edits: true }, work);
     }
     select(call, uuid) {
-      return this.within(call, () => needTab(uuid), false, describeTab);
+      return this.within(call, { choose: () => needTab(uuid), shows: true }, describeTab);
     }
     /** Opens a tab for `fill`, and runs `describe` in it once its textures have loaded. A failure leaves no tab. */
     async create(call, open, fill, describe) {
@@ -2073,7 +2077,8 @@
       call.checkDeadline();
       const existing = new Set(bb.ModelProject.all);
       const goBack = this.wayBack();
-      const keepPersonsTab = this.keepsPersonsTab(call);
+      const { personsChoice } = this;
+      const keepPersonsTab = personsChoice !== null && !this.clients.isSole(call.client);
       try {
         open();
         if (existing.has(project())) throw refuse.tabLocked(project().name);
@@ -2086,8 +2091,9 @@
       const tab = project();
       tab.saved = true;
       this.madeByCalls.add(tab);
-      this.chosenByPerson = false;
+      this.personsChoice = null;
       this.clients.setProject(call.client, tab.uuid);
+      this.clients.setSeenChoice(call.client, personsChoice);
       await texturesLoaded(tab);
       const answer = this.visit(needTab(tab.uuid), true, describe);
       if (keepPersonsTab && tab === bb.Project) goBack();
@@ -2100,9 +2106,9 @@
       const description = describeTab(tab);
       const disposable = this.madeByCalls.has(tab) && !this.person.hasUnsavedWork(tab);
       if (!tab.saved && !disposable) throw refuse.unsavedTab(tab.name);
-      const goBack = tab !== bb.Project && this.keepsPersonsTab(call) ? this.wayBack() : void 0;
+      const goBack = tab !== bb.Project && this.personsChoice ? this.wayBack() : void 0;
       if (!tab.select() || !await tab.close(true)) throw refuse.tabLocked(tab.name);
-      this.chosenByPerson = false;
+      this.personsChoice = null;
       this.clients.setProject(call.client, null);
       goBack?.();
       return description;
@@ -2111,7 +2117,8 @@
       const own = findTab(uuid);
       const selected = bb.Project;
       const sole = this.clients.isSole(client);
-      if (own && (own === selected || !selected || !this.chosenByPerson || !sole)) return own;
+      const switched = this.personsChoice !== null && this.personsChoice !== this.clients.seenChoice(client);
+      if (own && (own === selected || !selected || !switched || !sole)) return own;
       if (!selected) throw refuse.noProject();
       if (uuid === null) {
         if (this.clients.isAnothers(client, selected.uuid)) throw refuse.noProject();
@@ -2122,10 +2129,7 @@
       }
       return selected;
     }
-    keepsPersonsTab({ client }) {
-      return this.chosenByPerson && !this.clients.isSole(client);
-    }
-    async within(call, choose, edits, work) {
+    async within(call, { choose, edits, shows }, work) {
       for (; ; ) {
         const tab = choose();
         await texturesLoaded(tab);
@@ -2137,14 +2141,16 @@
           continue;
         }
         this.clients.setProject(call.client, tab.uuid);
-        return this.visit(tab, this.keepsPersonsTab(call), work);
+        this.clients.setSeenChoice(call.client, this.personsChoice);
+        const stay = this.personsChoice === null || shows && this.clients.isSole(call.client);
+        return this.visit(tab, !stay, work);
       }
     }
     visit(tab, comeBack, work) {
       if (tab === bb.Project) return work(tab);
       const goBack = comeBack ? this.wayBack() : void 0;
       if (!tab.select()) throw refuse.tabLocked(tab.name);
-      this.chosenByPerson = false;
+      this.personsChoice = null;
       try {
         return work(tab);
       } finally {
@@ -2155,17 +2161,18 @@
     wayBack() {
       const tab = bb.Project;
       if (!tab) return () => void 0;
-      const { chosenByPerson } = this;
-      const { time } = bb.Timeline;
+      const { personsChoice } = this;
+      const { time, playing } = bb.Timeline;
       const [elements, groups] = [[...tab.selected_elements], [...tab.selected_groups]];
       const marked = tab.groups.filter((group) => group.selected);
       return () => {
         if (!tab.select()) return;
-        this.chosenByPerson = chosenByPerson;
+        this.personsChoice = personsChoice;
         tab.selected_elements.splice(0, Infinity, ...elements);
         tab.selected_groups.splice(0, Infinity, ...groups);
         for (const group of marked) group.selected = true;
         bb.Timeline.time = time;
+        if (playing) bb.Timeline.start();
         bb.updateSelection();
       };
     }
@@ -2208,12 +2215,22 @@
       client.project = project2;
       client.usedProject ||= project2 !== null;
     }
+    setSeenChoice(id, choice) {
+      const client = this.known.get(id);
+      if (client) client.seenChoice = choice;
+    }
+    seenChoice(id) {
+      return this.known.get(id)?.seenChoice;
+    }
     /** Whether no other client has used a project. */
     isSole(id) {
       return ![...this.known].some(([other, client]) => other !== id && client.usedProject);
     }
+    /** One that has left claims no tab, so that a restarted client finds its project at once. */
     isAnothers(id, project2) {
-      return [...this.known].some(([other, client]) => other !== id && client.project === project2);
+      return [...this.known].some(
+        ([other, client]) => other !== id && client.goneSince === void 0 && client.project === project2
+      );
     }
   };
 

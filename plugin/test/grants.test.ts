@@ -49,7 +49,7 @@ test('the remembered path gives no access', () => {
   assert.throws(() => new Grants(memory).access('a'), { code: 'E_SCOPE_EXPIRED', details: { previous_path: '/mod' } });
 });
 
-test("a grant and a claim to a tab outlive a dropped socket, but not the client's grace", () => {
+test("a grant outlives a dropped socket, but not the client's grace", () => {
   const grants = granted();
   let now = 0;
   const clients = new Clients(
@@ -58,12 +58,13 @@ test("a grant and a claim to a tab outlive a dropped socket, but not the client'
   );
   clients.heardFrom('a');
   clients.setProject('a', 'tab');
+  assert.ok(clients.isAnothers('b', 'tab'));
   for (const attached of [[], ['a'], [], []]) {
     clients.setAttached(attached);
     now += CLIENT_GRACE_MS / 2 - 1;
   }
   clients.heardFrom('b');
-  assert.ok(!clients.isSole('b') && clients.isAnothers('b', 'tab') && clients.isSole('a'));
+  assert.ok(!clients.isSole('b') && !clients.isAnothers('b', 'tab') && clients.isSole('a'));
   assert.equal(grants.status('a').state, 'confirmed');
 
   now += 2;

@@ -141,6 +141,7 @@ interface Globals {
     selected_animator: BbAnimator | null;
     readonly vue: { animation_length: number };
     clear(): void;
+    start(): void;
     pause(): void;
     visualizeAudioFile(): void;
   };

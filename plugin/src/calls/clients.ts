@@ -7,6 +7,8 @@ interface Client {
   goneSince?: number;
   usedProject: boolean;
   project: string | null;
+  /** The person's choice of tab as it stood at the client's last call. */
+  seenChoice?: symbol | null;
 }
 
 export class Clients {
@@ -45,12 +47,24 @@ export class Clients {
     client.usedProject ||= project !== null;
   }
 
+  setSeenChoice(id: string, choice: symbol | null): void {
+    const client = this.known.get(id);
+    if (client) client.seenChoice = choice;
+  }
+
+  seenChoice(id: string): symbol | null | undefined {
+    return this.known.get(id)?.seenChoice;
+  }
+
   /** Whether no other client has used a project. */
   isSole(id: string): boolean {
     return ![...this.known].some(([other, client]) => other !== id && client.usedProject);
   }
 
+  /** One that has left claims no tab, so that a restarted client finds its project at once. */
   isAnothers(id: string, project: string): boolean {
-    return [...this.known].some(([other, client]) => other !== id && client.project === project);
+    return [...this.known].some(
+      ([other, client]) => other !== id && client.goneSince === undefined && client.project === project,
+    );
   }
 }

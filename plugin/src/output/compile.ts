@@ -18,6 +18,9 @@ function compileJava(overrides: Overrides): string {
   const cubes = project().elements.filter((element) => element instanceof bb.Cube);
   // With other elements among them, the codec gives groups the wrong cubes.
   overrides.set(project(), 'elements', cubes);
+  // It asks for the list of all cubes once per cube, and Blockbench builds that anew each time.
+  const listed = (Cube: object, key: string | symbol): unknown => (key === 'all' ? cubes : Reflect.get(Cube, key));
+  overrides.set(bb, 'Cube', new Proxy<typeof bb.Cube>(bb.Cube, { get: listed }));
   // It also notes each cube's axis of rotation on the cube.
   for (const cube of cubes) overrides.set(cube, 'rotation_axis', cube.rotation_axis);
   return bb.Codecs.java_block.compile({ prevent_dialog: true });

@@ -20,15 +20,24 @@ function needTab(uuid: string): BbProject {
   return tab;
 }
 
+interface Purpose {
+  choose: () => BbProject;
+  /** It must wait for the person to finish what they are doing. */
+  edits?: true;
+  /** A sole client's tab stays selected, even in place of one that the person chose. */
+  shows?: true;
+}
+
 export class Tabs {
   private readonly person = new Person();
   private readonly madeByCalls = new WeakSet<BbProject>();
-  private chosenByPerson = true;
+  /** Stands for the person's choosing of the selected tab. Null if a call selected it. */
+  private personsChoice: symbol | null = Symbol();
   private readonly listeners: Deletable[];
 
   constructor(private readonly clients: Clients) {
     // A call that switches tabs sets this again afterwards.
-    const chosen = () => void (this.chosenByPerson = true);
+    const chosen = () => void (this.personsChoice = Symbol());
     this.listeners = [bb.Blockbench.on('select_project', chosen), bb.Blockbench.on('unselect_project', chosen)];
   }
 
@@ -39,16 +48,16 @@ export class Tabs {
 
   /** Runs `work` with the client's tab selected. The tab may be left as soon as `work` returns or awaits. */
   read<T>(call: Call, work: (tab: BbProject) => T): Promise<T> {
-    return this.within(call, () => this.tabOf(call), false, work);
+    return this.within(call, { choose: () => this.tabOf(call) }, work);
   }
 
   /** As `read`, once the person has finished what they are doing. */
   edit<T>(call: Call, work: (tab: BbProject) => T): Promise<T> {
-    return this.within(call, () => this.tabOf(call), true, work);
+    return this.within(call, { choose: () => this.tabOf(call), edits: true }, work);
   }
 
   select(call: Call, uuid: string): Promise<Tab> {
-    return this.within(call, () => needTab(uuid), false, describeTab);
+    return this.within(call, { choose: () => needTab(uuid), shows: true }, describeTab);
   }
 
   /** Opens a tab for `fill`, and runs `describe` in it once its textures have loaded. A failure leaves no tab. */
@@ -57,7 +66,8 @@ export class Tabs {
     call.checkDeadline();
     const existing = new Set(bb.ModelProject.all);
     const goBack = this.wayBack();
-    const keepPersonsTab = this.keepsPersonsTab(call);
+    const { personsChoice } = this;
+    const keepPersonsTab = personsChoice !== null && !this.clients.isSole(call.client);
     try {
       open();
       if (existing.has(project())) throw refuse.tabLocked(project().name);
@@ -70,8 +80,9 @@ export class Tabs {
     const tab = project();
     tab.saved = true;
     this.madeByCalls.add(tab);
-    this.chosenByPerson = false;
+    this.personsChoice = null;
     this.clients.setProject(call.client, tab.uuid);
+    this.clients.setSeenChoice(call.client, personsChoice);
     await texturesLoaded(tab);
     // Even a person who switched tabs meanwhile gets theirs back.
     const answer = this.visit(needTab(tab.uuid), true, describe);
@@ -86,9 +97,9 @@ export class Tabs {
     const description = describeTab(tab);
     const disposable = this.madeByCalls.has(tab) && !this.person.hasUnsavedWork(tab);
     if (!tab.saved && !disposable) throw refuse.unsavedTab(tab.name);
-    const goBack = tab !== bb.Project && this.keepsPersonsTab(call) ? this.wayBack() : undefined;
+    const goBack = tab !== bb.Project && this.personsChoice ? this.wayBack() : undefined;
     if (!tab.select() || !(await tab.close(true))) throw refuse.tabLocked(tab.name);
-    this.chosenByPerson = false;
+    this.personsChoice = null;
     this.clients.setProject(call.client, null);
     goBack?.();
     return description;
@@ -98,7 +109,8 @@ export class Tabs {
     const own = findTab(uuid);
     const selected = bb.Project;
     const sole = this.clients.isSole(client);
-    if (own && (own === selected || !selected || !this.chosenByPerson || !sole)) return own;
+    const switched = this.personsChoice !== null && this.personsChoice !== this.clients.seenChoice(client);
+    if (own && (own === selected || !selected || !switched || !sole)) return own;
     if (!selected) throw refuse.noProject();
     if (uuid === null) {
       if (this.clients.isAnothers(client, selected.uuid)) throw refuse.noProject();
@@ -110,16 +122,7 @@ export class Tabs {
     return selected;
   }
 
-  private keepsPersonsTab({ client }: Call): boolean {
-    return this.chosenByPerson && !this.clients.isSole(client);
-  }
-
-  private async within<T>(
-    call: Call,
-    choose: () => BbProject,
-    edits: boolean,
-    work: (tab: BbProject) => T,
-  ): Promise<T> {
+  private async within<T>(call: Call, { choose, edits, shows }: Purpose, work: (tab: BbProject) => T): Promise<T> {
     for (;;) {
       const tab = choose();
       await texturesLoaded(tab);
@@ -131,7 +134,9 @@ export class Tabs {
         continue;
       }
       this.clients.setProject(call.client, tab.uuid);
-      return this.visit(tab, this.keepsPersonsTab(call), work);
+      this.clients.setSeenChoice(call.client, this.personsChoice);
+      const stay = this.personsChoice === null || (shows && this.clients.isSole(call.client));
+      return this.visit(tab, !stay, work);
     }
   }
 
@@ -139,7 +144,7 @@ export class Tabs {
     if (tab === bb.Project) return work(tab);
     const goBack = comeBack ? this.wayBack() : undefined;
     if (!tab.select()) throw refuse.tabLocked(tab.name);
-    this.chosenByPerson = false;
+    this.personsChoice = null;
     try {
       return work(tab);
     } finally {
@@ -151,17 +156,18 @@ export class Tabs {
   private wayBack(): () => void {
     const tab = bb.Project;
     if (!tab) return () => undefined;
-    const { chosenByPerson } = this;
-    const { time } = bb.Timeline;
+    const { personsChoice } = this;
+    const { time, playing } = bb.Timeline;
     const [elements, groups] = [[...tab.selected_elements], [...tab.selected_groups]];
     const marked = tab.groups.filter((group) => group.selected);
     return () => {
       if (!tab.select()) return;
-      this.chosenByPerson = chosenByPerson;
+      this.personsChoice = personsChoice;
       tab.selected_elements.splice(0, Infinity, ...elements);
       tab.selected_groups.splice(0, Infinity, ...groups);
       for (const group of marked) group.selected = true;
       bb.Timeline.time = time;
+      if (playing) bb.Timeline.start();
       bb.updateSelection();
     };
   }
