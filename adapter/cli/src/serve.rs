@@ -8,6 +8,7 @@ use std::{
 
 use bbmcp_link::Link;
 use bbmcp_protocol::{Error, ErrorCode};
+use bbmcp_scenarios::commands::stop_signal;
 use bbmcp_server::{Options, Server, serve_stdio};
 use bbmcp_setup::config::{Config, ConfigFlags, variable};
 use mock_blockbench::{Mock, Person};
@@ -91,19 +92,4 @@ fn log_to_stderr() {
     );
     let lines = tracing_subscriber::fmt::layer().with_target(false).with_writer(std::io::stderr);
     tracing_subscriber::registry().with(lines).with(ours).init();
-}
-
-#[cfg(unix)]
-async fn stop_signal() -> std::io::Result<()> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let mut terminate = signal(SignalKind::terminate())?;
-    tokio::select! {
-        interrupted = tokio::signal::ctrl_c() => interrupted,
-        _ = terminate.recv() => Ok(()),
-    }
-}
-
-#[cfg(not(unix))]
-async fn stop_signal() -> std::io::Result<()> {
-    tokio::signal::ctrl_c().await
 }

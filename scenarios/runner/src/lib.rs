@@ -79,9 +79,3 @@ fn discover(paths: &[PathBuf], wanted: impl Fn(&Path) -> bool) -> Result<Vec<Pat
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
-
-mod plugin {
-    pub const ID: &str = "minecraft_blockbench_mcp";
-    pub const FILE_NAME: &str = "minecraft_blockbench_mcp.js";
-    pub const BUNDLE: &str = include_str!("../../../plugin/dist/minecraft_blockbench_mcp.js");
-}

@@ -7,13 +7,13 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use bbmcp_protocol::{Snapshot, Uuid};
+use bbmcp_protocol::{Snapshot, Uuid, json};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{
     Files, Pending, Recording, Rig, Session, Verdict,
-    compare::{Comparer, Pictures},
+    compare::{Comparer, Pictures, shortened},
     locked,
     normalise::{Names, parse_projects, unwrap_base64},
     recording::{Event, Exchange, Observed},
@@ -36,10 +36,8 @@ pub async fn replay(rig: &Rig, recording: &Recording) -> Result<Verdict> {
     let mut steps = 0;
     for (at, event) in events.iter().enumerate() {
         steps += usize::from(!matches!(event, Event::Wire(_) | Event::Reply(_)));
-        let step = match (event, replayer.pending.last()) {
-            (Event::Reply(_), Some(call)) => format!("step {} ({})", call.step, call.tool),
-            _ => format!("step {steps}"),
-        };
+        let call = replayer.pending.last().filter(|_| matches!(event, Event::Reply(_)));
+        let step = call.map_or_else(|| format!("step {steps}"), |call| call.title.clone());
         if let Err(error) = replayer.event(&events[at..], steps).await {
             return Ok(Verdict::new(&events[..=at], Err(error.context(step)), start));
         }
@@ -59,7 +57,7 @@ struct Replayer {
 }
 
 struct Call {
-    step: usize,
+    title: String,
     tool: String,
     pending: Pending,
 }
@@ -73,7 +71,8 @@ impl Replayer {
                     self.cue(events);
                 }
                 let pending = self.session.start_call(call, self.realise(args)).await?;
-                self.pending.push(Call { step, tool: call.clone(), pending });
+                let title = format!("step {step} ({call}) {}", shortened(json::compact(args), 160));
+                self.pending.push(Call { title, tool: call.clone(), pending });
             }
             // What came of these is in the recorded answers.
             Event::Person { .. } | Event::Granted { .. } if self.session.far_end.tape().is_some() => {}

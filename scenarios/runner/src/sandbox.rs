@@ -158,6 +158,11 @@ pub(crate) fn resolve(base: &str, path: &str) -> String {
     segments.join("/")
 }
 
+/// Whether a path names no folder at all.
+pub(crate) fn is_bare_name(path: &str) -> bool {
+    !path.contains(['/', '\\', ':']) && path != ".."
+}
+
 pub(crate) fn is_within(path: &str, folder: &str) -> bool {
     path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }

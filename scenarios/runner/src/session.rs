@@ -12,7 +12,7 @@ use crate::{
     normalise::{Names, canonical_project, observation, texts, walk_mut},
     recording::{WIRE_LOG_VARIABLE, WireEntry},
     rig::{FarEnd, Rig},
-    sandbox::{is_within, resolve},
+    sandbox::{is_bare_name, is_within, resolve},
     scenario::{PROJECT_REFERENCE, References},
 };
 
@@ -140,7 +140,7 @@ impl Session {
         let mut paths = Vec::from_iter(opened.save_path.clone());
         walk_mut(&mut opened.project.clone(), &mut |part| {
             let named =
-                ["path", "relative_path"].map(|key| part[key].as_str().filter(|path| !path.is_empty()));
+                ["path", "relative_path"].map(|key| part[key].as_str().filter(|path| !is_bare_name(path)));
             paths.extend(named.into_iter().flatten().map(str::to_owned));
         });
         let outside = paths.iter().find(|path| !is_within(&resolve("", path), self.sandbox.root()));

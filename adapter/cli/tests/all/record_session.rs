@@ -48,6 +48,7 @@ async fn work(mut session: Session) -> String {
         "assets/demo/models/block/mat.json": model,
         "notes.txt": format!("{secret} belongs to {USER}, in {}", session.sandbox.scope()),
         "taken.json": "{}",
+        "shared": {"symlink": ".."},
     });
     session.sandbox.put(files.as_object().unwrap()).unwrap();
     act(session, open_project("behind")).await;
@@ -70,6 +71,7 @@ async fn work(mut session: Session) -> String {
     call(session, "save_project", json!({"path": "tree.bbmodel"})).await;
     call(session, "read_file", json!({"path": "notes.txt", "encoding": "base64"})).await;
     refused(session, "read_file", json!({"path": "../elsewhere.txt"}), "E_PATH_OUTSIDE_SCOPE").await;
+    refused(session, "read_file", json!({"path": "shared"}), "E_PATH_OUTSIDE_SCOPE").await;
     call(session, "list_files", json!({})).await;
     call(session, "open_model", json!({"path": "assets/demo/models/block/mat.json"})).await;
     act(session, json!({"switch_tab": "behind"})).await;

@@ -2,15 +2,20 @@
 
 mod batch;
 mod convert;
+mod interrupt;
 mod record;
 mod replay;
 mod run;
 
 use std::{path::PathBuf, process::ExitCode};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use bbmcp_setup::config::variable;
+pub use interrupt::{stop_signal, until_interrupted};
 
 use crate::{LiveOptions, Rig};
+
+const BLOCKBENCH_VARIABLE: &str = "BLOCKBENCH_MCP_BLOCKBENCH_PATH";
 
 #[derive(clap::Subcommand)]
 pub enum ScenarioCommand {
@@ -42,48 +47,41 @@ impl ScenarioCommand {
     }
 }
 
-pub fn until_interrupted(work: impl Future<Output = Result<ExitCode>>) -> Result<ExitCode> {
-    let runtime = tokio::runtime::Runtime::new()?;
-    let outcome = runtime.block_on(async {
-        // Dropping the work closes the adapters and Blockbench, and deletes their folders.
-        tokio::select! {
-            outcome = work => outcome,
-            _ = tokio::signal::ctrl_c() => Ok(ExitCode::from(130)),
-        }
-    });
-    // A prompt may still be reading stdin.
-    runtime.shutdown_timeout(std::time::Duration::from_secs(1));
-    outcome
-}
-
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Real Blockbench")]
 pub struct LiveFlags {
     /// Start this Blockbench on a scratch profile, instead of using the open one with your help
-    #[arg(long, value_name = "EXE", env = "BLOCKBENCH_MCP_BLOCKBENCH_PATH")]
+    #[arg(long, value_name = "EXE")]
     blockbench_path: Option<PathBuf>,
     /// The GeckoLib plugin to load into it
-    #[arg(long, value_name = "FILE", env = "BLOCKBENCH_MCP_GECKOLIB_PLUGIN", requires = "blockbench_path")]
+    #[arg(long, value_name = "FILE")]
     geckolib_plugin: Option<PathBuf>,
     /// Load this build of our plugin into it, instead of the embedded one
-    #[arg(long, value_name = "FILE", requires = "blockbench_path")]
+    #[arg(long, value_name = "FILE")]
     plugin_file: Option<PathBuf>,
 }
 
 impl LiveFlags {
     pub fn starts_blockbench(&self) -> bool {
-        self.blockbench_path.is_some()
+        self.blockbench_path.is_some() || variable(BLOCKBENCH_VARIABLE).is_some()
+    }
+
+    /// Naming a Blockbench on the command line asks for a live run. The variables only say where it is.
+    fn given(&self) -> bool {
+        self.blockbench_path.is_some() || self.plugin_file.is_some()
     }
 
     pub async fn rig(self) -> Result<Rig> {
-        let Self { blockbench_path, geckolib_plugin, plugin_file } = self;
         let executable = std::env::current_exe()?;
-        match blockbench_path {
-            Some(blockbench) => {
-                Rig::live(executable, LiveOptions { blockbench, geckolib_plugin, plugin_file }).await
-            }
-            None => Ok(Rig::attended(executable)),
-        }
+        let or_variable = |flag: Option<PathBuf>, name| flag.or_else(|| variable(name).map(PathBuf::from));
+        let Some(blockbench) = or_variable(self.blockbench_path, BLOCKBENCH_VARIABLE) else {
+            let loads = self.geckolib_plugin.is_some() || self.plugin_file.is_some();
+            ensure!(!loads, "Plugins are loaded only into a Blockbench started with --blockbench-path.");
+            return Ok(Rig::attended(executable));
+        };
+        let geckolib_plugin = or_variable(self.geckolib_plugin, "BLOCKBENCH_MCP_GECKOLIB_PLUGIN");
+        Rig::live(executable, LiveOptions { blockbench, geckolib_plugin, plugin_file: self.plugin_file })
+            .await
     }
 }
 

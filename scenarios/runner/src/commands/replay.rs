@@ -6,8 +6,8 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use crate::plugin;
 use anyhow::Result;
+use bbmcp_setup::plugin;
 
 use super::{LiveFlags, batch::Batch, quoted, record_command};
 use crate::{
@@ -25,9 +25,9 @@ pub struct Replay {
     /// Recordings, or folders of them
     #[arg(value_name = "RECORDING", default_value = LIBRARY)]
     recordings: Vec<PathBuf>,
-    /// What plays Blockbench's part
-    #[arg(long, value_enum, default_value = "mock")]
-    against: Against,
+    /// What plays Blockbench's part [default: mock; live with --blockbench-path]
+    #[arg(long, value_enum)]
+    against: Option<Against>,
     #[command(flatten)]
     batch: Batch,
     #[command(flatten)]
@@ -54,11 +54,12 @@ impl Replay {
     pub async fn run(self) -> Result<ExitCode> {
         let cases = self.batch.select(Recording::find(&self.recordings)?, |path| name(path), "recording")?;
         let executable = std::env::current_exe()?;
-        let (rig, title) = match self.against {
-            Against::Mock => (Rig::mock(&executable), "Replay on the mock"),
-            Against::Tape => (Rig::tape(&executable), "Replay on the tape"),
-            Against::Live => (self.live.rig().await?, "Replay on Blockbench"),
-        };
+        let (rig, title) =
+            match self.against.unwrap_or(if self.live.given() { Against::Live } else { Against::Mock }) {
+                Against::Mock => (Rig::mock(&executable), "Replay on the mock"),
+                Against::Tape => (Rig::tape(&executable), "Replay on the tape"),
+                Against::Live => (self.live.rig().await?, "Replay on Blockbench"),
+            };
         let (total, tally) = (cases.len(), Arc::new(Mutex::new(Tally::default())));
         let bundle = rig.plugin_sha256().unwrap_or_else(|| sha256(plugin::BUNDLE));
         let finished = self.batch.each(&rig, cases, |rig, case| {

@@ -20,9 +20,9 @@ pub struct Run {
     /// Scenario files, or folders of them
     #[arg(required = true, value_name = "SCENARIO")]
     scenarios: Vec<PathBuf>,
-    /// What plays Blockbench's part
-    #[arg(long, value_enum, default_value = "mock")]
-    against: Editor,
+    /// What plays Blockbench's part [default: mock; live with --blockbench-path]
+    #[arg(long, value_enum)]
+    against: Option<Editor>,
     #[command(flatten)]
     batch: Batch,
     #[command(flatten)]
@@ -39,10 +39,11 @@ impl Run {
     pub async fn run(self) -> Result<ExitCode> {
         let cases =
             self.batch.select(Scenario::find(&self.scenarios)?, |path| Library::name(path), "scenario")?;
-        let (rig, title) = match self.against {
-            Editor::Mock => (Rig::mock(std::env::current_exe()?), "Run on the mock"),
-            Editor::Live => (self.live.rig().await?, "Run on Blockbench"),
-        };
+        let (rig, title) =
+            match self.against.unwrap_or(if self.live.given() { Editor::Live } else { Editor::Mock }) {
+                Editor::Mock => (Rig::mock(std::env::current_exe()?), "Run on the mock"),
+                Editor::Live => (self.live.rig().await?, "Run on Blockbench"),
+            };
         let finished = self.batch.each(&rig, cases, |rig, case| {
             let folder = self.batch.out.join(&case.name);
             async move {

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::Probe;
-use crate::{Content, recording::Exchange};
+use crate::{Content, recording::Exchange, sandbox::is_within};
 
 /// By absolute path.
 pub type Changes = BTreeMap<String, Content>;
@@ -63,7 +63,12 @@ impl Disk {
     }
 
     /// What must be put in place before the call, and what the call changes.
-    pub fn note_call(&mut self, wire: &[Exchange], found: Vec<(String, Vec<u8>)>) -> (Changes, Changes) {
+    pub fn note_call(
+        &mut self,
+        wire: &[Exchange],
+        found: Vec<(String, Vec<u8>)>,
+        scope: Option<&str>,
+    ) -> (Changes, Changes) {
         let (mut before, mut written) = (Changes::new(), Changes::new());
         let mut found: Changes =
             found.into_iter().map(|(path, bytes)| (path, Content::File(bytes))).collect();
@@ -84,7 +89,7 @@ impl Disk {
                 };
                 written.extend(content.map(|content| (path.to_owned(), content)));
             }
-            exchange.error.iter().for_each(|error| self.note_error(error, &mut before));
+            exchange.error.iter().for_each(|error| self.note_error(error, scope, &mut before));
         }
         for (path, content) in found.into_iter().filter(|(path, _)| !written.contains_key(path)) {
             self.set(&path, content, &mut before);
@@ -107,7 +112,7 @@ impl Disk {
         }
     }
 
-    fn note_error(&mut self, error: &Value, before: &mut Changes) {
+    fn note_error(&mut self, error: &Value, scope: Option<&str>, before: &mut Changes) {
         let details = &error["details"];
         let blockers =
             details["blockers"].as_array().into_iter().flatten().map(|blocker| (&blocker["code"], blocker));
@@ -120,6 +125,10 @@ impl Disk {
             match (code.as_str(), about["size"].as_u64()) {
                 (Some("E_FILE_EXISTS"), _) => self.exists(path, Vec::new, before),
                 (Some("E_NOT_FOUND"), _) => self.set(path, Content::Absent, before),
+                // Only a link gets a path inside the scope refused.
+                (Some("E_PATH_OUTSIDE_SCOPE"), _) if scope.is_some_and(|scope| is_within(path, scope)) => {
+                    self.set(path, Content::Symlink("elsewhere".to_owned()), before);
+                }
                 // Too large for the call to read: only its size matters.
                 (_, Some(size))
                     if size <= 2 * u64::from(MAX_FILE_BYTES)

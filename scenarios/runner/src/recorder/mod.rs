@@ -32,6 +32,12 @@ use crate::{
     session::PROPOSE,
 };
 
+const FAULTS: [ErrorCode; 3] =
+    [ErrorCode::Timeout, ErrorCode::PluginNotConnected, ErrorCode::ProtocolMismatch];
+/// Reasons for a refusal that lie in what the editor happened to be doing.
+const EDITOR_STATES: [&str; 6] =
+    ["dialog_open", "edit_session", "timeline_playing", "screen_recording", "render_timeout", "context_lost"];
+
 /// A way to look at the editor as the client would, without its knowing.
 pub struct Probe<'a> {
     pub link: &'a Link,
@@ -143,12 +149,16 @@ impl Recorder {
     /// A replay has no faults, and answers each proposal before going on. Whatever a call that is left out did
     /// is found before the next one, as if a person had done it.
     fn can_replay(&self, call: &Call, reply: &Reply) -> bool {
-        let faults = [ErrorCode::Timeout, ErrorCode::PluginNotConnected, ErrorCode::ProtocolMismatch];
-        let mut errors = call.wire.iter().filter_map(|exchange| exchange.error.as_ref());
-        let faulted = errors.any(|error| faults.iter().any(|code| error["code"] == code.as_str()));
+        let is_passing = |error: &Value| {
+            FAULTS.iter().any(|code| error["code"] == code.as_str())
+                || EDITOR_STATES.iter().any(|reason| error["details"]["reason"] == *reason)
+        };
+        let faulted = call.wire.iter().filter_map(|exchange| exchange.error.as_ref()).any(is_passing);
         let saw_dialog = call.wire.iter().any(|exchange| exchange.ok["scope"]["state"] == "proposed")
             || !reply.is_ok() && locked(&self.calls).values().any(|other| other.tool == PROPOSE);
-        !faulted && !saw_dialog && (call.tool != PROPOSE || scope::answer(reply).is_some())
+        !faulted
+            && !saw_dialog
+            && (call.tool != PROPOSE || call.wire.is_empty() || scope::answer(reply).is_some())
     }
 }
 
@@ -222,7 +232,7 @@ impl Take {
             }
             scope::advance(&mut self.scope, &reply);
         }
-        let (before, changed) = self.disk.note_call(&call.wire, found);
+        let (before, changed) = self.disk.note_call(&call.wire, found, self.scope.normalized_path.as_deref());
         self.put(before)?;
         let names = &mut self.privacy.names;
         let mut events =

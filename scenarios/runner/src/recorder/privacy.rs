@@ -8,7 +8,7 @@ use crate::{
     Files,
     compare::picture_bytes,
     normalise::{Names, walk_mut},
-    sandbox::{SCOPE_NAME, is_within, relative, resolve, slashed},
+    sandbox::{SCOPE_NAME, is_bare_name, is_within, relative, resolve, slashed},
 };
 
 /// Account names that identify nobody, and that the tools' own texts use.
@@ -81,15 +81,17 @@ impl Privacy {
         walk_mut(&mut opened.project, &mut |part| {
             let Value::Object(members) = part else { return };
             members.shift_remove("relative_path");
-            let Some(Value::String(path)) = members.get_mut("path").filter(|path| *path != "") else {
+            let Some(path) = members.get("path").and_then(Value::as_str).filter(|path| !is_bare_name(path))
+            else {
                 return;
             };
-            *path = resolve("", path);
-            let path = path.clone();
-            match members.get("source").and_then(Value::as_str).and_then(picture_bytes) {
-                Some(png) if self.is_placed(&path) => linked.push((path, png)),
-                _ => drop(members.shift_remove("path")),
+            let path = resolve("", path);
+            if !self.is_placed(&path) {
+                return drop(members.shift_remove("path"));
             }
+            let png = members.get("source").and_then(Value::as_str).and_then(picture_bytes);
+            linked.extend(png.map(|png| (path.clone(), png)));
+            members["path"] = path.into();
         });
         linked
     }

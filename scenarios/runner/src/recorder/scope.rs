@@ -30,15 +30,14 @@ pub fn answer(reply: &Reply) -> Option<Vec<PersonAction>> {
         _ if reply.is_ok() => Some(vec![Allow]),
         Some("user_rejected") => Some(vec![Deny]),
         Some("proposal_superseded") => Some(vec![SeeProposal, Revoke]),
-        _ => (reply.error_code() == Some("E_INVALID_PARAMS")).then(Vec::new),
+        _ => None,
     }
 }
 
 /// The folder that the dialog showed.
 pub fn proposed_folder(reply: &Reply) -> Option<&str> {
     let failed = || reply.envelope["error"]["details"]["proposed_path"].as_str();
-    let shown = answer(reply).is_some_and(|actions| !actions.is_empty());
-    reply.envelope["result"]["normalized_path"].as_str().or_else(failed).filter(|_| shown)
+    reply.envelope["result"]["normalized_path"].as_str().or_else(failed)
 }
 
 /// Brings `scope` to where replaying the proposal leaves it.

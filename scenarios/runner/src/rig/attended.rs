@@ -41,7 +41,10 @@ pub async fn ask(action: &PersonAction) -> Result<()> {
 
 async fn prompt(request: &str) -> Result<()> {
     eprintln!("In Blockbench: {} Then press Enter here.", printable(request));
-    let read = tokio::task::spawn_blocking(|| io::stdin().read_line(&mut String::new())).await??;
+    // Not one of the runtime's threads, which it would wait for when interrupted.
+    let (sender, read) = tokio::sync::oneshot::channel();
+    std::thread::spawn(move || sender.send(io::stdin().read_line(&mut String::new())));
+    let read = read.await??;
     ensure!(
         read > 0,
         "Nobody is at the terminal. Pass --blockbench-path to start a Blockbench that needs no person."

@@ -2,10 +2,10 @@
 
 use std::{fs, path::PathBuf, sync::Arc, time::Duration};
 
-use crate::plugin;
 use anyhow::{Context, Result};
 use bbmcp_devtools::{Launch, Owned, Page, PluginFile, allow_folder};
 use bbmcp_protocol::PersonAction;
+use bbmcp_setup::plugin;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use tokio::{
