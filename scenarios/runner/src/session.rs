@@ -161,7 +161,8 @@ impl Session {
             });
             outcome?;
         }
-        self.act(&serde_json::from_value(action)?).await
+        // Through text, in which 1.0 is 1.
+        self.act(&serde_json::from_str(&bbmcp_protocol::json::compact(&action))?).await
     }
 
     /// Proposes `sandbox.scope()` and allows it.

@@ -6,10 +6,8 @@ use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use tokio::task::JoinSet;
 
-use crate::{
-    Rig, Verdict,
-    report::{printable, write_page},
-};
+use super::say;
+use crate::{Rig, Verdict, report::write_page};
 
 #[derive(clap::Args)]
 pub struct Batch {
@@ -82,7 +80,7 @@ impl Batch {
                 Some(failure) => format!("FAILED  {name}\n{failure}\n"),
             };
             line.insert_str(0, &format!("[{:>1$}/{total}] ", verdicts.len() + 1, total.to_string().len()));
-            bar.suspend(|| println!("{}", printable(&line)));
+            bar.suspend(|| say(&line));
             bar.inc(1);
             verdicts.push((name, verdict));
         }
@@ -101,10 +99,10 @@ impl Batch {
             summary += &format!(": {}", failed.join(", "));
         }
         let page = self.out.join("report.html");
-        notices.iter().for_each(|notice| println!("note: {}", printable(notice)));
-        println!("{title}: {}", printable(&summary));
+        notices.iter().for_each(|notice| say(&format!("note: {notice}")));
+        say(&format!("{title}: {summary}"));
         write_page(&page, title, &summary, notices, &finished.verdicts)?;
-        println!("Report: {}", page.display());
+        say(&format!("Report: {}", page.display()));
         Ok(if failed.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 }

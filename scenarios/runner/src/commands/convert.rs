@@ -4,7 +4,7 @@ use std::{fs, io::Write, path::PathBuf, process::ExitCode};
 
 use anyhow::{Context, Result, bail};
 
-use super::quoted;
+use super::{quoted, say};
 use crate::{PROGRAM, Recording};
 
 #[derive(clap::Args)]
@@ -35,7 +35,10 @@ impl Convert {
             anyhow::Ok(())
         };
         write().with_context(|| format!("Cannot create {}", self.file.display()))?;
-        println!("Wrote the scenario. Correct what it expects, then: {PROGRAM} run {}", quoted(&self.file));
+        say(&format!(
+            "Wrote the scenario. Correct what it expects, then: {PROGRAM} run {}",
+            quoted(&self.file)
+        ));
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -7,13 +7,13 @@ mod record;
 mod replay;
 mod run;
 
-use std::{path::PathBuf, process::ExitCode};
+use std::{io::Write, path::PathBuf, process::ExitCode};
 
 use anyhow::{Result, ensure};
 use bbmcp_setup::config::variable;
 pub use interrupt::{stop_signal, until_interrupted};
 
-use crate::{LiveOptions, Rig};
+use crate::{LiveOptions, Rig, report::printable};
 
 const BLOCKBENCH_VARIABLE: &str = "BLOCKBENCH_MCP_BLOCKBENCH_PATH";
 
@@ -83,6 +83,11 @@ impl LiveFlags {
         Rig::live(executable, LiveOptions { blockbench, geckolib_plugin, plugin_file: self.plugin_file })
             .await
     }
+}
+
+/// Prints a line. A reader that has gone, such as `head`, stops nothing.
+fn say(line: &str) {
+    let _ = writeln!(std::io::stdout(), "{}", printable(line));
 }
 
 fn record_command(scenario: &std::path::Path) -> String {

@@ -4,11 +4,10 @@ use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::{Result, ensure};
 
-use super::{LiveFlags, batch::Batch, quoted};
+use super::{LiveFlags, batch::Batch, quoted, say};
 use crate::{
     PROGRAM, Scenario, play,
     recording::{Library, Stored},
-    report::printable,
 };
 
 #[derive(clap::Args)]
@@ -73,10 +72,10 @@ impl Accept {
     pub fn run(self) -> Result<ExitCode> {
         let takes = Library::waiting(&self.recordings)?;
         if takes.is_empty() {
-            println!("No new take is waiting.");
+            say("No new take is waiting.");
         }
         for take in takes {
-            println!("Accepted {}", printable(&Library::accept(&take)?.to_string_lossy()));
+            say(&format!("Accepted {}", Library::accept(&take)?.display()));
         }
         Ok(ExitCode::SUCCESS)
     }

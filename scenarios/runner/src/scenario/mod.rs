@@ -115,7 +115,9 @@ impl Scenario {
     /// The scenario files at or below `paths`.
     pub fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         discover(paths, |file| {
-            file.extension().is_some_and(|extension| extension == "json" || extension == "jsonc")
+            file.extension().is_some_and(|extension| {
+                ["json", "jsonc"].iter().any(|wanted| extension.eq_ignore_ascii_case(wanted))
+            })
         })
     }
 
