@@ -3,11 +3,12 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::{Result, ensure};
+use bbmcp_protocol::ErrorCode;
 
 use super::{LiveFlags, batch::Batch, quoted, say};
 use crate::{
     PROGRAM, Scenario, play,
-    recording::{Library, Stored},
+    recording::{Event, Library, Stored},
 };
 
 #[derive(clap::Args)]
@@ -44,6 +45,8 @@ impl Record {
                     backend == "blockbench",
                     "Recordings come from real Blockbench, but the {backend} answered."
                 );
+                let timed_out = |event: &Event| matches!(event, Event::Wire(exchange) if exchange.failed_with(ErrorCode::Timeout));
+                ensure!(!played.recording.events.iter().any(timed_out), "Blockbench was too slow to answer a command. Record this again.");
                 let remark = match library.store(&case.name, &played.recording)? {
                     Stored::Created => ", recorded".to_owned(),
                     Stored::Unchanged => ", unchanged".to_owned(),

@@ -3,7 +3,7 @@
 use std::{fs::File, io::Write, path::Path, sync::Mutex};
 
 use anyhow::{Context, Result};
-use bbmcp_protocol::{Error, is_default, json};
+use bbmcp_protocol::{Error, ErrorCode, is_default, json};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json, value::RawValue};
 
@@ -42,6 +42,10 @@ impl Exchange {
 
     pub fn command(&self) -> &str {
         self.ask.as_object().and_then(|ask| ask.keys().next()).map_or("", String::as_str)
+    }
+
+    pub(crate) fn failed_with(&self, code: ErrorCode) -> bool {
+        self.error.as_ref().is_some_and(|error| error["code"] == code.as_str())
     }
 
     pub(crate) fn normalised(&self, names: &mut Names, revisions: &mut Revisions) -> Self {

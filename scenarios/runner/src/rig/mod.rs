@@ -53,7 +53,11 @@ impl Rig {
 
     /// Starts a Blockbench on a scratch profile, which closes with the last clone of the rig.
     pub async fn live(executable: impl Into<PathBuf>, options: LiveOptions) -> Result<Self> {
-        Ok(Self::new(executable, Kind::Live(Arc::new(Live::start(options).await?))))
+        // On a busy machine the page stalls for longer than the defaults allow.
+        Ok(Self::new(executable, Kind::Live(Arc::new(Live::start(options).await?)))
+            .env("BLOCKBENCH_MCP_REQUEST_TIMEOUT_MS", 100_000)
+            .env("BLOCKBENCH_MCP_HANDSHAKE_TIMEOUT_MS", 60_000)
+            .env("BLOCKBENCH_MCP_HEARTBEAT_MISS_LIMIT", 10))
     }
 
     /// Uses the person's open Blockbench and configuration, and asks them on the terminal to play their part.
