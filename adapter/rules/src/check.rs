@@ -79,7 +79,7 @@ checks! {
         JavaVersion = "java_version", "warning": "The Minecraft version ignores something that the model uses: light emission before 1.21.2, `overrides` and `builtin/entity` from 1.21.4.",
         JavaFace = "java_face", "error or warning": "An element has no face, or a face has an unknown name, no texture, or a malformed `uv` or `rotation`.",
         JavaUvRange = "java_uv_range", "error or warning": "A UV lies outside 0 to 16. It shows a neighbouring texture, and from 26.1 can fail the model.",
-        JavaTextureVariable = "java_texture_variable", "error or warning": "A texture variable is undefined or circular, after all parents have been read. A template that child models fill in is no fault.",
+        JavaTextureVariable = "java_texture_variable", "error or warning": "A texture variable is undefined or circular, after all parents have been read. A template that child models fill in is no fault, and a model that may be one gets a warning.",
         JavaResourceId = "java_resource_id", "error or warning": "A texture or parent id has characters that the game refuses, a file extension, or lies outside the block atlas.",
         JavaMissingTexture = "java_missing_texture", "error": "A texture of a namespace that is present does not exist, or lacks that namespace. An absent `minecraft:` texture is no fault.",
         JavaMissingParent = "java_missing_parent", "error": "The same for a parent; or parents form a circle.",
@@ -88,7 +88,7 @@ checks! {
     "The look of the open project" {
         ZFighting = "model_z_fighting", "warning": "Visible faces lie in one plane, overlap and differ in colour, so that they flicker.",
         DetachedPart = "model_detached_part", "warning": "Cubes touch nothing that connects them to the rest of the model.",
-        UvOverlap = "model_uv_overlap", "warning": "In a single-texture model, faces of different sizes share pixels, so that painting one marks the other. Faces that share exactly the same pixels are taken as meant.",
+        UvOverlap = "model_uv_overlap", "warning": "In a single-texture model, faces share some of their pixels, so that painting one marks the other. Sharing all of them is taken as meant, and so is a per-face UV wholly inside another.",
         UvRange = "model_uv_range", "warning": "A face's UV reaches outside the texture.",
         UnpaintedFace = "model_unpainted_face", "warning": "The model has no texture, or visible faces of a solid cube are wholly transparent.",
         OpenLoop = "model_open_loop", "warning": "A looping clip ends in another pose than it starts in, so that it jumps.",

@@ -6,7 +6,7 @@ use bbmcp_protocol::Snapshot;
 use crate::{
     Animations, Check, Game, Geometry, Report,
     animation::Origin,
-    geometry::{report_repeated_names, report_thin_sides},
+    geometry::report_repeated_names,
     is_resource_path,
     model::Pixels,
     report::{At, Effect, Span, quote},
@@ -39,10 +39,7 @@ impl GeckoLibProject<'_> {
             );
             report.warn(Check::PluginVersionUntested, At::default(), problem, "Try the export in the game.");
         }
-        for cube in self.snapshot.cubes.iter().filter(|cube| cube.box_uv && !cube.unexported) {
-            report_thin_sides(cube.size(), || quote(&cube.name), At::named(&cube.name), &mut report);
-        }
-        // The rest of what the file's checks find has been said above, by the project's own names.
+        // The rest of what the file's checks find is said above or by Blockbench, by the project's own names.
         let mut exported = Geometry::check(self.geometry, game).report;
         exported
             .diagnostics

@@ -6,10 +6,12 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
+use bbmcp_formats::{assets::file_for, parse_json};
 use bbmcp_rules::{
     Kind, Location, file_text,
-    java::{Assets, Links},
+    java::{Assets, Links, Usage},
 };
+use serde_json::Value;
 
 use super::{check::read, discover::File};
 
@@ -23,8 +25,8 @@ pub struct Roots {
     /// By path below `assets/`.
     files: HashMap<String, Entry>,
     namespaces: HashSet<String>,
-    /// The models that another names as its parent. Finding them reads every model, so it waits until asked.
-    parents: OnceLock<HashSet<String>>,
+    /// Finding them reads every model, so it waits until asked.
+    usages: OnceLock<HashMap<String, Usage>>,
 }
 
 impl Roots {
@@ -42,6 +44,24 @@ impl Roots {
                 .or_insert_with(|| Entry { path: file.path.clone(), links: OnceLock::new() });
         }
         roots
+    }
+
+    fn find_usages(&self) -> HashMap<String, Usage> {
+        let models = self
+            .files
+            .keys()
+            .filter(|resource| Location::new(resource).and_then(Location::kind) == Some(Kind::JavaModel));
+        let mut usages: HashMap<_, _> =
+            models.filter_map(|model| Some((self.links(model)?.parent_path()?, Usage::Parent))).collect();
+        let definitions = self.all().filter(|(place, _)| {
+            ["blockstates/", "items/"].iter().any(|folder| place.path.starts_with(folder))
+        });
+        for definition in definitions.filter_map(|(_, path)| parse_json(&read(path).ok()?).ok()) {
+            let drawn =
+                named_models(&definition).into_iter().filter_map(|id| file_for(id, "models", ".json"));
+            usages.extend(drawn.map(|model| (model, Usage::Drawn)));
+        }
+        usages
     }
 
     pub fn get(&self, resource: &str) -> Option<&Path> {
@@ -65,15 +85,18 @@ impl Assets for Roots {
         entry.links.get_or_init(|| Links::read(&file_text(&read(&entry.path).ok()?)).map(Arc::new)).clone()
     }
 
-    fn has_child(&self, path: &str) -> Option<bool> {
-        let models = self
-            .files
-            .keys()
-            .filter(|resource| Location::new(resource).and_then(Location::kind) == Some(Kind::JavaModel));
-        Some(
-            self.parents
-                .get_or_init(|| models.filter_map(|model| self.links(model)?.parent_path()).collect())
-                .contains(path),
-        )
+    fn usage(&self, path: &str) -> Option<Usage> {
+        self.usages.get_or_init(|| self.find_usages()).get(path).copied()
+    }
+}
+
+/// The values of every `model` key, at any depth.
+fn named_models(value: &Value) -> Vec<&str> {
+    match value {
+        Value::Array(items) => items.iter().flat_map(named_models).collect(),
+        Value::Object(members) => {
+            value["model"].as_str().into_iter().chain(members.values().flat_map(named_models)).collect()
+        }
+        _ => Vec::new(),
     }
 }

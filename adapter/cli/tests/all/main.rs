@@ -19,3 +19,4 @@ mod replay;
 mod suites;
 mod render;
 mod smoke;
+mod validate;

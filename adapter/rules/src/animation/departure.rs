@@ -56,7 +56,7 @@ const STRAIGHT_4: Cause = (
 );
 const STRAIGHT_5: Cause = (
     "GeckoLib 5 smooths only the way to a keyframe that has `vector` beside `lerp_mode`.",
-    "Export with the project's minecraft_version set, or use an easing.",
+    "Write `vector` in place of `post`, as a new export for Minecraft 1.21.11 does, or use an easing.",
 );
 const STEP: Cause = (
     "`step` has 5 steps in the preview and 2 in the game, which also rounds their number down.",

@@ -27,6 +27,7 @@ pub(super) struct Seen<'a> {
     assigned: HashSet<String>,
     folded: HashSet<&'a str>,
     easings: HashSet<String>,
+    met_this: bool,
     in_clip: HashSet<&'a str>,
     /// The clip's queries. One that is also read in the open has no place.
     clip_queries: IndexMap<String, Option<Use<'a>>>,
@@ -118,6 +119,10 @@ impl<'a> Loader<'a> {
             }
         }
         let cause = if let Some(word) = words.into_iter().find(|word| !self.molang.assigned.contains(*word)) {
+            // Bedrock's files have it in every keyframe.
+            if word == "this" && mem::replace(&mut self.molang.met_this, true) {
+                return;
+            }
             let behind_minus = if word == "math.pi" { " behind a minus" } else { "" };
             format!("the game takes {}{behind_minus} for an unknown variable, which is 0", quote(word))
         } else if let Some(Difference { given, preview, game }) = formula.difference(&Formula::preview(text))
@@ -133,15 +138,20 @@ impl<'a> Loader<'a> {
         } else {
             return;
         };
+        let otherwise = match text.contains("this") {
+            true => {
+                "Take out `this`, here and in the rest of the file: the game adds each value to the rest pose."
+            }
+            false => {
+                "Write numbers like 0.5, bracket every comparison, and give each name one spelling, with its prefix."
+            }
+        };
         let doubt = if self.profile == Profile::Gl4For1201 {
             " (This is unconfirmed for Minecraft 1.20.1.)"
         } else {
             ""
         };
-        let repair = self.repair(
-            text,
-            "Write numbers like 0.5, bracket every comparison, and spell each variable one way.",
-        );
+        let repair = self.repair(text, otherwise);
         self.report.warn(Check::MolangMeaning, at, format!("In {}, {cause}.{doubt}", quote(text)), repair);
     }
 

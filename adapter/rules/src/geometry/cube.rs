@@ -95,7 +95,7 @@ impl Loader {
 }
 
 /// Box UV cuts each side down to whole units. Below a tenth of a unit a side is an edge that nobody sees.
-pub(crate) fn report_thin_sides(size: Vec3, name: impl Fn() -> String, at: At, report: &mut Report) {
+fn report_thin_sides(size: Vec3, name: impl Fn() -> String, at: At, report: &mut Report) {
     if size.iter().any(|side| (0.1..1.0 - 1e-6).contains(side)) {
         let [x, y, z] = size.map(figure);
         let problem = format!(

@@ -7,7 +7,6 @@ mod bone;
 mod cube;
 mod family;
 
-pub(crate) use cube::report_thin_sides;
 pub(crate) use family::report_repeated_names;
 
 use crate::{

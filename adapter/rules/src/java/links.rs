@@ -13,8 +13,18 @@ pub trait Assets {
     fn exists(&self, path: &str) -> bool;
     /// None if the model is absent or unreadable.
     fn links(&self, path: &str) -> Option<Arc<Links>>;
-    /// Whether another model names this one as its parent; none if that is not known.
-    fn has_child(&self, path: &str) -> Option<bool>;
+    /// What other files do with this model, where that is known.
+    fn usage(&self, _path: &str) -> Option<Usage> {
+        None
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Usage {
+    /// Only other models name it, as their parent.
+    Parent,
+    /// A blockstate or an item definition names it.
+    Drawn,
 }
 
 /// For a model that lies in no resource root.
@@ -26,10 +36,6 @@ impl Assets for NoAssets {
     }
 
     fn links(&self, _: &str) -> Option<Arc<Links>> {
-        None
-    }
-
-    fn has_child(&self, _: &str) -> Option<bool> {
         None
     }
 }

@@ -6,7 +6,7 @@ mod links;
 mod needs;
 mod references;
 
-pub use links::{Assets, Links, NoAssets};
+pub use links::{Assets, Links, NoAssets, Usage};
 pub use needs::{COORDINATE_RANGE, Need, block_version, cube_need, light_need, rotation_need};
 
 use crate::{

@@ -9,7 +9,7 @@ use bbmcp_formats::java::{built_in_variables, ends_lineage};
 use indexmap::IndexMap;
 
 use super::{
-    Checker, Links, STRUCTURE, element_name,
+    Checker, Links, STRUCTURE, Usage, element_name,
     links::{self, Id},
 };
 use crate::{
@@ -72,11 +72,12 @@ impl Checker<'_> {
             root.get("loader").is_some() || lineage.ancestors.iter().any(|links| links.has_loader);
         // Another mod's parent may define any variable. The game's own define none that a face of ours would use.
         let is_complete = lineage.beyond.as_deref().is_none_or(|id| Id::new(id).namespace() == "minecraft");
-        if is_complete && !has_loader {
-            self.undefined_variables(root, &users, &variables);
-        }
         let shown: HashSet<_> =
             users.keys().filter_map(|variable| resolve(&variables, variable).ok()).collect();
+        if is_complete && !has_loader {
+            self.undefined_variables(root, &users, &variables, &shown);
+        }
+
         let shape_is_known =
             !users.is_empty() && !has_loader && !lineage.beyond.as_deref().is_some_and(ends_lineage);
         self.textures(root, |key, id| !shape_is_known || key == "particle" || shown.contains(id));
@@ -173,7 +174,13 @@ impl Checker<'_> {
         true
     }
 
-    fn undefined_variables(&mut self, root: &Node, users: &IndexMap<&str, Users>, variables: &Variables) {
+    fn undefined_variables(
+        &mut self,
+        root: &Node,
+        users: &IndexMap<&str, Users>,
+        variables: &Variables,
+        shown: &HashSet<&str>,
+    ) {
         let unresolved: Vec<_> = users
             .iter()
             .filter_map(|(variable, users)| Some((*variable, users, resolve(variables, variable).err()?)))
@@ -181,9 +188,15 @@ impl Checker<'_> {
         if unresolved.is_empty() {
             return;
         }
-        let has_child = self.path.and_then(|path| self.assets.has_child(path));
-        let defines_none =
-            !variables.iter().any(|(key, value)| *key != "particle" && !value.starts_with('#'));
+        let usage = self.path.and_then(|path| self.assets.usage(path));
+        let mut defined = variables
+            .iter()
+            .filter(|(key, value)| **key != "particle" && !value.starts_with('#'))
+            .map(|(_, value)| *value)
+            .peekable();
+        let defines_none = defined.peek().is_none();
+        // A template leaves variables open, but has no texture to spare.
+        let may_be_template = usage != Some(Usage::Drawn) && defined.all(|id| shown.contains(id));
         for (variable, Users { first, count }, undefined) in unresolved {
             let element = first.map(|(index, _)| {
                 element_name(&root.get("elements").map(Node::items).unwrap_or_default()[index], index)
@@ -203,7 +216,7 @@ impl Checker<'_> {
                 ),
             };
             let (fault, repair) = match undefined {
-                _ if has_child == Some(true) && undefined != Some("missing") => continue,
+                _ if usage == Some(Usage::Parent) && undefined != Some("missing") => continue,
                 None => (
                     format!("uses {}, whose aliases form a circle", quote(&format!("#{variable}"))),
                     "Give one of them a texture id.".into(),
@@ -216,7 +229,7 @@ impl Checker<'_> {
                     "Put the id into `textures`, and use its key.".into(),
                 ),
                 // A model that defines no texture at all is a template, whoever fills it in.
-                Some(_) if defines_none && first.is_some() => continue,
+                Some(_) if defines_none && may_be_template && first.is_some() => continue,
                 Some(name) => {
                     let repair = format!(
                         "Define it in `textures`, here or in every child model.{}",
@@ -225,8 +238,10 @@ impl Checker<'_> {
                     (format!("uses {}, which is not defined", quote(&format!("#{name}"))), repair)
                 }
             };
-            let effect = if defines_none && undefined.is_some_and(|name| name != "missing") && first.is_none()
-            {
+            let is_open = undefined.is_some_and(|name| {
+                name != "missing" && !name.contains([':', '/']) && name.parse::<u32>().is_err()
+            });
+            let effect = if may_be_template && (defines_none || is_open) && undefined.is_some() {
                 Effect::Doubtful
             } else {
                 Effect::Wrong

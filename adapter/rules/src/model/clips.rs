@@ -99,7 +99,7 @@ fn open_loop(clip: &Clip, length: f64, report: &mut Report) {
         Check::OpenLoop,
         at,
         problem,
-        "End on the first keyframe's value, or fit whole periods of the Molang into the length.",
+        "End on the first keyframe's value, or fit whole periods of the Molang into the length. A rotor that looks the same at both ends is fine.",
     );
 }
 

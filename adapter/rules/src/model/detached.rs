@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// A narrower gap is not seen, and is how people keep faces from flickering.
-const TOUCHING: f64 = 0.26;
+const TOUCHING: f64 = 0.45;
 /// The largest parts are reported, as measuring a gap takes a search.
 const MAX_PARTS: usize = 50;
 

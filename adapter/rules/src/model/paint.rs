@@ -3,7 +3,7 @@
 use bbmcp_scene::{Bounds, Quad, glam::DVec2};
 use indexmap::IndexMap;
 
-use super::{Model, Tree, measure, solid::Skin};
+use super::{MAX_NEIGHBOURS, Model, Tree, measure, solid::Skin};
 use crate::{
     Check, Report,
     report::{At, quote},
@@ -20,6 +20,14 @@ fn rectangle(quad: &Quad) -> [DVec2; 2] {
     [quad.uvs[0].min(quad.uvs[3]), quad.uvs[0].max(quad.uvs[3])]
 }
 
+fn has_pixels([min, max]: [DVec2; 2]) -> bool {
+    (max - min).min_element() > 2.0 * UV_SLACK
+}
+
+fn holds(outer: [DVec2; 2], inner: [DVec2; 2]) -> bool {
+    outer[0].cmple(inner[0] + UV_SLACK).all() && outer[1].cmpge(inner[1] - UV_SLACK).all()
+}
+
 fn rectangle_text([min, max]: [DVec2; 2]) -> String {
     format!("[{}]", [min.x, min.y, max.x, max.y].map(measure).join(", "))
 }
@@ -33,7 +41,9 @@ impl Model<'_> {
             let is_outside = |[min, max]: [DVec2; 2]| {
                 min.min_element() < -UV_SLACK || (max - size).max_element() > UV_SLACK
             };
-            if let Some((side, quad)) = solid.faces().find(|(_, quad)| is_outside(rectangle(quad))) {
+            if let Some((side, quad)) =
+                solid.faces().find(|(_, quad)| has_pixels(rectangle(quad)) && is_outside(rectangle(quad)))
+            {
                 let problem = format!(
                     "The UV {} of {} reaches outside the texture's {width} by {height}, so it shows pixels from the opposite edge.",
                     rectangle_text(rectangle(quad)),
@@ -55,7 +65,7 @@ impl Model<'_> {
         for solid in self.solids.iter().filter(|_| self.project.features.single_texture) {
             for (side, quad) in solid.faces() {
                 let [min, max] = rectangle(quad);
-                if (max - min).min_element() > 2.0 * UV_SLACK {
+                if has_pixels([min, max]) {
                     let key = [min, max].map(|corner| (corner * 16.0).round().as_i64vec2());
                     owners.entry(key).or_insert((solid, side, [min, max]));
                 }
@@ -67,7 +77,16 @@ impl Model<'_> {
         };
         let tree = Tree::new(owners.values().map(|owner| inner(owner.2)));
         let overlaps = owners.values().enumerate().filter_map(|(index, own)| {
-            let other = &owners[tree.near(inner(own.2)).find(|other| *other != index)?];
+            let mut others = tree
+                .near(inner(own.2))
+                .filter(|other| *other != index)
+                .take(MAX_NEIGHBOURS)
+                .map(|other| &owners[other]);
+            // A face that was placed by hand wholly inside another borrows its material.
+            let other = others.find(|other| {
+                (own.0.cube.box_uv && other.0.cube.box_uv)
+                    || !(holds(own.2, other.2) || holds(other.2, own.2))
+            })?;
             Some(((own.2[1].min(other.2[1]) - own.2[0].max(other.2[0])).element_product(), own, other))
         });
         let overlaps: Vec<_> = overlaps.collect();
@@ -101,16 +120,15 @@ impl Model<'_> {
                 "Run pack_uv and paint_texture, or assign_texture.",
             );
         }
-        for solid in &self.solids {
+        // An inflated cube is a second layer, which is often left empty.
+        for solid in self.solids.iter().filter(|solid| solid.cube.inflate <= 0.0) {
             let faces = solid.faces().filter_map(|(side, quad)| {
                 Some((side, quad, painted_share(quad, solid.skins[side as usize]?)?))
             });
             let faces: Vec<_> = faces.collect();
-            // Layers, planes and cut-out shapes leave faces transparent on purpose.
+            // Planes and cut-out shapes leave faces transparent on purpose.
             let is_blank = faces.iter().all(|(.., share)| *share == 0.0);
-            let is_solid = solid.thickness() >= 1.0
-                && solid.cube.inflate <= 0.0
-                && faces.iter().all(|(.., share)| share.fract() == 0.0);
+            let is_solid = solid.thickness() >= 1.0 && faces.iter().all(|(.., share)| share.fract() == 0.0);
             let is_seen = |quad: &Quad| {
                 LOOKOUTS.iter().any(|at| !self.is_covered(quad.point((*at).into()), quad.normal))
             };
@@ -145,6 +163,6 @@ fn painted_share(quad: &Quad, skin: Skin) -> Option<f64> {
     let places =
         (0..probes.y as u32).flat_map(|y| (0..probes.x as u32).map(move |x| DVec2::new(x.into(), y.into())));
     let painted =
-        places.filter(|place| skin.colour(min + (max - min) * (*place + 0.5) / probes)[3] > 0).count();
+        places.filter(|place| skin.is_ever_painted(min + (max - min) * (*place + 0.5) / probes)).count();
     (probes.min_element() > 0.0).then(|| painted as f64 / probes.element_product())
 }

@@ -16,9 +16,16 @@ use crate::report::{At, Span};
 pub(super) struct Skin<'a> {
     image: &'a RgbaImage,
     pub scale: DVec2,
+    frames: u32,
 }
 
 impl Skin<'_> {
+    /// In any of the first frames of an animated texture.
+    pub fn is_ever_painted(&self, uv: DVec2) -> bool {
+        let step = DVec2::Y * f64::from(self.image.height() / self.frames) / self.scale;
+        (0..self.frames.min(32)).any(|frame| self.colour(uv + step * f64::from(frame))[3] > 0)
+    }
+
     pub fn colour(&self, uv: DVec2) -> [u8; 4] {
         let pixel = (uv * self.scale).floor().as_i64vec2();
         let wrap = |value: i64, size: u32| value.rem_euclid(size.into()) as u32;
@@ -46,10 +53,11 @@ impl<'a> Solid<'a> {
         let resolution = project.settings.resolution;
         let skins = Side::ALL.map(|side| {
             let image = pixels.get(shown.or(cube.face(side).texture.as_ref())?)?;
-            let frame =
-                [image.width(), image.height() / texture_frames(image.dimensions().into(), resolution)];
+            let frames = texture_frames(image.dimensions().into(), resolution);
+            let frame = [image.width(), image.height() / frames];
             Some(Skin {
                 image,
+                frames,
                 scale: DVec2::from(frame.map(f64::from)) / DVec2::from(resolution.map(f64::from)),
             })
         });

@@ -36,10 +36,6 @@ impl Assets for Surroundings {
     fn links(&self, path: &str) -> Option<Arc<Links>> {
         self.exists(path).then(|| self.links.get(path).cloned())?
     }
-
-    fn has_child(&self, _: &str) -> Option<bool> {
-        None
-    }
 }
 
 impl Surroundings {

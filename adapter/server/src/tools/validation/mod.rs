@@ -32,8 +32,11 @@ pub fn project_game(call: &Call<'_>, project: &Snapshot) -> Game {
 
 /// The animation file that exporting these clips for `game` would give.
 fn exported(call: &Call<'_>, clips: &[Clip], game: Game) -> String {
-    let mut encoding = call.origin().encoding;
-    encoding.smooth_as_vector |= game.profile() == Profile::Gl5;
+    let origin = call.origin();
+    // Writing back keeps a file's own way of spelling smooth keyframes.
+    let is_new = origin.first(Role::Animations { smooth_as_vector: false }).is_none();
+    let mut encoding = origin.encoding;
+    encoding.smooth_as_vector |= is_new && game.profile() == Profile::Gl5;
     animation::write(clips, &encoding)
 }
 

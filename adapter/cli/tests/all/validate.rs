@@ -1,0 +1,205 @@
+//! The `validate` command.
+
+use std::{env, fs, path::Path, process::Command};
+
+use bbmcp_scene::{encode_png, image::RgbaImage};
+use rstest::rstest;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const MAIN: &str = "src/main/resources/assets/pond";
+const GENERATED: &str = "src/generated/resources/assets/pond";
+
+fn put(folder: &Path, path: &str, content: impl AsRef<[u8]>) {
+    let path = folder.join(path);
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, content).unwrap();
+}
+
+fn geometry() -> String {
+    let description = json!({"texture_width": 16, "texture_height": 16});
+    json!({"format_version": "1.12.0", "minecraft:geometry": [{"description": description, "bones": [{"name": "body", "pivot": [0, 0, 0]}]}]}).to_string()
+}
+
+fn animations(bone: &str, value: &str) -> String {
+    format!(
+        "{:#}",
+        json!({"format_version": "1.8.0", "animations": {"hop": {"bones": {bone: {"scale": value}}}}})
+    )
+}
+
+/// A mod without a fault.
+fn pond() -> TempDir {
+    let folder = TempDir::new().unwrap();
+    let put = |path: String, content: &[u8]| put(folder.path(), &path, content);
+    let png = encode_png(&RgbaImage::new(16, 16));
+    put(format!("{MAIN}/geo/entity/frog.geo.json"), geometry().as_bytes());
+    put(format!("{MAIN}/animations/entity/frog.animation.json"), animations("body", "2").as_bytes());
+    put(format!("{MAIN}/textures/entity/frog.png"), &png);
+    put(format!("{MAIN}/textures/block/mud.png"), &png);
+    put(format!("{MAIN}/lang/en_us.json"), b"{\"parent\": 1,}");
+    put(
+        format!("{GENERATED}/models/block/mud.json"),
+        br#"{"parent": "block/cube_all", "textures": {"all": "pond:block/mud"}}"#,
+    );
+    put("build/resources/main/assets/pond/models/stale.json".into(), b"{");
+    folder
+}
+
+fn run(folder: &Path, args: &str) -> (i32, String) {
+    let command = Command::new(env!("CARGO_BIN_EXE_minecraft-blockbench-mcp"))
+        .arg("validate")
+        .args(args.split_whitespace())
+        .current_dir(folder)
+        .output();
+    let output = command.unwrap();
+    (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap())
+}
+
+fn files(folder: &Path, args: &str) -> (i32, Vec<Value>) {
+    let (code, output) = run(folder, &format!("{args} --json"));
+    (code, serde_json::from_str::<Value>(&output).unwrap()["files"].as_array().unwrap().clone())
+}
+
+/// The exit code, and each finding as `file name: id`.
+fn findings(folder: &Path, args: &str) -> (i32, Vec<String>) {
+    let (code, files) = files(folder, args);
+    let findings = files.iter().flat_map(|file| {
+        let name = file["path"].as_str().unwrap().rsplit('/').next().unwrap();
+        file["diagnostics"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(move |finding| format!("{name}: {}", finding["check_id"].as_str().unwrap()))
+    });
+    (code, findings.collect())
+}
+
+#[test]
+fn a_sound_mod_passes_with_its_roots_seen_as_one() {
+    let pond = pond();
+    let (code, output) = run(pond.path(), ".");
+    assert!(code == 0 && output.ends_with("Checked 3 files: 0 errors, 0 warnings.\n"), "{output}");
+    assert_eq!(findings(pond.path(), "src/generated"), (0, vec![]));
+    fs::remove_file(pond.path().join(MAIN).join("textures/block/mud.png")).unwrap();
+    assert_eq!(findings(pond.path(), "src/generated"), (1, vec!["mud.json: java_missing_texture".into()]));
+}
+
+#[test]
+fn a_finding_underlines_its_source() {
+    let folder = TempDir::new().unwrap();
+    put(folder.path(), "hop.animation.json", animations("kröte", "math.tan(45)").replace('\n', "\r\n"));
+    let (code, output) = run(folder.path(), "hop.animation.json --minecraft-version 1.20.1");
+    assert_eq!(code, 1);
+    insta::assert_snapshot!(output);
+
+    let file = &files(folder.path(), "hop.animation.json").1[0];
+    let finding = &file["diagnostics"][0];
+    assert_eq!(
+        json!([
+            file["outcome"],
+            file["failed_animations"],
+            finding["line"],
+            finding["column"],
+            finding["target"]
+        ]),
+        json!(["animation_dropped", {"hop": "animation_dropped"}, 7, 20, "hop/kröte/scale"])
+    );
+}
+
+#[test]
+fn files_are_paired_by_name_or_as_told() {
+    let pond = pond();
+    put(pond.path(), &format!("{MAIN}/animations/entity/frog.animation.json"), animations("tongue", "2"));
+    put(pond.path(), &format!("{MAIN}/animations/shared.animation.json"), animations("tongue", "2"));
+    put(pond.path(), &format!("{MAIN}/textures/entity/frog.png"), encode_png(&RgbaImage::new(24, 24)));
+    let by_name = [
+        "frog.animation.json: geckolib_animation_missing_bone",
+        "frog.geo.json: geckolib_texture_size_mismatch",
+    ];
+    assert_eq!(findings(pond.path(), MAIN).1, by_name);
+
+    let model = format!("{MAIN}/geo/entity/frog.geo.json");
+    let told = format!(
+        "{MAIN} --pair {model}={MAIN}/animations/shared.animation.json --pair {model}={MAIN}/textures/block/mud.png"
+    );
+    assert_eq!(
+        findings(pond.path(), &told).1,
+        [by_name[0], "shared.animation.json: geckolib_animation_missing_bone"]
+    );
+}
+
+#[rstest]
+#[case("", 0)]
+#[case("--fail-on-warning", 1)]
+#[case("--fail-on-warning --ignore geckolib_animation_missing_bone", 0)]
+#[case("--fail-on-warning --ignore geckolib_animation_missing_bone=entity/frog", 0)]
+#[case("--fail-on-warning --ignore geckolib_animation_missing_bone=entity/toad", 1)]
+#[case("--minecraft-version 26.1", 1)]
+#[case("--ignore missing_bone", 2)]
+#[case("--profile gl3", 2)]
+#[case("--minecraft-version latest", 2)]
+#[case("absent.json", 2)]
+fn exit_codes(#[case] args: &str, #[case] code: i32) {
+    let pond = pond();
+    put(pond.path(), &format!("{MAIN}/animations/entity/frog.animation.json"), animations("tongue", "2"));
+    assert_eq!(run(pond.path(), &format!(". {args}")).0, code);
+}
+
+#[test]
+fn misplaced_and_clashing_files_are_caught() {
+    let folder = TempDir::new().unwrap();
+    for path in [
+        "animations/a.geo.json",
+        "geckolib/models/b.geo.json",
+        "geckolib/models/b.json",
+        "geckolib/models/c.json",
+        "models/d.json",
+    ] {
+        put(folder.path(), &format!("assets/pond/{path}"), geometry());
+    }
+    assert_eq!(
+        findings(folder.path(), ".").1,
+        ["a.geo.json", "b.geo.json", "b.json", "d.json"].map(|name| format!("{name}: file_location"))
+    );
+}
+
+#[test]
+fn a_template_may_leave_variables_open_unless_it_is_drawn() {
+    let pond = pond();
+    let template =
+        json!({"elements": [{"from": [0, 0, 0], "to": [16, 1, 16], "faces": {"up": {"texture": "#leaf"}}}]});
+    put(pond.path(), &format!("{MAIN}/models/block/pad.json"), template.to_string());
+    assert_eq!(findings(pond.path(), "."), (0, vec![]));
+    put(
+        pond.path(),
+        &format!("{GENERATED}/blockstates/pad.json"),
+        r#"{"variants": {"": [{"model": "pond:block/pad"}]}}"#,
+    );
+    assert_eq!(findings(pond.path(), "."), (1, vec!["pad.json: java_texture_variable".into()]));
+}
+
+#[test]
+fn a_files_text_cannot_steer_the_terminal() {
+    let folder = TempDir::new().unwrap();
+    put(folder.path(), "a.animation.json", animations("\u{9b}2J", "(").replace("hop", "\u{1b}[31m"));
+    let (code, output) = run(folder.path(), ".");
+    assert!(code == 1 && !output.contains(['\u{1b}', '\u{9b}']), "{output:?}");
+}
+
+/// The one exception is a Bedrock file in a layout that GeckoLib refuses.
+#[test]
+fn published_models_get_no_error() {
+    let Some(data) = env::var_os("BLOCKBENCH_MCP_TEST_DATA") else {
+        return eprintln!("skipped: BLOCKBENCH_MCP_TEST_DATA is not set");
+    };
+    let (_, files) = files(Path::new(&data), "corpus");
+    let has_error = |file: &&Value| {
+        file["diagnostics"].as_array().unwrap().iter().any(|finding| finding["severity"] == "error")
+    };
+    let is_old_bedrock =
+        |file: &&Value| file["diagnostics"].to_string().contains("Bedrock's layout from before 1.12");
+    let wrongly_refused: Vec<_> =
+        files.iter().filter(has_error).filter(|file| !is_old_bedrock(file)).collect();
+    assert!(files.len() > 100 && wrongly_refused.is_empty(), "{wrongly_refused:#?}");
+}
