@@ -104,7 +104,10 @@ impl Run<'_> {
                 self.value(&parts[if self.is_true(condition) { 1 } else { 2 }])
             }
             Expr::Call(function, arguments) => {
-                let arguments: Vec<_> = arguments.iter().map(|argument| self.value(argument)).collect();
+                let used =
+                    self.dialect.and_then(|dialect| function.most_arguments(dialect)).unwrap_or(usize::MAX);
+                let arguments: Vec<_> =
+                    arguments.iter().take(used).map(|argument| self.value(argument)).collect();
                 match self.dialect {
                     Some(dialect) => {
                         function.apply_in_game(dialect, &arguments).unwrap_or_else(|cause| self.throw(cause))

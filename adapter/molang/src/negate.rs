@@ -20,7 +20,7 @@ pub fn negate(text: &str) -> String {
     // Wrappings pair off from the inside, leaving out a text that has a partner of its own.
     let negated = match partner {
         Some(partner) if layers == 0 => partner,
-        _ if (layers % 2 == 0) == partner.is_none() => format!("{OPEN}{core}{CLOSE}"),
+        _ if layers.is_multiple_of(2) == partner.is_none() => format!("{OPEN}{core}{CLOSE}"),
         _ => core[OPEN.len()..core.len() - CLOSE.len()].to_owned(),
     };
     format!("{}{negated}{}", &text[..start], &text[start + core.len()..])

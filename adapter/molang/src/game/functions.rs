@@ -24,6 +24,11 @@ impl Function {
         Some((function, least))
     }
 
+    /// The game never computes any after these.
+    pub(crate) fn most_arguments(self, dialect: Dialect) -> Option<usize> {
+        self.seed_position().map(|at| at + 1).or_else(|| Some(Self::in_game(self.name(), dialect)?.1))
+    }
+
     /// For a random function, which argument is its optional seed.
     pub(crate) fn seed_position(self) -> Option<usize> {
         match self {

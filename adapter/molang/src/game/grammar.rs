@@ -48,8 +48,14 @@ impl Parser {
             return Ok(Expr::Negative(Box::new(self.operand(&tokens[1..])?)));
         }
         let this = self.deeper()?;
-        if let Some(parts) = self.choice(tokens) {
-            let [condition, yes, no] = parts.map(|part| this.sequence(part));
+        if let Some([condition, yes, skipped, no]) = self.choice(tokens) {
+            // Brackets are read before anything is skipped.
+            for token in skipped {
+                if let Token::Group(inside, _) = token {
+                    this.arguments(inside, false)?;
+                }
+            }
+            let [condition, yes, no] = [condition, yes, no].map(|part| this.sequence(part));
             return Ok(Expr::Choice(Box::new([condition?, yes?, no?])));
         }
         let Some(at) = tokens.iter().position(|token| *token == Token::Assign) else {
@@ -62,7 +68,7 @@ impl Parser {
     }
 
     /// GeckoLib takes what follows the last colon as the alternative, and so skips the middle of a chain.
-    fn choice<'t, 'a>(self, tokens: &'t [Token<'a>]) -> Option<[&'t [Token<'a>]; 3]> {
+    fn choice<'t, 'a>(self, tokens: &'t [Token<'a>]) -> Option<[&'t [Token<'a>]; 4]> {
         let question = tokens.iter().position(|token| *token == Token::Question)?;
         let (mut open, mut own_colon, mut last_colon) = (0, None, 0);
         for (at, token) in tokens.iter().enumerate() {
@@ -74,7 +80,12 @@ impl Parser {
         }
         let own_colon = own_colon.filter(|_| open == 0)?;
         let alternative = if self.dialect == Dialect::Mclib { own_colon } else { last_colon } + 1;
-        Some([&tokens[..question], &tokens[question + 1..own_colon], &tokens[alternative..]])
+        Some([
+            &tokens[..question],
+            &tokens[question + 1..own_colon],
+            &tokens[own_colon..alternative],
+            &tokens[alternative..],
+        ])
     }
 
     fn chain(self, tokens: &[Token], least: u8) -> Parsed {

@@ -23,6 +23,8 @@ fn outcome(text: &str, dialect: Dialect) -> String {
 #[case("6 / 0", ["6", "6", "6"])]
 #[case("0 ? 4 : 1 ? 5 : 6", ["6", "6", "5"])]
 #[case("1 ? -(2) * 3 : 4", ["fails", "fails", "-6"])]
+#[case("1 ? 4 : (2 +) ? 5 : 6", ["fails"; 3])]
+#[case("math.abs(3, math.random_integer(-4))", ["3"; 3])]
 #[case("v.a = 4;return v.a + 1;", ["5", "5", "fails"])]
 #[case("7; return 2 + 1;", ["1", "1", "3"])]
 #[case("-math.sign(2)", ["throws", "fails", "fails"])]

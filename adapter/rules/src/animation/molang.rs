@@ -123,8 +123,10 @@ impl<'a> Loader<'a> {
             if word == "this" && mem::replace(&mut self.molang.met_this, true) {
                 return;
             }
-            let behind_minus = if word == "math.pi" { " behind a minus" } else { "" };
-            format!("the game takes {}{behind_minus} for an unknown variable, which is 0", quote(word))
+            match word {
+"math.pi" => "the game takes `-math.pi` for an unknown variable, which is 0, and then every `math.pi` that it loads later too".into(),
+_ => format!("the game takes {} for an unknown variable, which is 0", quote(word)),
+}
         } else if let Some(Difference { given, preview, game }) = formula.difference(&Formula::preview(text))
         {
             let given: Vec<_> = given

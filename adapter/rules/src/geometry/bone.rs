@@ -158,7 +158,9 @@ fn poly_mesh_loads(mesh: &Node, gl5: bool) -> bool {
     let flat = |node: &Node| list(node, &|item| item.loose_number().is_some());
     let each = |key, fits: &dyn Fn(&Node) -> bool| mesh.get(key).is_none_or(fits);
     let triples = |node: &Node| list(node, &|item| item.vector::<3>().is_some());
-    if gl5 {
+    if !each("normalized_uvs", &|flag| flag.scalar().is_some()) {
+        false
+    } else if gl5 {
         let pairs = |node: &Node| list(node, &|item| item.vector::<2>().is_some());
         mesh.get("polys").is_some_and(triples)
             && each("positions", &triples)
