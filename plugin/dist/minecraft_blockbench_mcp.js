@@ -2507,7 +2507,8 @@
   // src/connection/connection.ts
   var RETRY_MS = 500;
   var RETRY_AFTER_REJECTION_MS = 5e3;
-  var PROBE_LIMIT_MS = 1e3;
+  var PROBE_LIMIT_MS = 1e4;
+  var QUICK_REDIALS = 3;
   var HANDSHAKE_LIMIT_MS = 1e4;
   var REJECTIONS = {
     E_SECRET_MISSING: "the plugin has no secret",
@@ -2537,6 +2538,7 @@
     socket;
     /** Counts attempts, so that one which was overtaken does nothing more. */
     attempt = 0;
+    failedDials = 0;
     /** Connects anew, in a later task, as discovery may put up Blockbench's permission box. */
     restart() {
       this.abandon();
@@ -2565,6 +2567,7 @@
       const { port, endpoint } = this.discovery.find();
       const present = await answers(port);
       if (attempt !== this.attempt) return;
+      if (!present) this.failedDials = 0;
       if (endpoint && present) this.dial(endpoint, attempt);
       else if (endpoint) this.retry("waiting_retry", RETRY_MS);
       else if (present) this.rejected("E_SECRET_MISSING");
@@ -2577,6 +2580,7 @@
         opened: () => this.state = "authenticating",
         welcomed: () => {
           this.alarm.clear();
+          this.failedDials = 0;
           this.state = "connected";
           this.rejection = void 0;
           bb.Blockbench.showQuickMessage("MCP adapter connected", 1500);
@@ -2585,7 +2589,7 @@
           if (attempt !== this.attempt) return;
           this.editor.setClients([]);
           if (rejection) this.rejected(rejection);
-          else this.retry("waiting_retry", this.state === "connecting" ? RETRY_AFTER_REJECTION_MS : RETRY_MS);
+          else this.retry("waiting_retry", ++this.failedDials > QUICK_REDIALS ? RETRY_AFTER_REJECTION_MS : RETRY_MS);
         }
       });
     }

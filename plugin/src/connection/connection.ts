@@ -11,7 +11,10 @@ type State = 'idle' | 'connecting' | 'authenticating' | 'connected' | 'auth_fail
 
 const RETRY_MS = 500;
 const RETRY_AFTER_REJECTION_MS = 5000;
-const PROBE_LIMIT_MS = 1000;
+/** A closed port refuses at once, so this only bounds a busy machine or a silent program. */
+const PROBE_LIMIT_MS = 10_000;
+/** An adapter may exit between probe and dial. More failures in a row mean that another program holds the port. */
+const QUICK_REDIALS = 3;
 /** Longer than the delay that Chromium may put before a WebSocket. */
 const HANDSHAKE_LIMIT_MS = 10_000;
 
@@ -41,6 +44,7 @@ export class Connection {
   private socket?: Socket;
   /** Counts attempts, so that one which was overtaken does nothing more. */
   private attempt = 0;
+  private failedDials = 0;
 
   constructor(
     private readonly discovery: Discovery,
@@ -80,6 +84,7 @@ export class Connection {
     const { port, endpoint } = this.discovery.find();
     const present = await answers(port);
     if (attempt !== this.attempt) return;
+    if (!present) this.failedDials = 0;
     if (endpoint && present) this.dial(endpoint, attempt);
     else if (endpoint) this.retry('waiting_retry', RETRY_MS);
     else if (present) this.rejected('E_SECRET_MISSING');
@@ -93,6 +98,7 @@ export class Connection {
       opened: () => (this.state = 'authenticating'),
       welcomed: () => {
         this.alarm.clear();
+        this.failedDials = 0;
         this.state = 'connected';
         this.rejection = undefined;
         bb.Blockbench.showQuickMessage('MCP adapter connected', 1500);
@@ -101,8 +107,7 @@ export class Connection {
         if (attempt !== this.attempt) return;
         this.editor.setClients([]);
         if (rejection) this.rejected(rejection);
-        // What answers but takes no WebSocket is another program; dialling it often would earn Chromium's delay.
-        else this.retry('waiting_retry', this.state === 'connecting' ? RETRY_AFTER_REJECTION_MS : RETRY_MS);
+        else this.retry('waiting_retry', ++this.failedDials > QUICK_REDIALS ? RETRY_AFTER_REJECTION_MS : RETRY_MS);
       },
     });
   }
