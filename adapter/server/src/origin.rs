@@ -1,6 +1,6 @@
 //! What the adapter remembers of the files that a project was opened from.
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
 use bbmcp_formats::{
     animation::Encoding,
@@ -58,6 +58,8 @@ pub struct Origin {
     pub lineage: Arc<Lineage>,
     pub declared: Declared,
     pub encoding: Encoding,
+    /// The files that this adapter has exported the project to.
+    pub exported: HashSet<String>,
 }
 
 impl Origin {
@@ -75,6 +77,17 @@ impl Call<'_> {
     pub fn origin(&self) -> Origin {
         let session = self.server.session();
         session.project.as_ref().and_then(|project| session.origins.get(project)).cloned().unwrap_or_default()
+    }
+
+    /// After a texture was written by itself, so that a later export does not take that for a stranger's change.
+    pub fn texture_written(&self, path: &str, png: &[u8]) {
+        let mut origin = self.origin();
+        if let Some(source) =
+            origin.sources.iter_mut().find(|source| source.role == Role::Texture && source.path == path)
+        {
+            source.sha256 = sha256(png);
+            self.set_origin(origin);
+        }
     }
 
     pub fn set_origin(&self, origin: Origin) {

@@ -3,6 +3,9 @@
 mod fidelity;
 mod frame_fidelity;
 mod generated;
+mod record_session;
+mod render;
+mod replay;
 mod rigs;
 mod invariants;
 mod record_session;
@@ -10,6 +13,10 @@ mod replay;
 #[cfg(target_os = "linux")]
 mod setup;
 mod several_clients;
+#[cfg(target_os = "linux")]
+mod setup;
+mod several_clients;
+mod smoke;
 mod stdio;
 mod suites;
 #[cfg(target_os = "linux")]

@@ -7,8 +7,8 @@ use bbmcp_protocol::{BoneTrack, Channel, Clip, Interpolation, Keyframe};
 use super::{leaving, times, values};
 use crate::layout;
 
-/// A longer curve is sampled more coarsely.
-const MOST_SAMPLES: f64 = 240.0;
+/// Beyond this many in a channel, its curves are sampled more coarsely.
+const MOST_SAMPLES: usize = 2400;
 
 /// Clip, bone in lower case, channel, and the bits of the two times.
 type Segment = (String, String, Channel, [u64; 2]);
@@ -65,7 +65,7 @@ impl Encoding {
         let mut sampled = keyframes[..1].to_vec();
         for pair in keyframes.windows(2) {
             if is_curve(pair) && !self.unsampled.contains(&segment(clip, track, channel, pair)) {
-                sampled.extend(samples(pair, clip.snapping));
+                sampled.extend(samples(pair, clip.snapping, keyframes.len()));
             }
             sampled.push(pair[1].clone());
         }
@@ -85,14 +85,14 @@ fn is_curve(pair: &[Keyframe]) -> bool {
     )
 }
 
-/// Linear keyframes along the curve between two.
-pub(super) fn samples(pair: &[Keyframe], snapping: u32) -> Vec<Keyframe> {
+/// Linear keyframes along the curve between two of the `in_channel` that a channel has.
+pub(super) fn samples(pair: &[Keyframe], snapping: u32, in_channel: usize) -> Vec<Keyframe> {
     // Molang has no one value to sample.
     if !leaving(&pair[0]).iter().chain(&pair[1].value).all(|text| values::as_number(text).is_some()) {
         return Vec::new();
     }
     let (start, span) = (pair[0].time, pair[1].time - pair[0].time);
-    let steps = (span * f64::from(snapping)).round().min(MOST_SAMPLES);
+    let steps = (span * f64::from(snapping)).round().min((MOST_SAMPLES / in_channel) as f64);
     let track = BoneTrack { position: pair.to_vec(), ..BoneTrack::default() };
     let sample = |step: u32| {
         let time = values::round_time(start + span * f64::from(step) / steps);

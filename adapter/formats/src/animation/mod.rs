@@ -19,7 +19,7 @@ pub use spec::{EffectSpec, KeyframeSpec};
 pub use upsert::{ClipSpec, Looping, Merge, Skeleton, Upsert};
 pub use values::is_flipped;
 pub(crate) use values::round_time;
-pub use write::write;
+pub use write::{joined, write};
 
 const EFFECT_MAPS: [(EffectKind, &str); 3] = [
     (EffectKind::Sound, "sound_effects"),

@@ -12,6 +12,8 @@ use crate::layout;
 const CLOCKS: [&str; 2] = ["query.anim_time", "q.anim_time"];
 /// Blockbench's longest clip.
 const LATEST: f64 = 10_000.0;
+/// Blending Molang joins two texts, so repeating it would make them grow without bound.
+const LONGEST_BLENDED: usize = 2000;
 
 /// A phase in seconds, from 0 up to the clip's length.
 pub(super) fn delay(clip: &Clip, phase: f64) -> Result<f64, String> {
@@ -125,6 +127,10 @@ fn keyframe_at(clip: &Clip, keyframes: &mut Vec<Keyframe>, time: f64) -> Result<
                 return keyframe_at(clip, keyframes, time);
             }
             _ => {
+                let mut texts = leaving(before).iter().chain(&after.value);
+                if texts.any(|text| text.contains(';') || text.len() > LONGEST_BLENDED) {
+                    require_numbers(before, after)?;
+                }
                 let progress = (time - before.time) / (after.time - before.time);
                 plain(&[0, 1, 2].map(|axis| blend(&leaving(before)[axis], &after.value[axis], progress)))
             }
@@ -139,7 +145,7 @@ fn keyframe_at(clip: &Clip, keyframes: &mut Vec<Keyframe>, time: f64) -> Result<
 /// Half of an easing is no easing, so the curve that ends at `index` becomes straight pieces.
 fn straighten(clip: &Clip, keyframes: &mut Vec<Keyframe>, index: usize) -> Result<(), String> {
     require_numbers(&keyframes[index - 1], &keyframes[index])?;
-    let pieces = samples(&keyframes[index - 1..=index], clip.snapping.max(24));
+    let pieces = samples(&keyframes[index - 1..=index], clip.snapping.max(24), keyframes.len());
     (keyframes[index].easing, keyframes[index].easing_args) = (None, Vec::new());
     for keyframe in &mut keyframes[index - 1..=index] {
         if keyframe.handles.take().is_some() {

@@ -4,7 +4,10 @@
 use bbmcp_protocol::{BoneTrack, Channel, Clip, EffectKind, EffectPoint, Interpolation, Keyframe, LoopMode};
 
 use super::{EFFECT_MAPS, Encoding, leaving, merge_simultaneous, scripts, values};
-use crate::layout::{Json, Members, members};
+use crate::{
+    layout::{Json, Members, members},
+    parse_json,
+};
 
 pub fn write(clips: &[Clip], encoding: &Encoding) -> String {
     let clips = members(clips.iter().map(|clip| (&clip.head.name, clip_members(clip, encoding).into())));
@@ -14,6 +17,15 @@ pub fn write(clips: &[Clip], encoding: &Encoding) -> String {
         ("geckolib_format_version", 2.into()),
     ];
     Json::Object(members(root)).text()
+}
+
+/// One export with the clips of two. Of two clips with one name, the `later` stays.
+pub fn joined(earlier: &str, later: &str) -> String {
+    let [mut earlier, later] = [earlier, later].map(|text| parse_json(text.as_bytes()).unwrap_or_default());
+    for (name, clip) in later["animations"].as_object().into_iter().flatten() {
+        earlier["animations"][name] = clip.clone();
+    }
+    Json::from(&earlier).text()
 }
 
 /// Members for the values that are present.

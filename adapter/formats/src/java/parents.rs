@@ -57,7 +57,7 @@ impl Lineage {
         }
         self.ancestors.iter().for_each(|ancestor| inherit(root, ancestor));
         match &self.unresolved {
-            Some(parent) => root["parent"] = parent.as_str().into(),
+            Some(parent) => drop(root.insert("parent".into(), parent.as_str().into())),
             None if has_elements(root) => drop(root.shift_remove("parent")),
             None => {}
         }

@@ -19,9 +19,14 @@ use self::{
     meaning::{agree, meaning},
     merge::{Merge, Versions},
     style::Style,
-    tree::Node,
+    tree::{Kind, Node},
 };
-use crate::{java::Lineage, parse::BYTE_ORDER_MARK, parse_json};
+use crate::{
+    Imported, animation, geometry,
+    java::{self, Lineage},
+    parse::BYTE_ORDER_MARK,
+    parse_json,
+};
 
 /// How deep a cube or keyframe lies in a file, at most.
 const DEEPEST_PART: usize = 6;
@@ -45,10 +50,35 @@ pub fn write_back(kind: FileKind, original: &str, before: &str, now: &str) -> Op
     };
     let wanted = meaning(if let FileKind::Java(_) = kind { FileKind::Java(&whole) } else { kind }, now);
     // An export that says nothing, as of a model without cubes, gives nothing to check against.
-    let fits = |text: &str| {
-        wanted.as_ref().is_none_or(|wanted| meaning(kind, text).is_some_and(|is| agree(&is, wanted)))
+    let Some(wanted) = wanted else { return patch(original, before, now) };
+    first_fitting(original, before, now, |text| {
+        meaning(kind, text).is_some_and(|mut is| {
+            // The file may hold clips that were never imported.
+            if let Some(Value::Object(clips)) = is.get_mut("animations") {
+                clips.retain(|name, _| wanted["animations"].get(name).is_some());
+            }
+            agree(&is, &wanted)
+        })
+    })
+}
+
+/// What `old` has that no export would, and so is lost when `new` replaces it whole.
+pub fn lost_by_replacing(kind: FileKind, old: &[u8], new: &[u8]) -> Vec<String> {
+    let (Ok(old), Ok(new)) = (parse_json(old), parse_json(new)) else { return Vec::new() };
+    let (notes, absent): (_, Vec<_>) = match kind {
+        FileKind::Java(_) => {
+            let Imported { project, notes } = java::read(&old, &mut String::new).unwrap_or_default();
+            (notes, project.settings.extra_keys.into_keys().filter(|key| new.get(key).is_none()).collect())
+        }
+        FileKind::Geometry => (geometry::read(&old, &mut String::new).unwrap_or_default().notes, Vec::new()),
+        FileKind::Animations => {
+            let clips = old["animations"].as_object().into_iter().flat_map(|clips| clips.keys());
+            let absent = clips.filter(|name| new["animations"].get(name).is_none());
+            let notes = animation::read(&old, &mut String::new).unwrap_or_default().notes;
+            (notes, absent.map(|name| format!("animations.{name}")).collect())
+        }
     };
-    first_fitting(original, before, now, fits)
+    absent.into_iter().chain(notes.dropped).collect()
 }
 
 /// As [`write_back`], for any JSON and with no check of the meaning.
@@ -70,6 +100,9 @@ pub(crate) fn amend(text: String, change: impl FnOnce(&mut Value)) -> String {
 fn first_fitting(original: &str, before: &str, now: &str, fits: impl Fn(&str) -> bool) -> Option<String> {
     let file = original.strip_prefix(BYTE_ORDER_MARK).unwrap_or(original);
     let (root, before, now) = (Node::parse(file)?, Node::parse(before)?, Node::parse(now)?);
+    if root.kind == Kind::Scalar {
+        return None;
+    }
     let (head, tail) = (&original[..original.len() - file.len() + root.start], &file[root.end()..]);
     let style = Style::of(file, &root);
     let versions = Versions { original: &root, before: Some(&before), now: &now };

@@ -80,7 +80,9 @@ async fn exercise(rig: &Rig, corpus: &Path, kind: &str) -> Exports {
                     found[0].ends_with(path("animation")) && found[1].ends_with(path("texture")),
                     "{opened}"
                 );
-                vec![Part::geometry(path("geometry")), Part::animations(path("animation"))]
+                let has_clips = judge::parse(&bench.text(path("animation")))["animations"] != json!({});
+                let animations = has_clips.then(|| Part::animations(path("animation")));
+                [Part::geometry(path("geometry"))].into_iter().chain(animations).collect()
             }
             _ => {
                 export_project(&mut bench, path("project"), &mut exports).await;

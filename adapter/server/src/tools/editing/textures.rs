@@ -155,10 +155,15 @@ impl Tool for ManageTexture {
                 return editing.commit(call, "Remove texture", summary, json!({ "deleted": true })).await;
             }
             Action::Write => {
-                let png = Binary::encode(encode_png(draft.pixels(&texture)?));
+                let png = encode_png(draft.pixels(&texture)?);
                 let written = call
-                    .write_file(&self.path.unwrap_or_default(), png, self.overwrite == Some(true))
+                    .write_file(
+                        &self.path.unwrap_or_default(),
+                        Binary::encode(&png),
+                        self.overwrite == Some(true),
+                    )
                     .await?;
+                call.texture_written(&written.path, &png);
                 return Ok(Reply::new(format!("Wrote {:?}.", draft.texture(&texture).name), written));
             }
         };

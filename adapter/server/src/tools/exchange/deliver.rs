@@ -5,7 +5,7 @@ use std::time::Duration;
 use bbmcp_formats::{
     animation::{self, Encoding},
     assets, registration,
-    write_back::{FileKind, patch, write_back},
+    write_back::{FileKind, lost_by_replacing, patch, write_back},
 };
 use bbmcp_protocol::{Binary, Clip, EntryKind, Error, ErrorCode, FileWrite, Settings, WriteFiles};
 use bbmcp_rules::{Game, Kind, Location, file_text, load_errors};
@@ -29,19 +29,9 @@ const DIFF_TIME: Duration = Duration::from_secs(2);
 pub enum Content {
     JavaModel(String),
     Geometry(String),
-    Animations {
-        clips: Vec<Clip>,
-        for_geckolib_5: bool,
-    },
-    Display {
-        settings: Box<Settings>,
-        builtin_parent: bool,
-    },
-    /// A PNG, and the file that the texture is linked to.
-    Texture {
-        png: Vec<u8>,
-        linked: Option<String>,
-    },
+    Animations { clips: Vec<Clip>, for_geckolib_5: bool },
+    Display { settings: Box<Settings>, builtin_parent: bool },
+    Texture(Vec<u8>),
     Other(Vec<u8>),
 }
 
@@ -52,7 +42,7 @@ impl Content {
             Self::Geometry(_) => Role::Geometry,
             Self::Animations { .. } => Role::Animations { smooth_as_vector: false },
             Self::Display { .. } => Role::Display,
-            Self::Texture { .. } => Role::Texture,
+            Self::Texture(_) => Role::Texture,
             Self::Other(_) => return None,
         })
     }
@@ -73,8 +63,7 @@ impl Content {
             Self::Display { settings, builtin_parent } => {
                 (registration::display_model(&settings, builtin_parent && source.is_none()), None)
             }
-            Self::Texture { png, linked } => return Ok(as_opened(origin, linked.as_deref(), png)),
-            Self::Other(bytes) => return Ok(bytes),
+            Self::Texture(bytes) | Self::Other(bytes) => return Ok(bytes),
         };
         let Some(Source { path, original, baseline, .. }) = source else { return Ok(export.into_bytes()) };
         let original = String::from_utf8_lossy(original);
@@ -95,13 +84,6 @@ pub(super) fn same_picture(a: &[u8], b: &[u8]) -> bool {
     a == b || decode_png(a).ok().zip(decode_png(b).ok()).is_some_and(|(a, b)| a == b)
 }
 
-/// The bytes of the texture's own file while it still has that file's pixels.
-fn as_opened(origin: &Origin, linked: Option<&str>, png: Vec<u8>) -> Vec<u8> {
-    let source =
-        linked.and_then(|path| origin.at(path)).filter(|source| same_picture(&source.original, &png));
-    source.map_or(png, |source| source.original.to_vec())
-}
-
 /// A file that is ready to be written.
 struct Planned {
     path: String,
@@ -115,6 +97,22 @@ struct Planned {
 }
 
 impl Planned {
+    /// What is lost of a file that the project was not opened from.
+    fn losses(&self, origin: &Origin) -> Option<String> {
+        let is_foreign = !self.unchanged && self.source.is_none() && !origin.exported.contains(&self.path);
+        let kind = match self.role.filter(|_| is_foreign)? {
+            Role::JavaModel | Role::Display => FileKind::Java(&origin.lineage),
+            Role::Geometry => FileKind::Geometry,
+            Role::Animations { .. } => FileKind::Animations,
+            Role::Texture => return None,
+        };
+        let lost = shortened(lost_by_replacing(kind, self.existing.as_ref()?, &self.bytes)).join(", ");
+        let name = assets::file_name(&self.path);
+        (!lost.is_empty()).then(|| {
+            format!("{name} was not opened for this project, so it is replaced whole and loses: {lost}.")
+        })
+    }
+
     fn load_errors(&self, game: Game) -> Vec<String> {
         let kind = match self.role {
             Some(Role::JavaModel | Role::Display) => Kind::JavaModel,
@@ -177,6 +175,7 @@ impl Delivery {
         warnings.extend(generated.map(|file| {
             format!("{} is in a generated folder: the next build or data generation replaces it.", file.path)
         }));
+        warnings.extend(planned.iter().filter_map(|file| file.losses(&origin)));
         warnings.splice(..0, planned.iter().flat_map(|file| file.load_errors(self.game)));
         let diff_budget = REPLY_BUDGET_BYTES / 2 / changed().count().max(1);
         let mut written = written.into_iter();
@@ -198,6 +197,7 @@ impl Delivery {
         }
         if !self.dry_run {
             for file in changed() {
+                origin.exported.insert(file.path.clone());
                 let Some(source) = file.source.map(|index| &mut origin.sources[index]) else { continue };
                 source.sha256 = sha256(&file.bytes);
             }
@@ -220,7 +220,11 @@ impl Delivery {
             role.is_some_and(|role| role.is(source.role)) && source.path.to_lowercase() == path.to_lowercase()
         };
         let source = origin.sources.iter().position(is_source);
-        let needed = exists && (source.is_some() || self.dry_run || self.skip_unchanged);
+        let needed = exists
+            && (source.is_some()
+                || self.dry_run
+                || self.skip_unchanged
+                || (self.overwrite && !origin.exported.contains(&path)));
         let existing = match needed.then_some(&path) {
             Some(path) => match call.read_file(path).await {
                 Err(too_large) if too_large.code == ErrorCode::InvalidParams => None,
@@ -240,10 +244,14 @@ impl Delivery {
         let unedited = exists && source.is_some_and(|index| origin.sources[index].sha256 == sha256(&bytes));
         let unchanged = self.skip_unchanged && (unedited || existing.as_ref().is_some_and(same));
         if exists && !unchanged && source.is_some_and(|index| !as_left(&index)) {
-            let message = format!(
-                "{path} changed on disk since it was opened, so nothing was written. Open it again and repeat the \
-                 edits, or export to another path."
-            );
+            let repair = match role {
+                Some(Role::Texture) => {
+                    "To replace it all the same, write the texture there with manage_texture."
+                }
+                _ => "Open it again and repeat the edits, or export to another path.",
+            };
+            let message =
+                format!("{path} changed on disk since it was opened, so nothing was written. {repair}");
             return Err(Error::new(ErrorCode::FileExists, message)
                 .with(json!({"path": path, "reason": "changed_on_disk"})));
         }

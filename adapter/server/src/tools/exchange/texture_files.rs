@@ -7,6 +7,7 @@ use bbmcp_formats::{
     java, mcmeta, parse_json,
 };
 use bbmcp_protocol::{Error, ReadPixels, Snapshot, Texture, lookup};
+use bbmcp_scene::png_size;
 use indexmap::IndexMap;
 
 use super::{Content, assets::ExportAssets, deliver::same_picture, first_files, target::Target};
@@ -25,8 +26,10 @@ pub struct TextureFiles {
 struct Picture<'a> {
     texture: &'a Texture,
     png: Vec<u8>,
-    /// Its pixels are not those of the file it was opened from.
+    /// Its pixels are not those of its file. If they are, `png` is that file.
     edited: bool,
+    /// The size of its file, if that is one of the game's assets.
+    asset_size: Option<[u32; 2]>,
     /// From `texture_paths`.
     given: Option<&'a String>,
 }
@@ -46,13 +49,27 @@ async fn pictures<'a>(
         .ask(ReadPixels { textures: textures.iter().map(|texture| texture.uuid.clone()).collect() })
         .await?;
     let loaded = textures.into_iter().zip(pngs).filter_map(|(texture, png)| Some((texture, png?)));
-    let picture = |(texture, png): (&'a Texture, bbmcp_protocol::Binary)| {
+    let mut pictures = Vec::new();
+    for (texture, png) in loaded {
         let png = png.decode()?;
-        let source = texture.path.as_deref().and_then(|path| target.origin.at(path));
-        let edited = source.is_none_or(|source| !same_picture(&source.original, &png));
-        Ok(Picture { texture, png, edited, given: given.get(&texture.uuid).copied() })
-    };
-    loaded.map(picture).collect()
+        let file = match texture.path.as_deref().map(|path| (path, target.origin.at(path))) {
+            Some((_, Some(source))) => Some(source.original.to_vec()),
+            Some((path, None)) => call.read_file(path).await.ok().map(|(_, bytes)| bytes),
+            None => None,
+        };
+        let is_asset = texture.path.as_deref().is_some_and(|path| Place::of(path, "textures").is_some());
+        let asset_size = file.as_deref().filter(|_| is_asset).and_then(|file| png_size(file).ok());
+        let unedited = file.filter(|file| same_picture(file, &png));
+        let given = given.get(&texture.uuid).copied();
+        pictures.push(Picture {
+            texture,
+            edited: unedited.is_none(),
+            png: unedited.unwrap_or(png),
+            asset_size,
+            given,
+        });
+    }
+    Ok(pictures)
 }
 
 impl TextureFiles {
@@ -67,6 +84,15 @@ impl TextureFiles {
     ) -> Result<Self> {
         let model = parse_json(export.as_bytes()).unwrap_or_default();
         let (mut placed, mut links, mut ids) = (Vec::new(), Vec::new(), HashSet::new());
+        let imageless = project.textures.iter().filter(|texture| texture.error.is_some());
+        for texture in
+            imageless.filter(|texture| target.namespace().is_ok_and(|own| own == texture.namespace))
+        {
+            warnings.push(format!(
+                "The texture {} has no image, so the game will not find it.",
+                java::link(texture)
+            ));
+        }
         for picture in pictures(call, asked, project, target).await? {
             let texture = picture.texture;
             let variables =
@@ -105,7 +131,7 @@ impl TextureFiles {
             links.extend(variables.into_iter().map(|name| (name.to_owned(), id.clone())));
             placed.push((path, picture));
         }
-        Ok(Self { files: with_metadata(call, asked, project, target, placed).await?, links })
+        Ok(Self { files: with_metadata(call, asked, project, placed, warnings).await?, links })
     }
 
     /// The main texture takes the model's name, and its variants and glow mask follow it.
@@ -161,7 +187,7 @@ impl TextureFiles {
             placed.push((path, picture));
         }
         Ok(Self {
-            files: with_metadata(call, asked, project, target, placed).await?,
+            files: with_metadata(call, asked, project, placed, warnings).await?,
             links: links.into_iter().collect(),
         })
     }
@@ -189,8 +215,8 @@ async fn with_metadata(
     call: &mut Call<'_>,
     asked: &ExportAssets,
     project: &Snapshot,
-    target: &Target,
     placed: Vec<(String, Picture<'_>)>,
+    warnings: &mut Vec<String>,
 ) -> Result<Vec<(String, Content)>> {
     let mut by_path: IndexMap<String, Picture> = IndexMap::new();
     for (path, picture) in placed {
@@ -202,8 +228,15 @@ async fn with_metadata(
                 );
                 return Err(Error::invalid("texture_paths", message));
             }
-            // Variables that share a file share its edit.
-            Some(_) if !picture.edited => {}
+            Some(other) if other.edited != picture.edited => {
+                let (a, b) = (&other.texture.id, &picture.texture.id);
+                warnings.push(format!(
+                    "Textures {a:?} and {b:?} share {path}, so the game shows the edit on both."
+                ));
+                if picture.edited {
+                    by_path.insert(path, picture);
+                }
+            }
             _ => drop(by_path.insert(path, picture)),
         }
     }
@@ -214,15 +247,14 @@ async fn with_metadata(
     let found = first_files(call, &candidates.collect::<Vec<_>>()).await?;
     let mut files = Vec::new();
     for ((path, picture), found) in by_path.into_iter().zip(found) {
-        let Picture { texture, png, .. } = picture;
+        let Picture { texture, png, asset_size, .. } = picture;
         let existing = match found {
             Some(found) => Some(call.read_file(&found).await?),
             None => None,
         };
-        let opened = texture.path.as_deref().and_then(|path| target.origin.at(path));
-        let was = opened.and_then(|source| bbmcp_scene::png_size(&source.original).ok());
-        let frame = mcmeta::frame_size(texture.size, project.settings.resolution)
-            .filter(|_| existing.is_some() || was != Some(texture.size));
+        // A tall picture that the game has been showing without metadata is no strip of frames.
+        let is_still = existing.is_none() && asked.frame_time.is_none() && asset_size == Some(texture.size);
+        let frame = mcmeta::frame_size(texture.size, project.settings.resolution).filter(|_| !is_still);
         let metadata = match existing {
             Some((from, bytes)) => {
                 Some(mcmeta::updated(&bytes, frame, asked.frame_time).map_err(|fault| fault.in_file(&from))?)
@@ -230,7 +262,7 @@ async fn with_metadata(
             None => frame.map(|frame| mcmeta::animated(frame, asked.frame_time).into_bytes()),
         };
         let metadata = metadata.map(|bytes| (beside(&path), Content::Other(bytes)));
-        files.push((path, Content::Texture { png, linked: texture.path.clone() }));
+        files.push((path, Content::Texture(png)));
         files.extend(metadata);
     }
     Ok(files)

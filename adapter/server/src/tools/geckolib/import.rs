@@ -86,7 +86,10 @@ impl AnimationFile {
         let uuids = clips.into_iter().map(|clip| clip.head.uuid).collect();
         let stored = call.read(Read { clips: Pick::These(uuids), ..Read::default() }).await?.clips;
         let role = Role::Animations { smooth_as_vector: encoding.smooth_as_vector };
-        let source = file.into_source(role, &animation::write(&stored, &encoding), notes, warnings);
+        let mut source = file.into_source(role, &animation::write(&stored, &encoding), notes, warnings);
+        if let Some(earlier) = origin.at(&source.path).filter(|earlier| earlier.original == source.original) {
+            source.baseline = animation::joined(&earlier.baseline, &source.baseline).into();
+        }
         origin.encoding.absorb(encoding);
         origin.sources.retain(|earlier| earlier.path != source.path);
         origin.sources.push(source);
