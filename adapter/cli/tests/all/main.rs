@@ -3,27 +3,17 @@
 mod fidelity;
 mod frame_fidelity;
 mod generated;
+mod invariants;
 mod record_session;
 mod render;
 mod replay;
 mod rigs;
-mod invariants;
-mod record_session;
-mod replay;
-#[cfg(target_os = "linux")]
-mod setup;
-mod several_clients;
 #[cfg(target_os = "linux")]
 mod setup;
 mod several_clients;
 mod smoke;
 mod stdio;
 mod suites;
+mod validate;
 #[cfg(target_os = "linux")]
 mod wsl_paths;
-mod record_session;
-mod replay;
-mod suites;
-mod render;
-mod smoke;
-mod validate;

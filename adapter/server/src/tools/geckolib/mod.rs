@@ -25,7 +25,7 @@ pub async fn require_plugin(call: &mut Call<'_>) -> Result<()> {
     {
         return Ok(());
     }
-    let remediation = "In Blockbench, install GeckoLib Models & Animations from File > Plugins.";
+    let remediation = "In Blockbench, install GeckoLib Models & Animations from File > Plugins. If it was only disabled, enable it and restart Blockbench.";
     Err(Error::new(ErrorCode::PluginDependencyMissing, format!("GeckoLib is not loaded. {remediation}"))
         .with(json!({ "plugin_id": "geckolib", "remediation": remediation })))
 }
