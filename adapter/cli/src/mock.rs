@@ -5,8 +5,9 @@ use std::{path::PathBuf, process::ExitCode};
 use anyhow::{Context, bail};
 use bbmcp_protocol::{Error, ErrorCode};
 use bbmcp_setup::config::{Config, ConfigFlags, variable};
-use mock_blockbench::{Mock, Person};
-use serde_json::json;
+use mock_blockbench::{Fault, Mock, Person};
+use serde::Deserialize;
+use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, BufReader};
 
 use crate::serve::run_until_signalled;
@@ -25,7 +26,7 @@ pub struct MockCommand {
     /// Approve proposed directories inside DIR, and deny all others. May be repeated
     #[arg(long, value_name = "DIR", value_parser = existing_directory)]
     allow_dir: Vec<PathBuf>,
-    /// Play the person from stdin, one JSON action to a line, and stop at its end
+    /// Read the person's actions and faults from stdin, one JSON value to a line, and stop at its end
     #[arg(long)]
     script: bool,
 }
@@ -65,15 +66,35 @@ async fn play(mock: &Mock) -> anyhow::Result<()> {
     let mut lines = BufReader::new(tokio::io::stdin()).lines();
     while let Some(line) = lines.next_line().await? {
         let line = line.trim_start_matches('\u{feff}').trim();
-        let outcome = match serde_json::from_str(line) {
-            _ if line.is_empty() => continue,
-            Ok(action) => mock.act(action).await,
-            Err(cause) => Err(Error::new(ErrorCode::InvalidParams, format!("Not an action: {cause}."))),
-        };
+        if line.is_empty() {
+            continue;
+        }
+        let outcome = follow(mock, line).await;
         println!(
             "{}",
             outcome.map_or_else(|error| json!({"ok": false, "error": error}), |()| json!({"ok": true}))
         );
+    }
+    Ok(())
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Arming {
+    on: String,
+    fault: Fault,
+}
+
+async fn follow(mock: &Mock, line: &str) -> Result<(), Error> {
+    let unreadable =
+        |cause| Error::new(ErrorCode::InvalidParams, format!("Neither an action nor a fault: {cause}."));
+    match serde_json::from_str::<Value>(line).map_err(unreadable)? {
+        line if line == "resume" => mock.resume(),
+        line if line.get("fault").is_some() => {
+            let Arming { on, fault } = Arming::deserialize(line).map_err(unreadable)?;
+            mock.arm(&on, fault);
+        }
+        line => mock.act(serde_json::from_value(line).map_err(unreadable)?).await?,
     }
     Ok(())
 }

@@ -65,6 +65,16 @@ async fn reject(stream: &mut Stream, error: Error) -> Error {
 
 /// Connects to the adapter holding `port`, once. The caller supplies any timeout.
 pub async fn dial(port: u16, secret: &str, peer: Peer) -> Result<Socket, DialError> {
+    dial_speaking(PROTOCOL_VERSION, port, secret, peer).await
+}
+
+/// As `dial`, claiming any protocol version.
+pub async fn dial_speaking(
+    protocol_version: u32,
+    port: u16,
+    secret: &str,
+    peer: Peer,
+) -> Result<Socket, DialError> {
     async fn exchange(stream: &mut Stream, frame: &Frame) -> Result<Frame, DialError> {
         send(stream, frame).await;
         match receive(stream).await.ok_or(DialError::NoAdapter)? {
@@ -84,7 +94,7 @@ pub async fn dial(port: u16, secret: &str, peer: Peer) -> Result<Socket, DialErr
     .map_err(|_| DialError::NoAdapter)?;
 
     let (role, own_nonce) = (role_of(&peer), random_hex());
-    let hello = Frame::Hello { role, protocol_version: PROTOCOL_VERSION, nonce: own_nonce.clone() };
+    let hello = Frame::Hello { role, protocol_version, nonce: own_nonce.clone() };
     let Frame::Challenge { nonce, proof } = exchange(&mut stream, &hello).await? else {
         return Err(DialError::NoAdapter);
     };

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use bbmcp_link::{DialError, Link, LinkConfig, Socket, dial, random_hex};
+use bbmcp_link::{DialError, Link, LinkConfig, Socket, dial_speaking, random_hex};
 use bbmcp_protocol::{ErrorCode, Frame, Peer};
 use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
@@ -42,8 +42,9 @@ impl Mock {
     async fn keep_dialling(self, port: u16, secret: String) {
         let (mut pause, mut last_refusal) = (SHORTEST_PAUSE, None);
         loop {
-            let peer = Peer::Editor(self.with(|editor| editor.info()));
-            match timeout(HANDSHAKE_TIMEOUT, dial(port, &secret, peer)).await {
+            let (version, peer) =
+                self.with(|editor| (editor.protocol_version(), Peer::Editor(editor.info())));
+            match timeout(HANDSHAKE_TIMEOUT, dial_speaking(version, port, &secret, peer)).await {
                 Ok(Ok(socket)) => {
                     (pause, last_refusal) = (SHORTEST_PAUSE, None);
                     self.serve(socket).await;
@@ -79,7 +80,7 @@ impl Mock {
         loop {
             tokio::select! {
                 biased;
-                () = &mut hung_up => return,
+                () = &mut hung_up => break,
                 frame = socket.next() => match frame {
                     Some(Frame::Request(request)) => self.with(|editor| editor.receive(request)),
                     Some(Frame::Clients(clients)) => self.with(|editor| editor.set_clients(&clients)),
@@ -88,5 +89,10 @@ impl Mock {
                 },
             }
         }
+        // Closing now would lose replies that are still on their way. The answer to a ping comes after them.
+        socket.sender().send(&Frame::Ping {});
+        let flushed =
+            async { while socket.next().await.is_some_and(|frame| !matches!(frame, Frame::Pong { .. })) {} };
+        let _ = timeout(HANDSHAKE_TIMEOUT, flushed).await;
     }
 }

@@ -7,7 +7,7 @@ use bbmcp_protocol::{Error, PersonAction};
 use serde_json::Value;
 use tokio::sync::Notify;
 
-use crate::editor::Editor;
+use crate::editor::{Editor, Fault};
 
 /// Who answers the scope dialog.
 #[derive(Clone, Debug)]
@@ -44,6 +44,21 @@ impl Mock {
             self.until(Editor::is_attached).await;
         }
         Ok(())
+    }
+
+    /// Makes the next wire command of this name, such as `apply` or `write_files`, meet a fault.
+    pub fn arm(&self, command: &str, fault: Fault) {
+        self.with(|editor| editor.arm(command, fault));
+    }
+
+    /// Waits until every armed fault has struck.
+    pub async fn struck(&self) {
+        self.until(|editor| !editor.has_armed_fault()).await;
+    }
+
+    /// Ends every fault, and lets go what was held up.
+    pub fn resume(&self) {
+        self.with(Editor::resume);
     }
 
     /// The selected tab as a `.bbmodel` with its textures embedded. It changes nothing.

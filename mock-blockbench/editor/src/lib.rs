@@ -34,4 +34,5 @@ mod scope;
 mod tab;
 
 pub use connection::Connection;
+pub use editor::Fault;
 pub use handle::{Mock, Person};

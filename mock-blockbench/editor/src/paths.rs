@@ -21,6 +21,10 @@ fn split_root(path: &str) -> Option<(&str, &str)> {
 pub fn absolute(path: &str) -> Option<String> {
     let path = path.trim().replace('\\', "/");
     let (root, rest) = split_root(&path)?;
+    Some(joined(root, rest))
+}
+
+fn joined(root: &str, rest: &str) -> String {
     let mut segments = Vec::new();
     for segment in rest.split('/') {
         match segment {
@@ -29,7 +33,16 @@ pub fn absolute(path: &str) -> Option<String> {
             name => segments.push(name),
         }
     }
-    Some(format!("{root}/{}", segments.join("/")))
+    format!("{root}/{}", segments.join("/"))
+}
+
+/// As `resolve`, but by this system's rules alone, which is how Blockbench itself reads a path.
+pub fn resolve_natively(base: &str, path: &str) -> String {
+    match path {
+        _ if cfg!(windows) => resolve(base, path),
+        _ if path.starts_with('/') => path.to_owned(),
+        _ => joined("", &format!("{base}/{path}")),
+    }
 }
 
 /// What `path` means in the absolute folder `base`.

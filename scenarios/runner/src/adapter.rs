@@ -146,6 +146,10 @@ impl Adapter {
         self.process.id()
     }
 
+    pub fn process_id(&self) -> Option<u32> {
+        self.process.id()
+    }
+
     /// Everything written to stderr so far.
     pub fn log(&self) -> String {
         fs::read_to_string(self.log.path()).unwrap_or_default()

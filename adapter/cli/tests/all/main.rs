@@ -1,11 +1,17 @@
 //! One test binary, as each further one would link the whole workspace again.
 
+mod faults;
 mod fidelity;
 mod frame_fidelity;
 mod generated;
 mod invariants;
+mod mock_command;
 mod record_session;
 mod render;
+mod replay;
+mod record_session;
+mod render;
+mod replay;
 mod replay;
 mod rigs;
 #[cfg(target_os = "linux")]
@@ -15,5 +21,6 @@ mod smoke;
 mod stdio;
 mod suites;
 mod validate;
+mod suites;
 #[cfg(target_os = "linux")]
 mod wsl_paths;

@@ -45,7 +45,7 @@ impl Editor {
                 if write.check_only {
                     raw(&Vec::from_iter(files.iter().map(NewFile::outcome)))
                 } else {
-                    raw(&files::commit(&files, self.disk_fault.take())?)
+                    raw(&files::commit(&files, self.disk_fault())?)
                 }
             }
             Command::ListTabs(_) => raw(&Vec::from_iter(self.tabs.open.iter().map(|project| &project.tab))),
@@ -108,9 +108,15 @@ impl Editor {
         bbmcp_formats::bbmodel::upgrade(&mut tab.project);
         let format =
             tab.project["meta"]["model_format"].as_str().ok_or_else(|| refuse::not_a_project(&path))?;
-        let model = bbmodel::open(self.format(format)?, &tab.project, Some((directory, &path)))?;
+        let save_path = (!tab.imported).then(|| path.clone());
+        let model = bbmodel::open(
+            self.format(format)?,
+            &tab.project,
+            Some((directory, &path)),
+            save_path.as_deref(),
+        )?;
         let mut project = OpenProject::new(tab.uuid, paths::stem(&path).to_owned(), model);
-        project.save_path = (!tab.imported).then_some(path);
+        project.save_path = save_path;
         Ok(self.show(client, project))
     }
 
@@ -124,6 +130,7 @@ impl Editor {
         save: SaveTab,
         directory: Result<Directory, Error>,
     ) -> Result<Written, Error> {
+        let fault = self.disk_fault();
         let project = self.tabs.current(request)?;
         let SaveTab { path, overwrite } = save;
         let mut files = directory?.preflight(&[FileWrite {
@@ -133,7 +140,7 @@ impl Editor {
             expected_sha256: None,
         }])?;
         files[0].content = bbmodel::text(project.file(Some(&files[0].path))).into_bytes();
-        let written = files::commit(&files, self.disk_fault.take())?.remove(0);
+        let written = files::commit(&files, fault)?.remove(0);
         if *project.save_path.get_or_insert_with(|| written.path.clone()) == written.path {
             project.mark_saved(true);
         }

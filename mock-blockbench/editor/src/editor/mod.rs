@@ -3,20 +3,19 @@
 mod calls;
 mod clients;
 mod commands;
+mod faults;
 mod person;
 mod tabs;
 
 use bbmcp_link::{Sender, now_ms};
 
-use bbmcp_protocol::{
-    Backend, Command, EditorInfo, Frame, GECKOLIB_FORMAT, JAVA_FORMAT, Outcome, Reply, Request,
-};
-use serde_json::{Map, Value};
+use bbmcp_protocol::{Backend, Command, EditorInfo, GECKOLIB_FORMAT, JAVA_FORMAT, Outcome, Reply, Request};
 
-use crate::files::DiskFault;
 use crate::scope::Scopes;
 use crate::{Person, refuse};
 use calls::Calls;
+pub use faults::Fault;
+use faults::Faults;
 use tabs::Tabs;
 
 /// The versions whose behaviour the mock copies.
@@ -31,8 +30,7 @@ pub struct Editor {
     socket: Option<Sender>,
     has_geckolib: bool,
     timeline_plays: bool,
-    /// Strikes the next write.
-    disk_fault: Option<DiskFault>,
+    faults: Faults,
 }
 
 impl Editor {
@@ -42,7 +40,7 @@ impl Editor {
             tabs: Tabs::default(),
             scopes: Scopes::default(),
             calls: Calls::default(),
-            disk_fault: None,
+            faults: Faults::default(),
             socket: None,
             has_geckolib: true,
             timeline_plays: false,
@@ -87,7 +85,7 @@ impl Editor {
         }
     }
 
-    pub fn receive(&mut self, request: Request) {
+    fn admit(&mut self, request: Request) {
         let (client, call) = (request.client.as_str(), request.call);
         self.sweep();
         self.tabs.clients.heard_from(client);
@@ -96,20 +94,24 @@ impl Editor {
             return earlier.cloned().into_iter().for_each(|outcome| self.reply(client, call, outcome));
         }
         let Ok(command) = serde_json::from_str::<Command>(request.command.get()) else {
-            let named = serde_json::from_str::<Map<String, Value>>(request.command.get()).unwrap_or_default();
-            let error = refuse::unknown_command(named.keys().next().map_or("", String::as_str));
+            let error = refuse::unknown_command(command_name(&request));
             return self.reply(client, call, Outcome::Error(error));
         };
         if command.mutates() {
             self.calls.begin(client, call);
         }
+        self.run_or_stall(request, command);
+    }
+
+    fn run(&mut self, request: &Request, command: Command) {
+        let (client, call) = (request.client.as_str(), request.call);
         let outcome = if now_ms() > request.deadline_ms {
             Err(refuse::expired())
         } else {
             if request.project.is_some() {
                 self.tabs.clients.set_project(client, request.project.as_ref());
             }
-            self.carry_out(&request, command)
+            self.carry_out(request, command)
         };
         match outcome {
             Ok(Some(answer)) => self.reply(client, call, Outcome::Ok(answer)),
@@ -120,8 +122,11 @@ impl Editor {
 
     fn reply(&mut self, client: &str, call: u64, outcome: Outcome) {
         self.calls.end(client, call, &outcome);
-        if let Some(socket) = &self.socket {
-            socket.send(&Frame::Reply(Reply { client: client.to_owned(), call, outcome }));
-        }
+        self.send(Reply { client: client.to_owned(), call, outcome });
     }
+}
+
+/// A command is an object with one key.
+fn command_name(request: &Request) -> &str {
+    request.command.get().split('"').nth(1).unwrap_or_default()
 }

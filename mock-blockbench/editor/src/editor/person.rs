@@ -115,7 +115,7 @@ impl Editor {
     fn open_own(&mut self, mut own: bbmcp_protocol::OpenProject) -> Result<(), Error> {
         bbmcp_formats::bbmodel::upgrade(&mut own.project);
         let format = self.format(own.project["meta"]["model_format"].as_str().unwrap_or_default())?;
-        let model = bbmodel::open(format, &own.project, None)?;
+        let model = bbmodel::open(format, &own.project, None, own.save_path.as_deref())?;
         let mut project = OpenProject::new(ids::fresh(), own.name, model);
         (project.tab.saved, project.save_path) = (own.saved, own.save_path);
         self.tabs.add_as_person(project);

@@ -1,5 +1,7 @@
 //! Animation clips in a project file. Each bone's animator is filed under its group's UUID.
 
+use std::path::Path;
+
 use bbmcp_protocol::{
     BezierHandles, BoneTrack, Channel, Clip, ClipHead, EffectKeyframe, EffectKind, EffectPoint,
     Interpolation, Keyframe, Uuid, json::number,
@@ -7,15 +9,16 @@ use bbmcp_protocol::{
 use serde_json::{Value, json};
 
 use super::{Fields, extend, overlaid, set_if};
-use crate::ids;
 use crate::model::{Kept, KeptEffect, Model, StoredClip, TrackState};
+use crate::{ids, paths};
 
 const EFFECTS: &str = "effects";
 const AXES: [&str; 3] = ["x", "y", "z"];
 const HANDLES: [&str; 4] =
     ["bezier_left_time", "bezier_left_value", "bezier_right_time", "bezier_right_value"];
 
-pub fn read_clip(model: &Model, fields: Fields) -> StoredClip {
+/// `save_path` is where the project file lies.
+pub fn read_clip(model: &Model, fields: Fields, save_path: Option<&str>) -> StoredClip {
     let molang = |key| read_molang(fields, key, "");
     let head = ClipHead {
         uuid: fields.text("uuid").unwrap_or_else(ids::fresh),
@@ -36,6 +39,11 @@ pub fn read_clip(model: &Model, fields: Fields) -> StoredClip {
     let mut kept = fields.keep(&["scope", "markers"]);
     if model.format.has_animation_files() {
         kept.extend(fields.keep(&["saved", "path"]));
+    }
+    if let (Some(Value::String(path)), Some(save_path)) = (kept.get_mut("path"), save_path)
+        && !path.is_empty()
+    {
+        *path = paths::resolve_natively(paths::folder(save_path), path);
     }
     let mut stored = StoredClip { clip, kept, ..StoredClip::default() };
     for (key, animator) in fields.object("animators").entries() {
@@ -157,7 +165,7 @@ fn read_effects(stored: &mut StoredClip, animator: Fields) {
     }
 }
 
-pub fn write_clip(model: &Model, stored: &StoredClip) -> Value {
+pub fn write_clip(model: &Model, stored: &StoredClip, destination: Option<&str>) -> Value {
     let clip = &stored.clip;
     let mut out = json!({
         "uuid": clip.head.uuid, "name": clip.head.name, "loop": clip.head.loop_mode,
@@ -180,7 +188,17 @@ pub fn write_clip(model: &Model, stored: &StoredClip) -> Value {
     }
     animators.extend(stored.other_animators.clone());
     set_if(&mut out, "animators", !animators.is_empty(), animators);
-    overlaid(out, &stored.kept)
+    let mut out = overlaid(out, &stored.kept);
+    let path = Fields::of_map(&stored.kept).text("path").filter(|path| !path.is_empty());
+    if let (Some(path), Some(destination), Value::Object(members)) = (path, destination, &mut out) {
+        match Path::new(&path).is_absolute() {
+            true => {
+                members["path"] = paths::relative(paths::folder(destination), &path).replace('\\', "/").into()
+            }
+            false => drop(members.shift_remove("path")),
+        }
+    }
+    out
 }
 
 fn write_track(model: &Model, clip: &Uuid, track: &BoneTrack, state: &TrackState) -> Value {

@@ -18,7 +18,12 @@ use crate::{ids, paths, refuse};
 type Place<'a> = (&'a Directory, &'a str);
 
 /// `project` is in format 5.0. Without a `place` it is the person's own, and no file is read.
-pub fn open(format: &'static Format, project: &Value, place: Option<Place>) -> Result<Model, Error> {
+pub fn open(
+    format: &'static Format,
+    project: &Value,
+    place: Option<Place>,
+    save_path: Option<&str>,
+) -> Result<Model, Error> {
     let root = Fields::of(project);
     let version = root.object("meta").text_or("format_version", "5.0");
     if version.split('.').map(|part| part.parse().unwrap_or(0)).gt([5, 0]) {
@@ -46,7 +51,7 @@ pub fn open(format: &'static Format, project: &Value, place: Option<Place>) -> R
     }));
     model.textures = root.objects("textures").map(|texture| read_texture(&model, texture, place)).collect();
     read_outliner(root, &mut model)?;
-    model.clips = root.objects("animations").map(|clip| read_clip(&model, clip).into()).collect();
+    model.clips = root.objects("animations").map(|clip| read_clip(&model, clip, save_path).into()).collect();
     Ok(model)
 }
 

@@ -22,7 +22,7 @@ pub fn save(model: &Model, name: &str, destination: Option<&str>) -> Value {
     out["outliner"] = outline(model, None);
     out["textures"] = model.textures.iter().map(|stored| write_texture(stored, destination)).collect();
     if !model.clips.is_empty() {
-        out["animations"] = model.clips.iter().map(|stored| write_clip(model, stored)).collect();
+        out["animations"] = model.clips.iter().map(|stored| write_clip(model, stored, destination)).collect();
     }
     if let Some(display) = display(&model.settings).filter(|_| has_display(model)) {
         out["display"] = display;
