@@ -12,7 +12,6 @@ mod replay;
 mod record_session;
 mod render;
 mod replay;
-mod replay;
 mod rigs;
 #[cfg(target_os = "linux")]
 mod setup;
