@@ -25,6 +25,8 @@ pub struct Divergence {
 struct Side {
     player: Player,
     names: Names,
+    /// As last compared.
+    project: Value,
 }
 
 pub struct Lockstep {
@@ -36,17 +38,20 @@ pub struct Lockstep {
 impl Side {
     async fn start(rig: &Rig) -> Result<Self> {
         let player = Player::start(rig).await?;
-        Ok(Self { names: Names::for_root(player.session.sandbox.root()), player })
+        Ok(Self { names: Names::for_root(player.session.sandbox.root()), player, project: Value::Null })
     }
 
     /// All that the step gave, without what varies from run to run.
-    fn observe(&mut self, step: &Step, turn: &Turn, like: Option<&Value>) -> Value {
+    fn observe(&mut self, step: &Step, turn: &Turn, with_project: bool, like: Option<&Value>) -> Value {
         let mut seen = match step.call.as_ref().zip(turn.reply.as_ref()) {
             Some((tool, reply)) => unwrap_base64(&self.player.session.observe(tool, reply)),
             None => json!({"impossible": turn.impossible}),
         };
         parse_projects(&mut seen);
-        seen["project"] = turn.project.clone();
+        if with_project {
+            self.project = turn.project.clone();
+            seen["project"] = turn.project.clone();
+        }
         self.names.normalise(&seen, like)
     }
 }
@@ -62,8 +67,10 @@ impl Lockstep {
         self.played.push(step.clone());
         let (expected, turn) =
             tokio::try_join!(self.reference.player.play(step), self.mock.player.play(step))?;
-        let expected = self.reference.observe(step, &expected, None);
-        let actual = self.mock.observe(step, &turn, Some(&expected));
+        // Projects that were equal and have both stayed the same are still equal.
+        let changed = self.reference.project != expected.project || self.mock.project != turn.project;
+        let expected = self.reference.observe(step, &expected, changed, None);
+        let actual = self.mock.observe(step, &turn, changed, Some(&expected));
         Ok(match Comparer::default().values(&expected, &actual, Pictures::Exact) {
             Ok(()) => Ok(turn),
             Err(difference) => Err(Divergence { steps: self.played.clone(), diff: difference.diff }),

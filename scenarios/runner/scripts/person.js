@@ -31,8 +31,11 @@ const actions = {
   project() {
     if (!Project) return null;
     const file = JSON.parse(JSON.stringify(Codecs.project.compile({ raw: true, bitmaps: true })));
-    // Blockbench's codec embeds its own placeholder, and leaves out bindings and most easings' arguments.
-    Texture.all.forEach(({ error }, index) => error && delete file.textures[index].source);
+    // Blockbench's codec embeds its placeholder or premultiplied pixels, and drops bindings and easings' arguments.
+    Texture.all.forEach(({ error, source }, index) => {
+      if (error) delete file.textures[index].source;
+      else if (source.startsWith("data:")) file.textures[index].source = source;
+    });
     Project.groups.forEach(({ bedrock_binding }, index) => bedrock_binding && Object.assign(file.groups[index], { bedrock_binding }));
     Animation.all.forEach(({ animators }, clip) => {
       for (const [key, { keyframes }] of Object.entries(animators)) {

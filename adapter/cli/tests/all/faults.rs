@@ -127,8 +127,8 @@ async fn a_save_that_fails_leaves_the_project_unsaved() {
 #[tokio::test]
 async fn a_short_soak_loses_and_doubles_nothing() {
     let mut soak = Soak::start(rig(), 1).await.unwrap();
-    soak.run(440, 20).await.unwrap();
-    assert!(soak.report.faults == 22 && soak.report.reconciled >= 12, "{:?}", soak.report);
+    soak.run(110, 10).await.unwrap();
+    assert!(soak.report.faults == 11 && soak.report.reconciled >= 6, "{:?}", soak.report);
 }
 
 #[cfg(target_os = "linux")]

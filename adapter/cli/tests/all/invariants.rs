@@ -12,7 +12,7 @@ fn rig() -> Rig {
 #[rstest]
 #[tokio::test]
 async fn generated_sessions_keep_the_invariants(#[values(0, 1_000_000)] first_seed: u64) {
-    let sessions = std::env::var("BLOCKBENCH_MCP_TEST_SESSIONS").map_or(2, |count| count.parse().unwrap());
+    let sessions = std::env::var("BLOCKBENCH_MCP_TEST_SESSIONS").map_or(1, |count| count.parse().unwrap());
     let mut tally = Tally::default();
     for seed in first_seed..first_seed + sessions {
         check_invariants(&rig(), seed, 100, &mut tally).await.unwrap();

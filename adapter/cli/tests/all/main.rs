@@ -7,6 +7,7 @@ mod generated;
 mod invariants;
 mod mock_command;
 mod record_session;
+mod record_session;
 mod render;
 mod replay;
 mod record_session;
@@ -21,5 +22,7 @@ mod stdio;
 mod suites;
 mod validate;
 mod suites;
+mod suites;
+mod validate;
 #[cfg(target_os = "linux")]
 mod wsl_paths;

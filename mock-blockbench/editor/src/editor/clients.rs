@@ -12,6 +12,8 @@ struct Client {
     gone_since: Option<Instant>,
     used_project: bool,
     project: Option<Uuid>,
+    /// The person's choice of tab as it stood at the client's last call.
+    seen_choice: Option<u64>,
 }
 
 #[derive(Default)]
@@ -44,6 +46,16 @@ impl Clients {
         }
     }
 
+    pub fn set_seen_choice(&mut self, id: &str, choice: Option<u64>) {
+        if let Some(client) = self.0.get_mut(id) {
+            client.seen_choice = choice;
+        }
+    }
+
+    pub fn seen_choice(&self, id: &str) -> Option<u64> {
+        self.0.get(id)?.seen_choice
+    }
+
     fn others(&self, id: &str) -> impl Iterator<Item = &Client> {
         self.0.iter().filter(move |(other, _)| *other != id).map(|(_, client)| client)
     }
@@ -53,7 +65,8 @@ impl Clients {
         !self.others(id).any(|other| other.used_project)
     }
 
+    /// One that has left claims no tab, so that a restarted client finds its project at once.
     pub fn is_anothers(&self, id: &str, project: &Uuid) -> bool {
-        self.others(id).any(|other| other.project.as_ref() == Some(project))
+        self.others(id).any(|other| other.gone_since.is_none() && other.project.as_ref() == Some(project))
     }
 }

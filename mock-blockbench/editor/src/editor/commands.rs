@@ -132,6 +132,9 @@ impl Editor {
     ) -> Result<Written, Error> {
         let fault = self.disk_fault();
         let project = self.tabs.current(request)?;
+        if project.model.format.is_geckolib() && !self.has_geckolib {
+            return Err(refuse::geckolib_missing());
+        }
         let SaveTab { path, overwrite } = save;
         let mut files = directory?.preflight(&[FileWrite {
             path,

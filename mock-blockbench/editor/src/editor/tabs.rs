@@ -14,6 +14,8 @@ pub struct Tabs {
     selected: Option<usize>,
     /// A command, and not the person, selected it.
     chosen_by_call: bool,
+    /// How often the person has chosen a tab.
+    choices: u64,
 }
 
 impl Tabs {
@@ -22,8 +24,9 @@ impl Tabs {
     }
 
     pub fn select_as_person(&mut self, index: usize) {
-        self.chosen_by_call &= self.selected == Some(index);
-        self.selected = Some(index);
+        if self.selected.replace(index) != Some(index) {
+            self.note_choice();
+        }
     }
 
     pub fn add_as_person(&mut self, project: OpenProject) {
@@ -32,8 +35,18 @@ impl Tabs {
     }
 
     pub fn close_as_person(&mut self) -> Result<Tab, Error> {
-        self.chosen_by_call = false;
-        Ok(self.remove(self.selected.ok_or_else(Error::no_project)?))
+        let index = self.selected.ok_or_else(Error::no_project)?;
+        self.note_choice();
+        Ok(self.remove(index))
+    }
+
+    fn note_choice(&mut self) {
+        (self.chosen_by_call, self.choices) = (false, self.choices + 1);
+    }
+
+    /// Stands for the person's choosing of the selected tab. None if a command selected it.
+    fn persons_choice(&self) -> Option<u64> {
+        (!self.chosen_by_call).then_some(self.choices)
     }
 
     /// A new load of the plugin knows no client, and takes all that it finds for the person's.
@@ -45,18 +58,18 @@ impl Tabs {
     /// The tab that a request is about.
     pub fn current(&mut self, request: &Request) -> Result<&mut OpenProject, Error> {
         let index = self.index_for(request)?;
-        Ok(self.visit(&request.client, index))
+        Ok(self.visit(&request.client, index, false))
     }
 
     pub fn select(&mut self, client: &str, uuid: &str) -> Result<&mut OpenProject, Error> {
         let index = self.position(uuid).ok_or_else(|| refuse::no_tab(uuid))?;
-        Ok(self.visit(client, index))
+        Ok(self.visit(client, index, self.clients.is_sole(client)))
     }
 
     pub fn add(&mut self, client: &str, mut project: OpenProject) -> &mut OpenProject {
         project.made_by_call = true;
         self.open.push(project);
-        self.visit(client, self.open.len() - 1)
+        self.visit(client, self.open.len() - 1, self.clients.is_sole(client))
     }
 
     pub fn close(&mut self, request: &Request) -> Result<Tab, Error> {
@@ -65,8 +78,9 @@ impl Tabs {
         if !project.tab.saved && (!project.made_by_call || project.has_persons_work) {
             return Err(refuse::unsaved_tab(&project.tab.name));
         }
-        self.visit(&request.client, index);
-        self.chosen_by_call |= self.selected == Some(index);
+        if self.chosen_by_call || self.selected == Some(index) {
+            (self.selected, self.chosen_by_call) = (Some(index), true);
+        }
         self.clients.set_project(&request.client, None);
         Ok(self.remove(index))
     }
@@ -83,10 +97,10 @@ impl Tabs {
         self.open.iter().position(|project| project.tab.uuid == uuid)
     }
 
-    /// Selects the tab, unless several clients are at work and the person chose another.
-    fn visit(&mut self, client: &str, index: usize) -> &mut OpenProject {
-        let keeps_persons_tab =
-            self.selected.is_some() && !self.chosen_by_call && !self.clients.is_sole(client);
+    /// Selects the tab, though only if `shows` in place of one that the person chose.
+    fn visit(&mut self, client: &str, index: usize, shows: bool) -> &mut OpenProject {
+        self.clients.set_seen_choice(client, self.persons_choice());
+        let keeps_persons_tab = self.selected.is_some() && !self.chosen_by_call && !shows;
         if self.selected != Some(index) && !keeps_persons_tab {
             (self.selected, self.chosen_by_call) = (Some(index), true);
         }
@@ -99,8 +113,10 @@ impl Tabs {
         let (own, sole) =
             (project.as_deref().and_then(|uuid| self.position(uuid)), self.clients.is_sole(client));
         let shown = &self.open[selected].tab;
+        let switched =
+            self.persons_choice().is_some_and(|choice| self.clients.seen_choice(client) != Some(choice));
         match (project, own) {
-            (_, Some(own)) if own == selected || self.chosen_by_call || !sole => Ok(own),
+            (_, Some(own)) if own == selected || !switched || !sole => Ok(own),
             (None, _) if self.clients.is_anothers(client, &shown.uuid) => Err(Error::no_project()),
             (Some(_), _) if !sole => Err(Error::no_project()),
             (Some(uuid), _) if !follow => Err(refuse::tab_changed(

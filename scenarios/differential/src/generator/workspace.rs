@@ -116,7 +116,8 @@ impl Generator {
             20 => PersonAction::CloseTab,
             21 => PersonAction::Revoke,
             22 => PersonAction::ReloadPlugin,
-            _ => self.chance(30).then_some(PersonAction::EnableGeckolib(false))?,
+            // What is left of a GeckoLib tab without its plugin is not simulated.
+            _ => (!self.world.has_used_geckolib).then_some(PersonAction::EnableGeckolib(false))?,
         })
     }
 

@@ -15,6 +15,7 @@ pub struct World {
     pub tab_names: BTreeSet<String>,
     pub lacks_scope: bool,
     pub lacks_geckolib: bool,
+    pub has_used_geckolib: bool,
     /// An edit was refused because the person switched tabs.
     pub must_look: bool,
     /// How many steps were undone since the last edit.
@@ -31,6 +32,7 @@ impl World {
         if changed {
             self.project = project.clone();
         }
+        self.has_used_geckolib |= self.is_geckolib();
         self.tab_names.extend(project["name"].as_str().map(str::to_owned));
         let written = step.files.keys().chain(reply.iter().flat_map(|reply| reply.files.keys()));
         self.files.extend(written.cloned());
