@@ -7,7 +7,6 @@ mod generated;
 mod invariants;
 mod mock_command;
 mod record_session;
-mod record_session;
 mod render;
 mod replay;
 mod record_session;
