@@ -23,7 +23,7 @@ const actions = {
     for (const key of Object.keys(localStorage)) if (key.startsWith(pluginId)) localStorage.removeItem(key);
     for (const dialog of [...Dialog.stack]) dialog.hide();
     if (Timeline.playing) Timeline.pause();
-    if (Plugins.registered.geckolib) actions.enable_geckolib(true);
+    if (Plugins.registered.geckolib) await actions.enable_geckolib(true);
     for (const project of [...ModelProject.all]) await project.close(true);
     if (ModelProject.all.length > 0) throw new Error("A tab would not close.");
   },
@@ -51,9 +51,11 @@ const actions = {
   see_proposal: async () => void (await scopeButton("Deny")),
   revoke: () => void BarItems.minecraft_blockbench_mcp_revoke_scope.click(),
 
-  enable_geckolib(wanted) {
+  async enable_geckolib(wanted) {
     const plugin = found(Plugins.registered.geckolib, "GeckoLib plugin; pass --geckolib-plugin");
     if (Boolean(plugin.disabled) === wanted) plugin.toggleDisabled();
+    // It makes its format only as its file is run, so enabling it is not enough.
+    if (wanted && !Formats.geckolib_model) await plugin.unload().loadFromFile({ path: plugin.path }, false);
   },
 
   undo: () => void (Project && Undo.undo()),
