@@ -9,18 +9,12 @@ mod mock_command;
 mod record_session;
 mod render;
 mod replay;
-mod record_session;
-mod render;
-mod replay;
 mod rigs;
 #[cfg(target_os = "linux")]
 mod setup;
 mod several_clients;
 mod smoke;
 mod stdio;
-mod suites;
-mod validate;
-mod suites;
 mod suites;
 mod validate;
 #[cfg(target_os = "linux")]
