@@ -1313,7 +1313,9 @@
       const model = bb.Codecs.project.compile({ ...options, raw: true });
       addDroppedValues(project(), model);
       objectsIn(model.textures).forEach((saved, index) => {
-        if (project().textures[index]?.error) delete saved.source;
+        const { error, source = "" } = project().textures[index] ?? {};
+        if (error) Object.assign(saved, { source: void 0, width: 0, height: 0 });
+        else if (saved.source && source.startsWith("data:")) saved.source = source;
       });
       return model;
     });

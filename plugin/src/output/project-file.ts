@@ -30,8 +30,10 @@ export function projectModel(path: string, options: { bitmaps?: true } = {}): Js
     const model = bb.Codecs.project.compile({ ...options, raw: true });
     addDroppedValues(project(), model);
     objectsIn(model.textures).forEach((saved, index) => {
-      // Blockbench would embed its placeholder as the image.
-      if (project().textures[index]?.error) delete saved.source;
+      const { error, source = '' } = project().textures[index] ?? {};
+      // Blockbench embeds what its canvas holds: its placeholder, or pixels with premultiplied alpha.
+      if (error) Object.assign(saved, { source: undefined, width: 0, height: 0 });
+      else if (saved.source && source.startsWith('data:')) saved.source = source;
     });
     return model;
   });
