@@ -48,8 +48,10 @@ impl Kind {
         let has = |key: &str| {
             root.as_ref().map_or_else(|| text.contains(&format!("\"{key}\"")), |root| root.get(key).is_some())
         };
+        let is_old_geometry =
+            root.iter().flat_map(json::Node::members).any(|member| member.key.starts_with("geometry."));
         match () {
-            () if has("minecraft:geometry") => Some(Self::Geometry),
+            () if has("minecraft:geometry") || is_old_geometry => Some(Self::Geometry),
             () if has("animations") => Some(Self::Animations),
             // Advancements have a parent and a display too.
             () if ["elements", "parent", "textures", "display"].into_iter().any(has) && !has("criteria") => {
@@ -219,16 +221,31 @@ pub fn without_ending(name: &str) -> &str {
 }
 
 impl Report {
-    /// For a file that could not be checked at all. It is an error unless the file was only of no known kind.
-    pub fn unreadable(cause: &str, is_error: bool) -> Self {
+    /// For a file that the game could not read either. `cause` continues a sentence.
+    pub fn unreadable(cause: &str) -> Self {
         let mut report = Self::default();
-        let effect = if is_error { Effect::Wrong } else { Effect::Doubtful };
+        let problem = format!("The file cannot be read: {cause}.");
         report.add(
-            (Check::FileUnreadable, effect),
+            (Check::FileUnreadable, Effect::Rejected),
             At::default(),
-            format!("The file was not checked: {cause}."),
-            "Correct that, or leave the file out.",
+            problem,
+            "Correct that, or remove the file.",
         );
+        report
+    }
+
+    /// All that can be said of a file of no known kind: whether it is JSON.
+    pub fn of_unknown_kind(text: &str, game: Game) -> Self {
+        let mut report = Self::default();
+        if json::read(text, game, &mut report).is_some() {
+            let problem = "Neither the file's name nor its keys say that it is a model or an animation, so only its JSON was checked.";
+            report.warn(
+                Check::FileUnreadable,
+                At::default(),
+                problem,
+                "End its name with .geo.json or .animation.json, or leave it out.",
+            );
+        }
         report
     }
 }

@@ -53,18 +53,21 @@ pub fn file<'a>(file: &'a File, game: Game, roots: &Roots, pairs: &Pairs<'a>) ->
     let bytes = match read(&file.path) {
         Ok(bytes) => bytes,
         Err(error) => {
-            return Some(Checked { report: Report::unreadable(&error.to_string(), true), ..checked });
+            return Some(Checked { report: Report::unreadable(&error.to_string()), ..checked });
         }
     };
     let text = file_text(&bytes);
-    checked.kind = checked.kind.or_else(|| Kind::of_content(&text));
+    // In a resource root, other files have a model's keys too: a particle has `textures`.
+    let by_content =
+        || Kind::of_content(&text).filter(|kind| kind.is_geckolib() || file.resource().is_none());
+    checked.kind = checked.kind.or_else(by_content);
     // GeckoLib's files are often dropped among the game's own models, which would take them for empty ones.
     if checked.kind == Some(Kind::JavaModel) && text.contains("\"minecraft:geometry\"") {
         checked.kind = Some(Kind::Geometry);
     }
     checked.report = match checked.kind {
         None if !file.named => return None,
-        None => Report::unreadable("neither its name nor its keys say what it is", true),
+        None => Report::of_unknown_kind(&text, game),
         Some(Kind::Geometry) => {
             let mut geometry = Geometry::check(&text, game);
             for path in pairs.textures(file) {
@@ -99,7 +102,7 @@ pub fn file<'a>(file: &'a File, game: Game, roots: &Roots, pairs: &Pairs<'a>) ->
                     game,
                 )
             }
-            Err(error) => Report::unreadable(&format!("it is {error}"), true),
+            Err(error) => Report::unreadable(&format!("it is {error}")),
         },
     };
     if let Some((place, kind)) = file.location().zip(checked.kind) {

@@ -180,6 +180,18 @@ fn a_template_may_leave_variables_open_unless_it_is_drawn() {
 }
 
 #[test]
+fn a_named_file_of_another_kind_is_only_read() {
+    let folder = TempDir::new().unwrap();
+    put(folder.path(), "assets/pond/particles/drip.json", r#"{"textures": ["pond:drip"]}"#);
+    put(folder.path(), "empty.json", "");
+    assert_eq!(
+        findings(folder.path(), "assets/pond/particles/drip.json"),
+        (0, vec!["drip.json: file_unreadable".into()])
+    );
+    assert_eq!(findings(folder.path(), "empty.json"), (1, vec!["empty.json: json_syntax".into()]));
+}
+
+#[test]
 fn a_files_text_cannot_steer_the_terminal() {
     let folder = TempDir::new().unwrap();
     put(folder.path(), "a.animation.json", animations("\u{9b}2J", "(").replace("hop", "\u{1b}[31m"));

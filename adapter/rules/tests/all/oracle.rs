@@ -106,7 +106,8 @@ fn mismatch(clip: &Animation, times: &Value, expected: &Value, world: &Context) 
                 .all(|(axis, ours)| agrees(ours, &theirs[axis]))
         };
         let wrapped = clip.loop_mode == LoopMode::Loop && time > clip.length;
-        (!matches(time) && !(wrapped && matches(time - FRAME))).then(|| {
+        let is_right = matches(time) || (wrapped && matches(time - FRAME));
+        (!is_right).then(|| {
             format!(
                 "{} at {time} s is {:?}, not {theirs}",
                 channel.name(),
