@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt::Display;
-use std::sync::Arc;
+use std::sync::{Arc, atomic::AtomicUsize};
 
 use bbmcp_protocol::{
     Cube, Edit, Error, ErrorCode, Features, Group, JAVA_FORMAT, NodeKind, Settings, Snapshot, Uuid, Vec3,
@@ -34,6 +34,8 @@ pub struct Draft {
     pub(crate) outgrown: BTreeMap<Id, Vec3>,
     /// Set when a linked texture's faces move or it grows, which images on disk beside it do not follow.
     pub old_layout: Option<OldLayout>,
+    /// How many elements patterns have been compared with.
+    pub(crate) scanned: AtomicUsize,
     pub(crate) notes: Vec<String>,
     original_settings: Settings,
     removed_textures: Vec<Uuid>,
@@ -80,6 +82,7 @@ impl Draft {
             element_count,
             cubes_made: counts.cubes as usize,
             blame: HashMap::new(),
+            scanned: AtomicUsize::new(0),
             notes: Vec::new(),
             removed_textures: Vec::new(),
             mint: Box::new(mint),

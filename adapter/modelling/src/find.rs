@@ -1,11 +1,16 @@
 //! From UUIDs, names and patterns to elements and textures.
 
+use std::sync::atomic::Ordering;
+
 use bbmcp_protocol::{Error, NodeKind, Uuid, lookup};
 use indexmap::IndexSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Draft, Id};
+
+/// How many elements the patterns of one call may be compared with.
+const MAX_SCANNED: usize = 50_000_000;
 
 // Each is a UUID, a name, a pattern with `*`, or `group/…` for what lies in a group.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -16,7 +21,7 @@ pub enum Targets {
 }
 
 impl Targets {
-    fn references(&self) -> &[String] {
+    pub(crate) fn references(&self) -> &[String] {
         match self {
             Self::One(reference) => std::slice::from_ref(reference),
             Self::Many(references) => references,
@@ -110,12 +115,13 @@ impl Draft {
             }
             let outermost: Vec<_> =
                 found.iter().copied().filter(|id| !self.is_named_after_group(*id, kinds)).collect();
-            selected.insert(self.only(
-                field,
-                reference,
-                kinds,
-                if outermost.is_empty() { &found } else { &outermost },
-            )?);
+            let only =
+                self.only(field, reference, kinds, if outermost.is_empty() { &found } else { &outermost });
+            selected.insert(only.map_err(|mut error| {
+                error.message +=
+                    &format!(" \"{reference}*\" takes them all, and \"bone/0\" a bone's first cube.");
+                error
+            })?);
         }
         Ok(selected.into_iter().collect())
     }
@@ -155,6 +161,10 @@ impl Draft {
     /// What a pattern, `group/pattern` or `group/index` means: at least one element.
     fn matching(&self, field: &str, pattern: &str, kinds: &[NodeKind]) -> Result<Vec<Id>, Error> {
         let picks = |pattern: &str, id: &Id| kinds.contains(&self.kind(*id)) && fits(pattern, self.name(*id));
+        if self.scanned.fetch_add(self.element_count, Ordering::Relaxed) > MAX_SCANNED {
+            return Err(self
+                .invalid(field, "Too many patterns for one call on a model of this size. Split the call."));
+        }
         let found: Vec<_> = match pattern.rsplit_once('/') {
             Some((group, rest)) => {
                 let children = self.outline.children(self.find(field, group, &[NodeKind::Group])?);

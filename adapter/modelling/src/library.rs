@@ -1,14 +1,15 @@
 //! Textures as wholes: choosing, making, copying, renaming and removing them.
 
 use bbmcp_formats::assets::{id_safe, stem};
-use bbmcp_formats::java::set_link;
+use bbmcp_formats::java::{link, set_link};
 use bbmcp_protocol::{Error, ErrorCode, Side, Texture, Uuid, limits::MAX_IMAGE_SIDE};
 use image::{RgbaImage, imageops};
 use indexmap::IndexSet;
 
+use crate::layout::is_unplaced;
 use crate::paint::{Colour, TOLERANCE};
 use crate::sheet::{MAX_SIDE, Sheet};
-use crate::{Draft, Picture, Targets};
+use crate::{Draft, Id, Picture, Targets};
 
 impl Draft {
     /// The texture named, or else the one shown, the only one, or the only one on `targets`.
@@ -36,17 +37,15 @@ impl Draft {
             cubes.extend(self.select_cubes("target", targets)?);
         }
         let cubes = if cubes.is_empty() { self.cube_ids() } else { cubes };
-        let used: IndexSet<_> = cubes
-            .iter()
-            .flat_map(|id| &self.cube(*id).faces)
-            .filter_map(|face| self.texture_of(face))
-            .collect();
-        if let [only] = Vec::from_iter(used)[..] {
-            return Ok(only.clone());
+        if let Some(only) = self.common_texture(&cubes) {
+            return Ok(only);
         }
         let names: Vec<_> =
             self.textures().take(20).map(|texture| format!("#{} ({})", texture.id, texture.name)).collect();
-        Err(self.invalid("texture", format!("Say which: {}.", names.join(", "))))
+        Err(self.invalid(
+            "texture",
+            format!("Say which: {}. A new variable, such as #trim, makes a new one.", names.join(", ")),
+        ))
     }
 
     /// As `choose_texture`, but makes the project's first texture, or a Java variable that is still missing.
@@ -71,6 +70,52 @@ impl Draft {
         }
     }
 
+    /// The cubes of `targets` (none is all), if they are new and a Java project has only files and the game's
+    /// textures: other models may use those, so they must not be rearranged unasked.
+    pub fn needs_own_texture(&self, targets: &[Option<&Targets>]) -> Result<Option<Vec<Id>>, Error> {
+        let is_shared = |texture: &Texture| texture.path.is_some() || texture.error.is_some();
+        if !self.is_java() || self.skins.is_empty() || !self.textures().all(is_shared) {
+            return Ok(None);
+        }
+        let mut cubes = IndexSet::new();
+        for targets in targets {
+            cubes.extend(
+                targets.map_or_else(
+                    || Ok(self.editable_cubes()),
+                    |targets| self.select_cubes("target", targets),
+                )?,
+            );
+        }
+        let all_new = !cubes.is_empty() && cubes.iter().all(|id| is_unplaced(self.cube(*id)));
+        Ok(all_new.then(|| cubes.into_iter().collect()))
+    }
+
+    /// The texture that these cubes show, if it is the same for all.
+    pub fn common_texture(&self, cubes: &[Id]) -> Option<Uuid> {
+        let mut used =
+            cubes.iter().flat_map(|id| &self.cube(*id).faces).filter_map(|face| self.texture_of(face));
+        let first = used.next()?;
+        used.all(|other| other == first).then(|| first.clone())
+    }
+
+    /// Moves cubes to a new texture, on which they look as they did if the pixels of their `common_texture` were read.
+    pub fn add_own_texture(&mut self, cubes: &[Id]) -> Result<Uuid, Error> {
+        let pixels = self.common_texture(cubes).and_then(|uuid| self.skins[&uuid].pixels.clone());
+        let pixels = pixels.map_or_else(|| self.blank(None, Colour::TRANSPARENT), Ok)?;
+        let endings =
+            std::iter::once("parts".to_owned()).chain((2..).map(|number| format!("parts_{number}")));
+        let name = endings
+            .map(|ending| self.file_name(Some(&ending)))
+            .find(|name| self.textures().all(|other| other.name != *name))
+            .unwrap_or_default();
+        let uuid = self.add_named(Some(&name), pixels)?;
+        self.apply_texture(&uuid, cubes, None);
+        self.note(format!(
+            "The new cubes got a texture of their own, {name:?}, as other models may use the existing ones."
+        ));
+        Ok(uuid)
+    }
+
     /// A name that the game accepts, after the model and a Java variable.
     fn file_name(&self, variable: Option<&str>) -> String {
         let model = [&self.settings.identifier, &self.name].into_iter().find(|name| !name.is_empty());
@@ -88,7 +133,14 @@ impl Draft {
         let own = self.texture(texture).clone();
         if own.name.starts_with('#') {
             self.name_placeholder(texture);
-        } else if !self.skins[texture].is_new() && own.path.is_some() {
+        } else if !self.skins[texture].is_new() {
+            if self.is_java() && matches!(&*own.namespace, "" | "minecraft") {
+                let message = format!(
+                    "{} is one of the game's textures, whose pixels are not here. Paint a new variable, such as #trim.",
+                    link(&own)
+                );
+                return Err(self.invalid("texture", message));
+            }
             self.note(format!("{:?} had no image, so it started blank.", own.name));
         }
         let blank = self.blank(None, Colour::TRANSPARENT)?;
@@ -129,7 +181,7 @@ impl Draft {
     ) -> Result<Uuid, Error> {
         if let Some(size) = size.filter(|_| self.skins.is_empty() && self.features.single_texture) {
             // The first texture sets the UV space, unless cubes already rely on that.
-            if self.cubes().all(|(_, cube)| crate::layout::is_unplaced(cube)) {
+            if self.cubes().all(|(_, cube)| is_unplaced(cube)) {
                 self.settings.resolution = size;
             }
         }
@@ -166,8 +218,9 @@ impl Draft {
         if renamed.name == ".png" || renamed.name.contains(['/', '\\', ':', '#']) {
             return Err(self.invalid("name", "Give a file name such as fox_snow."));
         }
-        let is_same =
-            |other: &Texture| stem(&other.name) == stem(&renamed.name) && other.folder == renamed.folder;
+        let is_same = |other: &Texture| {
+            stem(&other.name) == stem(&renamed.name) && (!self.is_java() || other.folder == renamed.folder)
+        };
         if self.textures().any(|other| other.uuid != *texture && is_same(other)) {
             return Err(self.invalid(
                 "name",
@@ -187,12 +240,24 @@ impl Draft {
     }
 
     /// Draws the model with this texture. In a Java project it takes the place of the one it is a variant of.
-    pub fn show_texture(&mut self, texture: &Uuid) {
+    pub fn show_texture(&mut self, texture: &Uuid) -> Result<(), Error> {
         for other in self.sharing_layout(texture).iter().skip(1) {
             self.repoint(other, Some(texture));
+            if self.is_java() && self.worn.remove(other) {
+                self.worn.insert(texture.clone());
+                self.skins[texture].texture.particle |=
+                    std::mem::take(&mut self.skins[other].texture.particle);
+            }
         }
         self.adopt_bare_faces(texture, &self.editable_cubes());
         self.show(texture);
+        if self.cubes_made > 0 && !self.is_drawn(texture) {
+            return Err(self.invalid(
+                "texture",
+                "It is no variant of one in use. Put it on faces with edit_model's op \"faces\".",
+            ));
+        }
+        Ok(())
     }
 
     fn repoint(&mut self, old: &Uuid, new: Option<&Uuid>) {

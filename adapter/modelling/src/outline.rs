@@ -245,6 +245,20 @@ impl Outline {
         counts
     }
 
+    /// Puts again each group that took the name of a removed one, so that clips bind to it once that has gone.
+    fn successors(&self) -> impl Iterator<Item = Edit> + '_ {
+        let removed = (0..self.slots.len()).map(Id).filter(|id| self.is_removed(*id));
+        let gone = removed.filter_map(|id| self.original(id)).filter(|was| was.kind() == NodeKind::Group);
+        let heirs: BTreeSet<_> = gone.flat_map(|was| self.named_ignoring_case(was.name())).collect();
+        let renamed = |id: &Id| self.original(*id).is_none_or(|was| was.name() != self.get(*id).name());
+        let groups = heirs
+            .into_iter()
+            .filter(renamed)
+            .map(|id| self.get(id))
+            .filter(|heir| heir.kind() == NodeKind::Group);
+        groups.filter_map(|heir| heir.clone().put())
+    }
+
     /// The fewest edits that turn what was read into this.
     pub fn edits(&self) -> Vec<Edit> {
         // Placing from the root down means that a parent exists, and is never inside its new child.
@@ -276,7 +290,7 @@ impl Outline {
 
         // Removing first frees names for their successors, but what is moved out of a group must leave before it goes.
         if any_moved {
-            placements.chain(changes).chain(removals).collect()
+            placements.chain(changes).chain(removals).chain(self.successors()).collect()
         } else {
             removals.chain(changes).chain(placements).collect()
         }

@@ -130,7 +130,7 @@ impl Draft {
     }
 
     /// Whether pictures of the model show the texture.
-    pub fn is_drawn(&self, texture: &Uuid) -> bool {
+    pub(crate) fn is_drawn(&self, texture: &Uuid) -> bool {
         self.shown_texture().map_or_else(|| self.worn.contains(texture), |shown| shown == texture)
     }
 
@@ -152,7 +152,9 @@ impl Draft {
     /// Whether a face lies on this texture's layout. In a single-texture format every texture has the same.
     pub(crate) fn lies_on(&self, cube: &Cube, side: Side, texture: &Uuid) -> bool {
         let own = self.texture(texture);
-        self.texture_of(cube.face(side)).is_some_and(|used| {
+        // A cube that is neither drawn nor exported, such as the wearer in an armour template, needs no pixels.
+        let face = Some(cube.face(side)).filter(|_| !(cube.hidden && cube.unexported));
+        face.and_then(|face| self.texture_of(face)).is_some_and(|used| {
             let used = self.texture(used);
             self.features.single_texture || is_same_image(used, own) || self.is_companion(own, used)
         })
@@ -164,11 +166,26 @@ impl Draft {
         faces.filter(|(_, cube, side)| self.lies_on(cube, *side, texture) && has_area(cube, *side))
     }
 
-    /// Whether a Java texture is a variant or overlay of `base` rather than a texture of its own.
+    /// Whether a Java texture is a variant of `base`: no face shows it, it is as large, and if it is a file,
+    /// which other models may use, one is named after the other.
     fn is_companion(&self, texture: &Texture, base: &Texture) -> bool {
-        stem(&texture.name).strip_prefix(stem(&base.name)).is_some_and(|rest| rest.starts_with('_'))
+        let extends = |long: &Texture, short: &Texture| {
+            stem(&long.name).strip_prefix(stem(&short.name)).is_some_and(|rest| rest.starts_with('_'))
+        };
+        let related = texture.path.is_none() || extends(texture, base) || extends(base, texture);
+        related
+            && texture.error.is_none()
             && texture.size == base.size
+            && self.worn.contains(&base.uuid)
             && !self.worn.contains(&texture.uuid)
+    }
+
+    /// Whether the texture is one colour all over, as a new one is.
+    pub(crate) fn is_blank(&self, texture: &Uuid) -> bool {
+        self.skins[texture]
+            .pixels
+            .as_ref()
+            .is_none_or(|image| image.pixels().all(|pixel| pixel == image.get_pixel(0, 0)))
     }
 
     /// The textures that must move with this one's faces, itself first. Their pixels are needed to lay it out.

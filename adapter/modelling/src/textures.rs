@@ -145,8 +145,7 @@ impl Draft {
         if self.is_java() {
             // Without these the game finds neither the texture nor particles for the block.
             (texture.namespace, texture.folder) = self.home();
-            texture.particle =
-                self.settings.parent.is_empty() && !self.textures().any(|other| other.particle);
+            texture.particle = self.skins.is_empty() && !self.inherits_shape();
         }
         self.insert_skin(texture);
         uuid

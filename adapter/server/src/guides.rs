@@ -15,7 +15,8 @@ macro_rules! guides {
     };
 }
 
-pub const GUIDES: &[Guide] = guides!["files"];
+pub const GUIDES: &[Guide] =
+    guides!["mob", "block-or-item", "armour", "texturing", "animation", "axes", "files"];
 
 impl Guide {
     pub fn uri(&self) -> String {

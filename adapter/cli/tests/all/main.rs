@@ -4,6 +4,8 @@ mod faults;
 mod fidelity;
 mod frame_fidelity;
 mod generated;
+mod modelling;
+mod rigs;
 mod invariants;
 mod mock_command;
 mod record_session;
@@ -19,3 +21,6 @@ mod suites;
 mod validate;
 #[cfg(target_os = "linux")]
 mod wsl_paths;
+mod render;
+mod smoke;
+mod validate;

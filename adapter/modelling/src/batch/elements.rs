@@ -31,7 +31,15 @@ impl Batch<'_> {
                 self.draft.reparent(id, "parent", parent)?;
             }
             if let Some(name) = &request.name {
-                self.draft.rename(id, name.clone())?;
+                // A cube that is called after its bone stays so.
+                let is_namesake = |child: &Id| {
+                    self.draft.kind(*child) == NodeKind::Cube
+                        && self.draft.name(*child) == self.draft.name(id)
+                };
+                let namesakes: Vec<_> = self.draft.outline.children(id).filter(is_namesake).collect();
+                std::iter::once(id)
+                    .chain(namesakes)
+                    .try_for_each(|id| self.draft.rename(id, name.clone()))?;
             }
         }
         Ok(ids)

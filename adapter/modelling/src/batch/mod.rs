@@ -8,13 +8,14 @@ mod properties;
 mod request;
 mod transform;
 
-use bbmcp_protocol::{Error, NodeKind};
+use bbmcp_protocol::{Error, NodeKind, Pick, Read};
+use indexmap::IndexSet;
 use serde::Serialize;
 
 pub use self::mirror::opposite_name;
 pub(crate) use self::mirror::{mirrored_faces, mirrored_side};
 pub use self::request::*;
-use crate::{Draft, Id, check_fields};
+use crate::{Draft, Id, Targets, check_fields};
 
 /// How many elements one batch may go through, counting each once per edit.
 const MAX_WORK: usize = 1_000_000;
@@ -36,8 +37,30 @@ struct Batch<'a> {
     work: usize,
 }
 
+/// The least that these edits need read. They need the whole model after all if the draft `inherits_shape` or
+/// ends with an `outgrown_texture`.
+pub fn needs(requests: &[Request]) -> Read {
+    let mut named = IndexSet::new();
+    for request in requests {
+        if request.op == Op::Model || (request.op == Op::Faces && request.target.is_none()) {
+            return Read::model();
+        }
+        for reference in request.target.iter().flat_map(Targets::references) {
+            let group = reference.rsplit_once('/').map_or(reference.as_str(), |(group, _)| group);
+            if group.contains('*') {
+                return Read::model();
+            }
+            named.extend([reference.as_str(), group]);
+        }
+    }
+    let targets = Pick::Within(named.into_iter().map(str::to_owned).collect());
+    // A copy's name must be free.
+    let names_copies = requests.iter().any(|request| request.op == Op::Duplicate);
+    Read { outline: if names_copies { Pick::All } else { targets.clone() }, cubes: targets, ..Read::model() }
+}
+
 impl Draft {
-    /// Needs the whole model read.
+    /// Needs what `needs` says read.
     pub fn run_batch(&mut self, requests: &[Request]) -> Result<BatchReport, Error> {
         let mut batch = Batch { draft: self, named: Vec::new(), work: 0 };
         for (index, request) in requests.iter().enumerate() {
@@ -45,7 +68,7 @@ impl Draft {
             batch.run(request)?;
         }
         let named = std::mem::take(&mut batch.named).into_iter().filter(|id| !self.outline.is_removed(*id));
-        let named: indexmap::IndexSet<_> = named.map(|id| self.name(id).to_owned()).collect();
+        let named: IndexSet<_> = named.map(|id| self.name(id).to_owned()).collect();
         let [created, changed, deleted] = self.outline.tally();
         self.at("");
         Ok(BatchReport { named: named.into_iter().take(60).collect(), created, changed, deleted })

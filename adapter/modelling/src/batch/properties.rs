@@ -93,6 +93,11 @@ impl Batch<'_> {
             self.draft.set_parent(parent)?;
         }
         let settings = &mut self.draft.settings;
+        match request.render_type.as_deref() {
+            Some("") => _ = settings.extra_keys.shift_remove("render_type"),
+            Some(name) => _ = settings.extra_keys.insert("render_type".to_owned(), name.into()),
+            None => {}
+        }
         settings.no_ambient_occlusion =
             request.ambient_occlusion.map_or(settings.no_ambient_occlusion, |on| !on);
         settings.front_gui_light =

@@ -42,7 +42,7 @@ impl Op {
             Self::Delete => "target",
             Self::Extrude => "name parent rows from axis depth depths pivot rotation",
             Self::Faces => "target faces texture uv uv_rotation cull tint enabled",
-            Self::Model => "parent particle ambient_occlusion gui_light minecraft_version",
+            Self::Model => "parent particle ambient_occlusion gui_light render_type minecraft_version",
             Self::Display => "preset slot by rotation scale",
         }
     }
@@ -126,6 +126,7 @@ pub struct Request {
     pub particle: Option<String>,
     pub ambient_occlusion: Option<bool>,
     pub gui_light: Option<GuiLight>,
+    pub render_type: Option<String>,
     pub minecraft_version: Option<String>,
     pub preset: Option<Preset>,
     pub slot: Option<DisplaySlot>,

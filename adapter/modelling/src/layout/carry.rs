@@ -1,6 +1,6 @@
 //! Takes paint along when faces move.
 
-use bbmcp_protocol::Uuid;
+use bbmcp_protocol::{Error, Uuid, limits::MAX_IMAGE_SIDE};
 use bbmcp_scene::glam::{DVec2, IVec2, UVec2};
 use image::RgbaImage;
 
@@ -19,11 +19,18 @@ impl Draft {
         moves: &[Move],
         size: UVec2,
         vacated: &Occupancy,
-    ) -> Option<RgbaImage> {
-        let old = self.skins[texture].pixels.as_ref()?;
+    ) -> Result<Option<RgbaImage>, Error> {
+        let Some(old) = &self.skins[texture].pixels else { return Ok(None) };
         let sheet = Sheet::new(old, self.settings.resolution);
         let ratio = sheet.size.as_dvec2() / job.sheet.size.as_dvec2();
         let size = (size.as_dvec2() * ratio).round().as_uvec2().max(UVec2::ONE);
+        if size.x > MAX_IMAGE_SIDE || size.y.saturating_mul(sheet.frames) > MAX_IMAGE_SIDE {
+            let name = &self.texture(texture).name;
+            return Err(self.invalid(
+                "",
+                format!("{name:?} would grow beyond {MAX_IMAGE_SIDE} pixels a side. Remove it first."),
+            ));
+        }
         let mut new = RgbaImage::new(size.x, size.y * sheet.frames);
         for frame in 0..sheet.frames {
             let read = |at: UVec2| *old.get_pixel(at.x, at.y + frame * sheet.size.y);
@@ -49,20 +56,19 @@ impl Draft {
                 }
             }
         }
-        Some(new)
+        Ok(Some(new))
     }
 
-    /// Where any frame of any of these textures has paint, in the main texture's pixels. An image of a single
-    /// colour counts as blank.
+    /// Where any frame of any of these textures has paint, in the main texture's pixels.
     pub(super) fn painted(&self, textures: &[Uuid], size: UVec2) -> Occupancy {
         let mut painted = Occupancy::new(size);
-        for image in textures.iter().filter_map(|uuid| self.skins[uuid].pixels.as_ref()) {
+        for image in textures
+            .iter()
+            .filter(|uuid| !self.is_blank(uuid))
+            .filter_map(|uuid| self.skins[uuid].pixels.as_ref())
+        {
             let sheet = Sheet::new(image, self.settings.resolution);
             let ratio = size.as_dvec2() / sheet.size.as_dvec2();
-            let first = image.get_pixel(0, 0);
-            if image.pixels().all(|pixel| pixel == first) {
-                continue;
-            }
             for (x, y, _) in image.enumerate_pixels().filter(|(_, _, pixel)| pixel[3] > 0) {
                 let start = UVec2::new(x, y % sheet.size.y).as_dvec2();
                 painted.take(Patch { start: start * ratio, end: (start + 1.0) * ratio }.area());

@@ -103,16 +103,16 @@ impl Draft {
 
     fn face_island(&self, job: &Job, id: Id, side: Side) -> Island {
         let (cube, from) = (self.cube(id), self.source(job, id, side));
-        let keeps_size = !job.refit
-            && !is_unplaced(cube)
-            && !self.outgrown.contains_key(&id)
-            && from.size().min_element() > 0.0;
-        let (size, to) = if keeps_size {
+        let keeps_size = !job.refit && !is_unplaced(cube) && !self.outgrown.contains_key(&id);
+        let (size, to) = if keeps_size && from.size().min_element() > 0.0 {
             (from.area().size, from.shifted(-from.area().min.as_dvec2()))
         } else {
             let mut size = (side_size(cube.size(), side) * job.density).round().max(DVec2::ONE).as_uvec2();
             if cube.face(side).rotation % 180 == 90 && !cube.box_uv {
                 size = UVec2::new(size.y, size.x);
+            }
+            if keeps_size {
+                size = UVec2::select(from.size().cmpgt(DVec2::ZERO), from.size().ceil().as_uvec2(), size);
             }
             // A side under one unit has no direction in its own net.
             let unit = Cube { from: [0.0; 3], to: [1.0; 3], ..cube.clone() };

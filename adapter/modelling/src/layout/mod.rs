@@ -185,7 +185,9 @@ impl Draft {
         moving.retain(|id| Side::ALL.into_iter().any(|side| self.lies_on(self.cube(*id), side, texture)));
         let (textures, sheet) = (self.sharing_layout(texture), self.sheet(texture)?);
         let elsewhere = |cube: &Cube, side| {
-            self.texture_of(cube.face(side)).is_some() && !self.lies_on(cube, side, texture)
+            !self.features.single_texture
+                && self.texture_of(cube.face(side)).is_some()
+                && !self.lies_on(cube, side, texture)
         };
         let job = Job {
             texture: texture.clone(),
@@ -212,11 +214,10 @@ impl Draft {
         let (mut taken, mut vacated, mut dropped) = (staying.clone(), Occupancy::new(sheet.size), 0);
         let under_any = self.covered(&job, |_| true);
         for pixel in Area::whole(sheet.size).pixels(sheet.size) {
-            let area = Area { min: pixel.as_ivec2(), size: UVec2::ONE };
             if left.is_taken(pixel) && !staying.is_taken(pixel) {
-                vacated.take(area);
+                vacated.claim(pixel);
             } else if job.painted.is_taken(pixel) {
-                taken.take(area);
+                taken.claim(pixel);
                 dropped += usize::from(!partial && !under_any.is_taken(pixel));
             }
         }
@@ -235,12 +236,15 @@ impl Draft {
             })
             .collect();
         if size != sheet.size || job.moving.iter().any(|id| !is_unplaced(self.cube(*id))) {
+            if let Some(path) = self.texture(texture).path.as_ref().filter(|_| self.is_java()) {
+                self.note(format!("The layout of {path} changed. Once exported, it no longer suits other models that use it."));
+            }
             self.old_layout =
                 OldLayout::new(self.texture(texture), self.pixels(texture)?, sheet, under_any, self.features);
         }
         let mut carried = Vec::new();
         for other in &textures {
-            if let Some(pixels) = self.carried(&job, other, &moves, size, &vacated) {
+            if let Some(pixels) = self.carried(&job, other, &moves, size, &vacated)? {
                 carried.extend((other != texture).then(|| self.texture(other).name.clone()));
                 self.store_pixels(other, pixels);
             }

@@ -39,6 +39,13 @@ impl Occupancy {
         }
     }
 
+    /// Takes one pixel, and says whether it was free.
+    pub fn claim(&mut self, pixel: UVec2) -> bool {
+        let was_free = !self.is_taken(pixel);
+        self.rows[pixel.y as usize][pixel.x as usize / 64] |= 1 << (pixel.x % 64);
+        was_free
+    }
+
     pub fn is_taken(&self, pixel: UVec2) -> bool {
         self.rows[pixel.y as usize][pixel.x as usize / 64] >> (pixel.x % 64) & 1 == 1
     }

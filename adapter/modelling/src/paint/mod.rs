@@ -46,6 +46,13 @@ pub struct Job {
     pub density: Option<u32>,
 }
 
+impl Job {
+    /// Whether a stroke goes by the model's faces, if there are any, rather than over the image.
+    pub fn is_on_faces(&self, stroke: &Stroke) -> bool {
+        !self.whole_image && (stroke.op != Brush::Recolor || stroke.names_faces() || stroke.within.is_some())
+    }
+}
+
 #[derive(Debug, Default, PartialEq, Serialize)]
 pub struct PaintReport {
     /// Of one frame.
@@ -56,7 +63,7 @@ pub struct PaintReport {
     /// Cubes that share pixels with a stroke's target, so changed with it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub also_changed: Vec<String>,
-    /// Cubes with faces that are wholly transparent.
+    /// Of the cubes that were painted or placed, those with a face that is wholly transparent.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unpainted: Vec<String>,
 }
@@ -64,13 +71,9 @@ pub struct PaintReport {
 impl Draft {
     /// Needs the whole model read, and the pixels of `sharing_layout`.
     pub fn paint(&mut self, texture: &Uuid, job: &Job) -> Result<PaintReport, Error> {
-        let is_fresh = self.ensure_pixels(texture)?;
+        self.ensure_pixels(texture)?;
         let has_cubes = self.cubes().any(|(_, cube)| !cube.stand_in);
-        let on_faces = |stroke: &Stroke| {
-            has_cubes
-                && !job.whole_image
-                && (stroke.op != Brush::Recolor || stroke.names_faces() || stroke.within.is_some())
-        };
+        let on_faces = |stroke: &Stroke| has_cubes && job.is_on_faces(stroke);
         let mut reach = Vec::new();
         for (index, stroke) in job.strokes.iter().enumerate() {
             self.at(format_args!("strokes.{index}"));
@@ -81,9 +84,8 @@ impl Draft {
             reach.push(on_faces(stroke).then(|| self.reach(texture, stroke)).transpose()?);
         }
         self.at("");
-        if reach.iter().any(Option::is_some) {
-            self.place_new(texture, job.density, is_fresh)?;
-        }
+        let on_faces = reach.iter().any(Option::is_some);
+        let placed = if on_faces { self.place_new(texture, job.density)? } else { Vec::new() };
         let frames = job.strokes.iter().filter_map(|stroke| stroke.frame).max().map_or(1, |last| last + 1);
         if frames > self.sheet(texture)?.frames {
             self.set_frames(texture, frames)?;
@@ -93,9 +95,12 @@ impl Draft {
         for (index, (stroke, cubes)) in job.strokes.iter().zip(&reach).enumerate() {
             painter.paint(stroke, cubes.as_deref(), index)?;
         }
-        let report = painter.report(self.pixels(texture)?, self.is_drawn(texture));
+        let report = painter.report(self.pixels(texture)?, self.is_drawn(texture).then_some(&placed));
         let image = painter.image;
         self.store_pixels(texture, image);
+        if has_cubes && !self.is_drawn(texture) {
+            self.note("The model is drawn with another texture. manage_texture's show switches to this one.");
+        }
         Ok(report)
     }
 
@@ -108,9 +113,14 @@ impl Draft {
         };
         let cubes = self.select_cubes("target", targets)?;
         self.adopt_bare_faces(texture, &cubes);
+        // A blank Java texture is meant for these faces, not as a variant of theirs.
+        let is_second = self.is_java() && !self.is_drawn(texture) && self.is_blank(texture);
         for &id in &cubes {
             let is_elsewhere = |side: &&Side| {
-                !self.cube(id).face(**side).disabled && !self.lies_on(self.cube(id), **side, texture)
+                let cube = self.cube(id);
+                !self.features.single_texture
+                    && !cube.face(**side).disabled
+                    && (is_second || !self.lies_on(cube, **side, texture))
             };
             let sides: Vec<_> = stroke.sides().iter().filter(is_elsewhere).copied().collect();
             if !sides.is_empty() {
@@ -124,24 +134,30 @@ impl Draft {
         Ok(cubes)
     }
 
-    fn place_new(&mut self, texture: &Uuid, density: Option<u32>, is_fresh: bool) -> Result<(), Error> {
+    /// Returns the cubes that it placed.
+    fn place_new(&mut self, texture: &Uuid, density: Option<u32>) -> Result<Vec<Id>, Error> {
         let cubes: IndexSet<_> = self.faces_on(texture).map(|(id, ..)| id).collect();
         let new: Vec<_> = cubes.iter().copied().filter(|id| is_unplaced(self.cube(*id))).collect();
-        let all = is_fresh && new.len() == cubes.len();
         if new.is_empty() {
             if density.is_some() {
                 self.note(
                     "density applies only to faces that have no place yet. pack_uv changes it for the rest.",
                 );
             }
-            return Ok(());
+            return Ok(new);
         }
-        let options = PackOptions {
-            density,
-            shrink: all && self.skins.len() > 1 && self.is_java(),
-            ..PackOptions::default()
-        };
-        self.lay_out(texture, new, !all, true, options).map(drop)
+        let from_scratch =
+            new.len() == cubes.len() && self.sharing_layout(texture).iter().all(|uuid| self.is_blank(uuid));
+        // In a Java project the resolution says nothing about how large a further texture should be.
+        let shrink = from_scratch && self.is_java() && self.skins.len() > 1 && self.skins[texture].is_new();
+        self.lay_out(
+            texture,
+            new.clone(),
+            !from_scratch,
+            true,
+            PackOptions { density, shrink, ..PackOptions::default() },
+        )?;
+        Ok(new)
     }
 
     pub(crate) fn rig(&self) -> Rig<'_> {

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use bbmcp_protocol::{Axis, Error, Side, Uuid};
-use bbmcp_scene::glam::{DVec3, IVec2, UVec2};
+use bbmcp_scene::glam::{DVec3, IVec2};
 use bbmcp_scene::outward;
 use image::RgbaImage;
 use indexmap::{IndexMap, IndexSet};
@@ -16,7 +16,7 @@ use super::surface::Surface;
 use super::{Brush, Colour, Job, Material, PaintReport, Spread, Stroke, shading};
 use crate::batch::mirrored_side;
 use crate::layout::Occupancy;
-use crate::sheet::{Area, Sheet};
+use crate::sheet::Sheet;
 use crate::{Draft, Id};
 
 /// Pixels that one call may go over, and that one stroke may.
@@ -97,7 +97,7 @@ impl<'a> Painter<'a> {
 
         let seed = stroke.seed.unwrap_or(0);
         let within = stroke.within.map(|at| [DVec3::from_slice(&at[..3]), DVec3::from_slice(&at[3..])]);
-        let (mut texels, mut backs, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        let (mut texels, mut backs, mut seen) = (Vec::new(), Vec::new(), Occupancy::new(self.sheet.size));
         for (number, surface) in surfaces.iter().enumerate() {
             let coat = self.coats.entry((surface.cube, surface.side)).or_default();
             let material = stroke.material(*coat);
@@ -124,9 +124,9 @@ impl<'a> Painter<'a> {
                     point.cmpge(a.min(b) - 1e-6).all() && point.cmple(a.max(b) + 1e-6).all()
                 });
                 let pixel = surface.pixel(cell, self.sheet.size).filter(|_| is_inside && drawn != Some(None));
-                let Some(pixel) = pixel.filter(|pixel| seen.insert(*pixel)) else { continue };
+                let Some(pixel) = pixel.filter(|pixel| seen.claim(*pixel)) else { continue };
                 let behind = back.and_then(|back| back.pixel(flipped(cell, surface, back), self.sheet.size));
-                backs.push(behind.filter(|pixel| seen.insert(*pixel)));
+                backs.push(behind.filter(|pixel| seen.claim(*pixel)));
                 let world = surface.world.point(middle);
                 texels.push(Texel {
                     pixel,
@@ -153,7 +153,7 @@ impl<'a> Painter<'a> {
                 let Some(colour) = colour else { continue };
                 for pixel in [texel.pixel].iter().chain(back) {
                     self.image.put_pixel(pixel.x, top + pixel.y, colour.into());
-                    self.touched.take(Area { min: pixel.as_ivec2(), size: UVec2::ONE });
+                    self.touched.claim(*pixel);
                 }
                 reached = true;
             }
@@ -172,7 +172,10 @@ impl<'a> Painter<'a> {
         }
     }
 
-    pub fn report(&self, before: &RgbaImage, is_shown: bool) -> PaintReport {
+    /// `placed` is none for a texture that is not drawn, which may well be transparent.
+    pub fn report(&self, before: &RgbaImage, placed: Option<&[Id]>) -> PaintReport {
+        let involved: Option<HashSet<_>> =
+            placed.map(|placed| placed.iter().chain(self.addressed.iter().map(|(id, _)| id)).collect());
         let size = self.sheet.size;
         let names = |wanted: &dyn Fn(&(Id, Side), &Surface) -> bool| {
             let cubes = self
@@ -191,8 +194,9 @@ impl<'a> Painter<'a> {
                     && !self.addressed.contains(face)
                     && surface.area.pixels(size).any(|at| self.touched.is_taken(at))
             }),
-            unpainted: names(&|_, surface| {
-                is_shown && surface.area.pixels(size).all(|at| self.image.get_pixel(at.x, at.y)[3] == 0)
+            unpainted: names(&|(id, _), surface| {
+                involved.as_ref().is_some_and(|cubes| cubes.contains(id))
+                    && surface.area.pixels(size).all(|at| self.image.get_pixel(at.x, at.y)[3] == 0)
             }),
         }
     }

@@ -81,7 +81,9 @@ pub(super) fn shrink(image: &RgbaImage, size: UVec2) -> RgbaImage {
     let labs: Vec<_> = palette.iter().map(|(colour, _)| colour.lab()).collect();
     let mut known = HashMap::new();
     RgbaImage::from_fn(size.x, size.y, |x, y| {
-        let [min, max] = [0, 1].map(|end| (UVec2::new(x, y) + end) * full / size);
+        let [min, max] = [0, 1].map(|end| {
+            ((UVec2::new(x, y) + end).as_u64vec2() * full.as_u64vec2() / size.as_u64vec2()).as_uvec2()
+        });
         let mut votes = [0; STAMP_COLOURS + 1];
         for at in (Area { min: min.as_ivec2(), size: (max - min).max(UVec2::ONE) }).pixels(full) {
             let colour = Colour::from(*image.get_pixel(at.x, at.y));

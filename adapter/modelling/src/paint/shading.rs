@@ -118,9 +118,9 @@ impl Spot {
         self.size.min_element() > 3 && self.edges.contains(&0)
     }
 
-    /// Position along the face's longer side, and across it.
+    /// Position along the grain and across it. It runs sideways unless the face is clearly tall.
     fn lengthwise(&self) -> (i32, i32) {
-        if self.size.y > self.size.x { (self.at.y, self.at.x) } else { (self.at.x, self.at.y) }
+        if 2 * self.size.y > 3 * self.size.x { (self.at.y, self.at.x) } else { (self.at.x, self.at.y) }
     }
 }
 
@@ -131,8 +131,8 @@ impl Material {
         match self {
             Self::Flat => 0.0,
             Self::Smooth => light,
-            Self::Plain => light + 0.62 * blobs(2.7, 2.2) + 0.16 * noise.dashes(x, y, 1, 2),
-            Self::Fur => light + 0.52 * noise.dashes(y, x, 2, 3) + 0.45 * blobs(3.0, 3.6),
+            Self::Plain => light + 0.85 * blobs(2.5, 2.1) + 0.22 * noise.dashes(x, y, 1, 2),
+            Self::Fur => light + 0.62 * noise.dashes(y, x, 2, 3) + 0.5 * blobs(3.0, 3.6),
             Self::Scales => {
                 let (row, top) = (y.div_euclid(2), y.rem_euclid(2) == 0);
                 let shifted = x + row.rem_euclid(2) * 2;
@@ -141,7 +141,7 @@ impl Material {
                 light + relief + 0.3 * noise.cell(shifted.div_euclid(4), row)
             }
             Self::Cloth => {
-                let weave = if (x + y).rem_euclid(2) == 0 { 0.13 } else { -0.13 };
+                let weave = if (x + y).rem_euclid(2) == 0 { 0.07 } else { -0.07 };
                 0.9 * light + weave + 0.4 * blobs(4.0, 3.0)
                     - 0.55 * f64::from(spot.is_rim() && spot.tilt > 0.5)
                     + 0.1
@@ -184,11 +184,11 @@ impl Material {
                     }
             }
             Self::Metal => {
-                let sheen = [1.0, 1.0, 0.0, 0.8, 0.0, 0.0, -0.3, -0.6, -0.6, -0.3, 0.0]
+                let sheen = [1.0, 1.0, 0.0, 1.0, 0.0, 0.0, 0.0, -1.0, -1.0, 0.0, 0.0]
                     [(x + y + noise.below(11, 0, 0)).rem_euclid(11) as usize];
                 match spot.bevel() {
-                    0.0 => 0.8 * light + 0.75 * sheen,
-                    bevel => 0.6 * light + 1.5 * bevel + 0.4 * sheen,
+                    0.0 => (0.9 * light).round() + sheen,
+                    bevel => 0.6 * light + 1.8 * bevel + 0.4 * sheen,
                 }
             }
             Self::Crystal => {

@@ -178,7 +178,11 @@ fn frames_are_added_by_painting_them_and_a_mask_keeps_what_glows() {
     );
     assert_eq!(project.images[&uuid].get_pixel(1, 33).0, [255, 0, 0, 255]);
     assert_refused(project.change(mask("#0f0")), InvalidParams, "empty mask");
-    project.change(|draft| Ok(draft.remove_texture(&texture))).unwrap();
+    let remove = |draft: &mut Draft| {
+        draft.remove_texture(&texture);
+        Ok(())
+    };
+    project.change(remove).unwrap();
     assert!(project.model.textures[0].shown);
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use bbmcp_modelling::batch::Request;
+use bbmcp_modelling::batch::{Request, needs};
 use bbmcp_modelling::paint::{Job, PaintReport, Stroke};
 use bbmcp_modelling::{Draft, Outcome, PackOptions, PackReport, Which};
 use bbmcp_protocol::*;
@@ -45,9 +45,31 @@ impl Project {
     }
 
     pub fn draft(&self) -> Draft {
+        self.draft_of(self.model.clone())
+    }
+
+    /// Edits a draft that holds only what the edits say that they need.
+    pub fn edit_in_part(&mut self, edits: Value) -> Result<(), Error> {
+        let requests: Vec<Request> = serde_json::from_value(edits).unwrap();
+        let (read, mut part) = (needs(&requests), self.model.clone());
+        let picks = |pick: &Pick, uuid: &Uuid| {
+            let Pick::Within(names) = pick else { return true };
+            let node = |uuid: &Uuid| lookup::find(&self.model.outline, uuid).ok();
+            std::iter::successors(node(uuid), |inner| node(inner.parent.as_ref()?))
+                .any(|node| names.contains(&node.name))
+        };
+        part.outline.retain(|node| picks(&read.outline, &node.uuid));
+        part.cubes.retain(|cube| picks(&read.cubes, &cube.uuid));
+        let mut draft = self.draft_of(part);
+        draft.run_batch(&requests)?;
+        draft.finish()?.edits.into_iter().for_each(|edit| self.apply(edit));
+        self.sort();
+        Ok(())
+    }
+
+    fn draft_of(&self, snapshot: Snapshot) -> Draft {
         static NEXT: AtomicUsize = AtomicUsize::new(0);
-        let mut draft =
-            Draft::new(self.model.clone(), || format!("uuid-{}", NEXT.fetch_add(1, Ordering::Relaxed)));
+        let mut draft = Draft::new(snapshot, || format!("uuid-{}", NEXT.fetch_add(1, Ordering::Relaxed)));
         self.images.iter().for_each(|(uuid, image)| draft.load_pixels(uuid, image.clone()));
         draft
     }

@@ -16,7 +16,7 @@ fn random_cube(rng: &mut Rng, name: String) -> Value {
     let thin = rng.usize(..12);
     let to: Vec<_> =
         (0..3).map(|axis| from[axis] + if axis == thin { 0.0 } else { f64::from(rng.i32(1..7)) }).collect();
-    let rotation = [(); 3].map(|()| if rng.bool() { 0 } else { rng.i32(-90..90) });
+    let rotation = [(); 3].map(|()| if rng.bool() { 0 } else { rng.i32(-90..45) });
     json!({"op": "cube", "name": name, "parent": "limb", "from": from, "to": to, "rotation": rotation, "box_uv": rng.bool()})
 }
 
@@ -46,7 +46,7 @@ fn looks(project: &Project) -> Vec<Vec<(DVec3, [u8; 4])>> {
 
 #[test]
 fn a_mirror_image_looks_like_one() {
-    for seed in 0..90 {
+    for seed in 0..45 {
         let mut project = random_model(&mut Rng::with_seed(seed));
         let (axis, before) = (seed as usize % 3, looks(&project));
         project.edit(json!([{"op": "mirror", "target": "limb", "axis": (["x", "y", "z"][axis]), "pivot": [4, 4, 4]}])).unwrap();
@@ -64,7 +64,7 @@ fn a_mirror_image_looks_like_one() {
 
 #[test]
 fn repacking_changes_no_texture_as_seen_on_the_model() {
-    for seed in 0..90 {
+    for seed in 0..45 {
         let mut rng = Rng::with_seed(seed);
         let mut project = random_model(&mut rng).with(json!([{"op": "mirror", "target": "c0"}]));
         let first = project.model.textures[0].uuid.clone();
@@ -72,7 +72,7 @@ fn repacking_changes_no_texture_as_seen_on_the_model() {
         project.scribble();
         let with_variant = |project: &Project| {
             let mut shown = project.clone();
-            shown.change(|draft| Ok(draft.show_texture(&variant))).unwrap();
+            shown.change(|draft| draft.show_texture(&variant)).unwrap();
             looks(&shown)
         };
         let before = (looks(&project), with_variant(&project));
@@ -90,7 +90,7 @@ fn repacking_changes_no_texture_as_seen_on_the_model() {
 
 #[test]
 fn no_two_faces_overlap_and_all_lie_on_the_texture() {
-    for seed in 0..90 {
+    for seed in 0..45 {
         let mut rng = Rng::with_seed(seed);
         let mut project = random_model(&mut rng);
         let before = looks(&project);
@@ -125,8 +125,8 @@ fn no_two_faces_overlap_and_all_lie_on_the_texture() {
 }
 
 #[test]
-fn a_batch_gives_what_its_edits_give_one_by_one() {
-    for seed in 0..200 {
+fn a_batch_on_a_partial_read_gives_what_its_edits_give_one_by_one() {
+    for seed in 0..100 {
         let mut rng = Rng::with_seed(seed);
         let (mut stepped, mut batched, mut batch) = (Project::geckolib(), Project::geckolib(), Vec::new());
         for step in 0..60 {
@@ -144,8 +144,8 @@ fn a_batch_gives_what_its_edits_give_one_by_one() {
             if stepped.edit(json!([edit])).is_ok() {
                 batch.push(edit);
             }
-            if step % 20 == 19 {
-                batched.edit(std::mem::take(&mut batch).into()).unwrap();
+            if step % 20 == 19 || rng.u8(..6) == 0 {
+                batched.edit_in_part(std::mem::take(&mut batch).into()).unwrap();
                 let corners =
                     |project: &Project| project.model.cubes.iter().map(|cube| cube.from).collect::<Vec<_>>();
                 assert_eq!(

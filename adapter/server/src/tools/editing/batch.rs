@@ -1,7 +1,7 @@
 //! Many edits in one call.
 
-use bbmcp_modelling::batch::Request;
-use bbmcp_protocol::Read;
+use bbmcp_modelling::batch::{Request, needs};
+use bbmcp_protocol::{ErrorCode, Pick, Read};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -36,7 +36,8 @@ use crate::{
 ///   the floor), parent, pivot, rotation
 /// - faces: target=all, faces=all, enabled, texture, uv, uv_rotation; Java: cull (auto: those on the block's
 ///   boundary), tint (-1 none)
-/// - model (Java): parent, particle, ambient_occlusion, gui_light, minecraft_version
+/// - model (Java): parent ("block/cube_all" or "item/generated" need no cubes), particle, ambient_occlusion,
+///   gui_light, render_type (Forge: "cutout"), minecraft_version
 /// - display: preset (the game's own; tool: handle bottom left, tip top right) and/or slot with by, rotation, scale
 ///
 /// `target`: names or UUIDs, "leg_*", or "head/0" (a bone's first cube). A bone takes its contents along. UVs
@@ -56,11 +57,20 @@ impl Tool for EditModel {
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         self.edits.iter().enumerate().try_for_each(|(index, edit)| edit.check(&format!("edits.{index}")))?;
-        let mut editing = Editing::start(call, Read::model()).await?;
+        let needed = needs(&self.edits);
+        let mut editing = Editing::start(call, needed.clone()).await?;
+        let inherits_shape = editing.draft.inherits_shape();
+        let mut report = editing.draft.run_batch(&self.edits);
+        // Candidates for a name, room on the texture and a parent's shape all lie beyond the targets.
+        let is_unknown = report.as_ref().is_err_and(|error| error.code == ErrorCode::NotFound);
+        if needed.cubes != Pick::All
+            && (inherits_shape || is_unknown || editing.draft.outgrown_texture().is_some())
+        {
+            editing = Editing::start(call, Read::model()).await?;
+            report = editing.draft.run_batch(&self.edits);
+        }
         let draft = &mut editing.draft;
-        let report = draft
-            .run_batch(&self.edits)
-            .map_err(|error| with_closest_names(error, |kind| draft.names(kind)))?;
+        let report = report.map_err(|error| with_closest_names(error, |kind| draft.names(kind)))?;
         if let Some(texture) = draft.outgrown_texture() {
             load_pixels(call, draft, draft.sharing_layout(&texture)).await?;
             draft.refit_outgrown(&texture)?;

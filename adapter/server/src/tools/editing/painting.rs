@@ -1,10 +1,10 @@
 //! Laying out and painting textures.
 
 use bbmcp_modelling::{
-    PackOptions, Targets, Which,
+    Draft, PackOptions, Targets, Which,
     paint::{Colour, Job, Stroke},
 };
-use bbmcp_protocol::{Error, Read};
+use bbmcp_protocol::{Error, Read, Uuid};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -62,10 +62,7 @@ impl Tool for PackUv {
         let draft = &mut editing.draft;
         let texture = draft.choose_or_add_texture(self.texture.as_deref(), &self.target)?;
         load_pixels(call, draft, draft.sharing_layout(&texture)).await?;
-        if draft.textures().count() == 1
-            && draft.texture(&texture).path.is_none()
-            && draft.ensure_pixels(&texture)?
-        {
+        if draft.texture(&texture).error.is_none() && draft.ensure_pixels(&texture)? {
             draft.note("The new texture is transparent until paint_texture paints it.");
         }
         let Self { density, box_uv, shrink, .. } = self;
@@ -105,7 +102,7 @@ impl Tool for PackUv {
 /// `texture` "#side" picks a Java variable.
 #[derive(Deserialize, JsonSchema)]
 pub struct PaintTexture {
-    #[schemars(length(min = 1))]
+    #[schemars(length(min = 1, max = 2000))]
     strokes: Vec<Stroke>,
     palette: Option<IndexMap<String, Colour>>,
     texture: Option<String>,
@@ -144,10 +141,7 @@ impl Tool for PaintTexture {
         }
         let mut editing = Editing::start(call, Read::model()).await?;
         let draft = &mut editing.draft;
-        let mut texture = draft.choose_or_add_texture(
-            self.texture.as_deref(),
-            job.strokes.iter().flat_map(|stroke| &stroke.target),
-        )?;
+        let mut texture = choose(call, draft, self.texture.as_deref(), &job).await?;
         let needed =
             if draft.has_new_cubes() { draft.sharing_layout(&texture) } else { vec![texture.clone()] };
         load_pixels(call, draft, needed).await?;
@@ -156,11 +150,6 @@ impl Tool for PaintTexture {
         }
         let report = draft.paint(&texture, &job)?;
         refuse_stranding(call, draft, "first call pack_uv with only_new and strand").await?;
-        if self.picture && !draft.is_drawn(&texture) {
-            draft.note(
-                "The picture has the texture that is shown; manage_texture's show switches to this one.",
-            );
-        }
         let name = &draft.texture(&texture).name;
         let summary = format!("Changed {} of {name:?}.", count(report.pixels_changed, "pixel"));
         let mut result = json!(report);
@@ -168,4 +157,15 @@ impl Tool for PaintTexture {
         let reply = editing.commit(call, "Paint texture", summary, result).await?;
         Ok(with_picture(call, reply, self.picture).await)
     }
+}
+
+/// The texture that a job paints.
+async fn choose(call: &mut Call<'_>, draft: &mut Draft, name: Option<&str>, job: &Job) -> Result<Uuid> {
+    let on_faces = job.strokes.iter().filter(|stroke| name.is_none() && job.is_on_faces(stroke));
+    let targets: Vec<_> = on_faces.map(|stroke| stroke.target.as_ref()).collect();
+    let Some(cubes) = draft.needs_own_texture(&targets)? else {
+        return draft.choose_or_add_texture(name, job.strokes.iter().flat_map(|stroke| &stroke.target));
+    };
+    load_pixels(call, draft, draft.common_texture(&cubes).into_iter().collect()).await?;
+    draft.add_own_texture(&cubes)
 }

@@ -135,10 +135,7 @@ impl Tool for ManageTexture {
                 "Replaced"
             }
             Action::Rename => draft.rename_texture(&texture, name).map(|()| "Renamed to")?,
-            Action::Show => {
-                draft.show_texture(&texture);
-                "Showing"
-            }
+            Action::Show => draft.show_texture(&texture).map(|()| "Showing")?,
             Action::Frames => {
                 draft.set_frames(&texture, self.count.unwrap_or(1)).map(|()| "Set the frames of")?
             }
