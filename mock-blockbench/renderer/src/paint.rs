@@ -3,6 +3,9 @@
 use glam::{DVec2, DVec3};
 use image::RgbaImage;
 
+/// Pixel centres often fall exactly between two texels. OpenGL then takes the right or upper one.
+const TIE_BREAK: DVec2 = DVec2::new(1e-7, -1e-7);
+
 const MARKER_COLOURS: [[u8; 3]; 10] = [
     [150, 215, 240],
     [240, 225, 140],
@@ -54,7 +57,7 @@ impl<'a> Paint<'a> {
     /// Lays this texel over a premultiplied pixel. False if the texel is a hole.
     #[inline]
     pub fn cover(&self, texel: DVec2, pixel: &mut [u8; 4]) -> bool {
-        let [red, green, blue, alpha] = self.colour(texel);
+        let [red, green, blue, alpha] = self.colour(texel + TIE_BREAK);
         if alpha < 3 {
             return false;
         }
