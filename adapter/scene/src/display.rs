@@ -168,3 +168,38 @@ fn carried(camera: &Camera, transform: &DAffine3) -> Camera {
         ..*camera
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+
+    #[rstest]
+    fn shot_and_tile_share_their_lines_of_sight(
+        #[values("gui", "head", "thirdperson_lefthand", "firstperson_righthand")] slot: &str,
+        #[values([0.6; 3], [-0.9, 0.3, 0.5])] scale: [f64; 3],
+    ) {
+        let display =
+            DisplayTransform { rotation: [30.0, 225.0, 10.0], scale, ..DisplayTransform::default() };
+        let (points, centre) = (span([0.0; 3], [16.0; 3]).corners(), DVec3::splat(8.0));
+        let shot = SlotShot::new(slot, &display, &points, centre, 160);
+        let aspect = f64::from(shot.size[0]) / f64::from(shot.size[1]);
+        let to_shot = projection_matrix(&shot.camera, aspect) * view_matrix(&shot.camera);
+        for point in points {
+            let in_shot = to_shot.project_point3(point);
+            let in_tile = shot.reproject.inverse().project_point3(in_shot);
+            let looked_up = shot.reproject.project_point3(in_tile.with_z(0.0));
+            assert!(looked_up.truncate().abs_diff_eq(in_shot.truncate(), 1e-3), "{looked_up} {in_shot}");
+            assert!(in_shot.z.abs() < 1.0, "{point} is clipped");
+        }
+    }
+
+    #[test]
+    fn the_left_hand_mirrors_the_placement() {
+        let (rotation, translation) = ([0.0, 90.0, 0.0], [2.0, 3.0, 0.0]);
+        let display = DisplayTransform { rotation, translation, ..DisplayTransform::default() };
+        let tip = |hand| placement(&display, hand).transform_point3(DVec3::Z).round();
+        assert_eq!([tip(1.0), tip(-1.0)], [DVec3::new(3.0, 3.0, 0.0), DVec3::new(-3.0, 3.0, 0.0)]);
+    }
+}

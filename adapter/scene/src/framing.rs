@@ -9,6 +9,8 @@ use crate::{Bounds, Rig};
 
 /// A clip is looked at in this many even steps, and at about as many of its keyframes.
 const SAMPLES: usize = 48;
+/// With more bones, each sample leaves only the box around them all.
+const TRACED_BONES: usize = 512;
 /// Seconds shown of a clip that has no length and moves by Molang alone.
 const ENDLESS_SPAN: f64 = 4.0;
 
@@ -55,10 +57,47 @@ pub fn clip_points(model: &Snapshot, clip: &Clip) -> Vec<DVec3> {
     let mut points: Vec<_> = mesh_corners(model).collect();
     for time in keyed.iter().copied().step_by(keyed.len() / SAMPLES + 1).chain(even) {
         let rig = Rig::posed(&model.groups, clip, time);
-        for (&bone, bounds) in &bones {
+        let corners = bones.iter().flat_map(|(&bone, bounds)| {
             let transform = rig.bone(bone);
-            points.extend(bounds.corners().map(|corner| transform.transform_point3(corner)));
+            bounds.corners().map(|corner| transform.transform_point3(corner))
+        });
+        if bones.len() <= TRACED_BONES {
+            points.extend(corners);
+        } else {
+            points.extend(Bounds::around(corners).iter().flat_map(Bounds::corners));
         }
     }
     points
+}
+
+#[cfg(test)]
+mod tests {
+    use bbmcp_protocol::{BoneTrack, Features, Group};
+    use rstest::rstest;
+
+    use super::*;
+
+    #[rstest]
+    fn a_brief_leap_stays_in_the_picture(#[values(1, TRACED_BONES + 1)] bones: usize) {
+        let group =
+            |index: usize| Group { uuid: index.to_string(), name: index.to_string(), ..Group::default() };
+        let groups: Vec<_> = (0..bones).map(group).collect();
+        let cube = |group: &Group| Cube { parent: Some(group.uuid.clone()), to: [1.0; 3], ..Cube::default() };
+        let mut cubes: Vec<_> = groups.iter().map(cube).collect();
+        cubes.push(Cube { hidden: true, to: [99.0; 3], ..Cube::default() });
+        let model = Snapshot { features: Features::GECKOLIB, cubes, groups, ..Snapshot::default() };
+
+        let at = |(time, y): (f64, &str)| Keyframe {
+            time,
+            value: ["0", y, "0"].map(From::from),
+            ..Keyframe::default()
+        };
+        let position = [(1.01, "0"), (1.02, "40"), (1.03, "0"), (9.0, "0")].map(at).into();
+        let clip = Clip {
+            bones: vec![BoneTrack { bone: "0".into(), position, ..BoneTrack::default() }],
+            ..Clip::default()
+        };
+        assert_eq!(Bounds::around(clip_points(&model, &clip)).unwrap().max, DVec3::new(1.0, 41.0, 1.0));
+        assert_eq!(Bounds::around(rest_points(&model)).unwrap().max, DVec3::ONE);
+    }
 }

@@ -169,7 +169,7 @@ impl Run<'_> {
         Err(Failure::new(
             "E_SMOKE_SANITY_FAILED",
             "sanity_check",
-            format!("Failed: {}.", failed.join(", ")),
+            format!("Not passed: {}.", failed.join(", ")),
             remedy,
         ))
     }

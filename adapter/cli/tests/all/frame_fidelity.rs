@@ -11,7 +11,8 @@ use bbmcp_scenarios::{
 use bbmcp_scene::{Preset, decode_png, encode_png};
 use serde_json::{Value, json};
 
-const EXECUTABLE: &str = env!("CARGO_BIN_EXE_minecraft-blockbench-mcp");
+use crate::suites::EXECUTABLE;
+
 const PROBE: &[u8] = include_bytes!("../../../../scenarios/suites/frames/fixtures/probe.png");
 
 /// Copies the project that holds `wanted` into the scope.

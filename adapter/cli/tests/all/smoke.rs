@@ -27,7 +27,7 @@ impl Run {
     /// With no configuration but `arguments`.
     async fn of(arguments: &[&str]) -> Self {
         let home = TempDir::new().unwrap();
-        let mut command = tokio::process::Command::new(env!("CARGO_BIN_EXE_minecraft-blockbench-mcp"));
+        let mut command = tokio::process::Command::new(crate::suites::EXECUTABLE);
         command.envs(["HOME", "XDG_CONFIG_HOME", "APPDATA"].map(|name| (name, home.path())));
         command.envs(["SECRET", "PORT", "CONFIG"].map(|name| (format!("BLOCKBENCH_MCP_{name}"), "")));
         let output =
@@ -68,7 +68,7 @@ impl Run {
 }
 
 fn free_port() -> u16 {
-    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
+    bbmcp_devtools::free_port([0]).unwrap()
 }
 
 async fn once_listening<T, E>(attempt: impl AsyncFn() -> Result<T, E>) -> T {
@@ -137,7 +137,7 @@ async fn fails_when_the_editor_does_not_pose() {
     });
     let run = run.await;
     run.assert_failed("E_SMOKE_SANITY_FAILED", "sanity_check");
-    assert!(run.log.contains("Failed: captured-frame-hashes-distinct."), "{}", run.log);
+    assert!(run.log.contains("Not passed: captured-frame-hashes-distinct."), "{}", run.log);
 }
 
 #[tokio::test]

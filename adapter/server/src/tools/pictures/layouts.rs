@@ -72,7 +72,7 @@ pub async fn views(
     Ok(compose(&title(model, &extent), &tiles, columns as u32))
 }
 
-/// A clip at several times. Each view has its own rows, and one camera.
+/// A clip at several times. One view follows the other, each with one camera.
 pub async fn clip(
     call: &mut Call<'_>,
     model: &Snapshot,
