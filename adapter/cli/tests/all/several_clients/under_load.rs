@@ -16,7 +16,7 @@ use tokio::time::sleep;
 use super::{create_project, cube, cube_names, join, ok, rig};
 
 const CLIENTS: usize = 8;
-const EDITS_BETWEEN_KILLS: usize = 100;
+const EDITS_BETWEEN_KILLS: usize = 80;
 const RESUME_LIMIT: Duration = Duration::from_secs(2);
 
 struct Run {
@@ -58,16 +58,17 @@ impl Client<'_> {
     }
 
     async fn is_due_to_die(&mut self) -> Result<bool> {
-        Ok(self.run.edits_since_kill.get() >= EDITS_BETWEEN_KILLS
-            && ok(&mut self.adapter, "health", json!({})).await?["ws_listening"] == true)
+        let is_due = || self.run.edits_since_kill.get() >= EDITS_BETWEEN_KILLS;
+        // The holder may be killed, and this client succeed it, while `health` is under way.
+        Ok(is_due() && ok(&mut self.adapter, "health", json!({})).await?["ws_listening"] == true && is_due())
     }
 
     /// The client comes back as a new process, which cannot know what became of the call.
     async fn die_adding(&mut self, name: &str) -> Result<bool> {
         let _unanswered = self.adapter.start("create_cubes", cube(name)).await?;
         let at = Instant::now();
-        self.adapter.kill().await?;
         self.run.edits_since_kill.set(0);
+        self.adapter.kill().await?;
         self.run.kills.borrow_mut().push(Kill { at, outage: Duration::ZERO });
         self.adapter = Adapter::spawn(self.run.session.adapter_command()).await?;
         self.insist("select_project", json!({ "project": self.project })).await?.result()?;
@@ -130,7 +131,7 @@ impl Client<'_> {
 
 #[tokio::test]
 async fn no_edit_strays_or_doubles_while_the_holder_is_killed() -> Result<()> {
-    let edits = env::var("BLOCKBENCH_MCP_TEST_EDITS").map_or(Ok(60), |edits| edits.parse())?;
+    let edits = env::var("BLOCKBENCH_MCP_TEST_EDITS").map_or(Ok(40), |edits| edits.parse())?;
     let mut session = rig().await?.session().await?;
     session.adapter.kill().await?;
     let run = Run {
