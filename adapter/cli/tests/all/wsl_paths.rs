@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 #[tokio::test]
 async fn the_client_keeps_its_linux_paths(#[case] windows: bool, #[case] editor_s_path: &str) -> Result<()> {
     let (home, port) = (tempfile::tempdir()?, bbmcp_devtools::free_port([0]).unwrap());
-    let mut command = Command::new(env!("CARGO_BIN_EXE_minecraft-blockbench-mcp"));
+    let mut command = Command::new(crate::rigs::EXECUTABLE);
     command.env_clear().env("HOME", home.path()).env("PATH", home.path()).env("WSL_DISTRO_NAME", "Debian");
     command.args(["--secret", "s", "--port", &port.to_string()]);
     let mut adapter = Adapter::spawn(command).await?;

@@ -30,9 +30,10 @@ const PLUGIN: &str = r#"
 "#;
 
 #[tokio::test]
-#[ignore = "needs BLOCKBENCH_MCP_BLOCKBENCH_PATH"]
 async fn real_blockbench_loads_replaces_and_remembers_a_plugin() {
-    let executable = env::var_os("BLOCKBENCH_MCP_BLOCKBENCH_PATH").unwrap();
+    let Some(executable) = env::var_os("BLOCKBENCH_MCP_TEST_BLOCKBENCH") else {
+        return eprintln!("skipped: BLOCKBENCH_MCP_TEST_BLOCKBENCH is unset");
+    };
     let scratch = tempfile::tempdir().unwrap();
     let launch = Launch::new(executable).user_data(scratch.path().join("Blockbench"));
     let plugin = |name: &str, code: &str| {

@@ -51,11 +51,13 @@ fn a_failed_launch_is_reported_at_once() {
 }
 
 #[tokio::test]
-#[ignore = "needs BLOCKBENCH_MCP_BLOCKBENCH_PATH"]
 async fn blockbench_connects_from_an_empty_profile_and_after_a_restart_and_a_new_secret() {
     const LIMIT: Duration = Duration::from_secs(120);
+    let Ok(program) = env::var("BLOCKBENCH_MCP_TEST_BLOCKBENCH") else {
+        return eprintln!("skipped: BLOCKBENCH_MCP_TEST_BLOCKBENCH is unset");
+    };
     let home = Home::with(&[]);
-    let executable = blockbench(&home, &env::var("BLOCKBENCH_MCP_BLOCKBENCH_PATH").unwrap());
+    let executable = blockbench(&home, &program);
     let mut setup = home.command(EXECUTABLE);
     setup.envs(env::vars().filter(|(name, _)| ["PATH", "DISPLAY", "XAUTHORITY"].contains(&name.as_str())));
     setup.args(["setup", "--client", "other", "--full-auto", "--blockbench-path", &executable]);

@@ -17,7 +17,8 @@ use bbmcp_devtools::free_port;
 use serde_json::Value;
 use tempfile::TempDir;
 
-const EXECUTABLE: &str = env!("CARGO_BIN_EXE_minecraft-blockbench-mcp");
+use crate::rigs::EXECUTABLE;
+
 const CONFIG: &str = ".config/minecraft-blockbench-mcp/config.json";
 const PLUGIN: &str = ".config/minecraft-blockbench-mcp/minecraft_blockbench_mcp.js";
 

@@ -4,11 +4,11 @@ use anyhow::Result;
 use bbmcp_protocol::PersonAction;
 use serde_json::json;
 
-use super::{create_project, cube, cube_names, error_code, join, ok, rig};
+use super::{create_project, cube, cube_names, error_code, join, ok, session};
 
 #[tokio::test]
 async fn each_client_has_its_own_scope() -> Result<()> {
-    let mut session = rig().await?.session().await?;
+    let mut session = session().await?;
     let mut second = join(&session).await?;
     let (first_folder, second_folder) =
         (session.sandbox.scope().to_owned(), format!("{}/second", session.sandbox.root()));
@@ -44,7 +44,7 @@ async fn each_client_has_its_own_scope() -> Result<()> {
 
 #[tokio::test]
 async fn each_client_has_its_own_project_and_the_person_keeps_theirs() -> Result<()> {
-    let mut session = rig().await?.session().await?;
+    let mut session = session().await?;
     let mut second = join(&session).await?;
     create_project(&mut session.adapter, "first").await?;
     create_project(&mut second, "second").await?;
@@ -59,7 +59,7 @@ async fn each_client_has_its_own_project_and_the_person_keeps_theirs() -> Result
 
 #[tokio::test]
 async fn undo_and_redo_never_touch_another_client_s_step() -> Result<()> {
-    let mut session = rig().await?.session().await?;
+    let mut session = session().await?;
     let second = &mut join(&session).await?;
     let first = &mut session.adapter;
     create_project(first, "shared").await?;

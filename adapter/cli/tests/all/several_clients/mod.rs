@@ -1,23 +1,18 @@
 //! Several adapters, each a process of its own, sharing one editor: the mock, or the Blockbench named by
-//! `BLOCKBENCH_MCP_BLOCKBENCH_PATH`.
+//! `BLOCKBENCH_MCP_TEST_BLOCKBENCH`.
 
 mod isolation;
 mod takeover;
 mod under_load;
 
-use std::env;
-
 use anyhow::Result;
-use bbmcp_scenarios::{Adapter, LiveOptions, Rig, Session};
+use bbmcp_scenarios::{Adapter, Rig, Session};
 use serde_json::{Value, json};
 
-const EXECUTABLE: &str = env!("CARGO_BIN_EXE_minecraft-blockbench-mcp");
+use crate::rigs::{EXECUTABLE, live_rig};
 
-async fn rig() -> Result<Rig> {
-    let Some(blockbench) = env::var_os("BLOCKBENCH_MCP_BLOCKBENCH_PATH") else {
-        return Ok(Rig::mock(EXECUTABLE));
-    };
-    Rig::live(EXECUTABLE, LiveOptions { blockbench: blockbench.into(), ..LiveOptions::default() }).await
+async fn session() -> Result<Session> {
+    live_rig().await.unwrap_or_else(|| Rig::mock(EXECUTABLE)).session().await
 }
 
 /// One more client of the session's editor.

@@ -6,12 +6,12 @@ use bbmcp_scenarios::Adapter;
 use serde_json::json;
 use tokio::net::TcpListener;
 
-use super::{EXECUTABLE, create_project, cube, cube_names, error_code, join, ok, rig};
+use super::{EXECUTABLE, create_project, cube, cube_names, error_code, join, ok, session};
 
 /// A proposal is a change that stays under way for as long as the test likes.
 #[tokio::test]
 async fn a_call_that_is_cut_off_has_an_unknown_outcome_and_is_not_repeated() -> Result<()> {
-    let mut session = rig().await?.session().await?;
+    let mut session = session().await?;
     let mut relay = join(&session).await?;
     let proposal =
         relay.start("propose_scoped_directory", json!({ "path": session.sandbox.scope() })).await?;
@@ -39,7 +39,7 @@ async fn a_call_that_is_cut_off_has_an_unknown_outcome_and_is_not_repeated() -> 
 
 #[tokio::test]
 async fn project_and_undo_history_survive_a_takeover() -> Result<()> {
-    let mut session = rig().await?.session().await?;
+    let mut session = session().await?;
     let mut relay = join(&session).await?;
     create_project(&mut relay, "relay").await?;
     ok(&mut relay, "create_cubes", cube("before")).await?;
@@ -54,7 +54,7 @@ async fn project_and_undo_history_survive_a_takeover() -> Result<()> {
 
 #[tokio::test]
 async fn an_adapter_with_another_secret_is_refused_the_port() -> Result<()> {
-    let mut session = rig().await?.session().await?;
+    let mut session = session().await?;
     let mut command = session.adapter_command();
     command.env("BLOCKBENCH_MCP_SECRET", "another");
     let mut stranger = Adapter::spawn(command).await?;

@@ -13,7 +13,7 @@ use futures_util::future::try_join_all;
 use serde_json::{Value, json};
 use tokio::time::sleep;
 
-use super::{create_project, cube, cube_names, join, ok, rig};
+use super::{create_project, cube, cube_names, join, ok, session};
 
 const CLIENTS: usize = 8;
 const EDITS_BETWEEN_KILLS: usize = 80;
@@ -132,7 +132,7 @@ impl Client<'_> {
 #[tokio::test]
 async fn no_edit_strays_or_doubles_while_the_holder_is_killed() -> Result<()> {
     let edits = env::var("BLOCKBENCH_MCP_TEST_EDITS").map_or(Ok(40), |edits| edits.parse())?;
-    let mut session = rig().await?.session().await?;
+    let mut session = session().await?;
     session.adapter.kill().await?;
     let run = Run {
         session,
