@@ -52,6 +52,7 @@ const actions = {
   revoke: () => void BarItems.minecraft_blockbench_mcp_revoke_scope.click(),
 
   async enable_geckolib(wanted) {
+    if (!wanted && !Plugins.registered.geckolib) return;
     const plugin = found(Plugins.registered.geckolib, "GeckoLib plugin; pass --geckolib-plugin");
     if (Boolean(plugin.disabled) === wanted) plugin.toggleDisabled();
     // It makes its format only as its file is run, so enabling it is not enough.

@@ -3,7 +3,7 @@
 use std::{path::Path, time::Instant};
 
 use anyhow::{Context, Result};
-use bbmcp_protocol::PersonAction;
+use bbmcp_protocol::{GECKOLIB_FORMAT, PersonAction};
 use futures_util::future::BoxFuture;
 use serde_json::{Value, json};
 
@@ -44,6 +44,10 @@ pub async fn play(rig: &Rig, scenario: &Scenario, keep_files: Option<&Path>) -> 
         pending_calls: 0,
         events: Vec::new(),
     };
+    if editor["capabilities"].as_array().is_some_and(|formats| !formats.contains(&GECKOLIB_FORMAT.into())) {
+        // A replay starts with the plugin loaded.
+        player.events.push(Event::Person { person: json!(PersonAction::EnableGeckolib(false)) });
+    }
     let outcome = player.play().await;
     let Player { session, events, .. } = player;
     if let Some(folder) = keep_files {
