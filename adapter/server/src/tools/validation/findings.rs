@@ -61,11 +61,12 @@ impl Findings {
             let own: usize = self.reports.iter().map(|(report, _)| report.count(severity)).sum();
             own + self.editor.iter().filter(|finding| finding.severity == severity).count()
         });
-        let verdict = match self.reports.iter().map(|(report, _)| report.outcome).max().unwrap_or_default() {
-            Outcome::Loaded => "The game loads it",
-            Outcome::PlaybackException => "The game loads it, and crashes on a clip",
-            Outcome::AnimationDropped => "The game drops a clip",
-            Outcome::FileRejected => "The game refuses a file",
+        let verdict = match self.reports.iter().map(|(report, _)| report.outcome).max() {
+            None => "Only Blockbench's own checks apply to this format",
+            Some(Outcome::Loaded) => "The game loads it",
+            Some(Outcome::PlaybackException) => "The game loads it, and crashes on a clip",
+            Some(Outcome::AnimationDropped) => "The game drops a clip",
+            Some(Outcome::FileRejected) => "The game refuses a file",
         };
         let profile = game.profile();
         let basis = if geckolib {
