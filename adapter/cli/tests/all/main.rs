@@ -11,7 +11,6 @@ mod mock_command;
 mod record_session;
 mod render;
 mod replay;
-mod rigs;
 #[cfg(target_os = "linux")]
 mod setup;
 mod several_clients;
@@ -21,6 +20,3 @@ mod suites;
 mod validate;
 #[cfg(target_os = "linux")]
 mod wsl_paths;
-mod render;
-mod smoke;
-mod validate;
