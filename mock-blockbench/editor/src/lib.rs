@@ -32,6 +32,8 @@ mod paths;
 mod refuse;
 mod scope;
 mod tab;
+#[cfg(test)]
+mod tests;
 
 pub use connection::Connection;
 pub use editor::Fault;

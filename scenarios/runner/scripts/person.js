@@ -1,4 +1,4 @@
-/* global Animation, BarItems, Canvas, Codecs, Cube, Dialog, Formats, ModelProject, Modes, Plugins, Project */
+/* global Animation, BarItems, Canvas, Codecs, Cube, Dialog, Formats, ModelProject, Modes, Plugins, Preview, Project */
 /* global Texture, Timeline, Undo, document, localStorage, newProject, setTimeout, settings, setupProject */
 /* global personEdit -- plugin/dist/person_edit.js, which the rig puts in front of this file for an edit */
 /* exported main */
@@ -13,7 +13,12 @@ const DIALOG_WAIT_MS = 30_000;
 
 const actions = {
   // An idle viewport that is drawn in software takes every core.
-  calm_down: () => void settings.fps_limit.set(1),
+  calm_down() {
+    settings.fps_limit.set(1);
+    // Nobody looks at this window, and captures have a renderer of their own.
+    document.body.style.opacity = "0";
+    for (const { offscreen, renderer } of Preview.all) if (!offscreen) renderer.render = () => {};
+  },
 
   async start_over(pluginId) {
     for (const plugin of Plugins.all.filter(({ id, installed }) => id === pluginId && installed)) {

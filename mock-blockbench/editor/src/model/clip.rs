@@ -83,6 +83,16 @@ impl Model {
         clip
     }
 
+    /// The part of it that moves the model: a group does not follow a track that merely bears its name.
+    pub fn bound_clip(&self, stored: &StoredClip) -> Clip {
+        let mut clip = self.clip(stored);
+        let mut tracks =
+            stored.clip.bones.iter().zip(&stored.tracks).filter(|(track, _)| has_keyframes(track));
+        clip.bones
+            .retain(|_| tracks.next().is_some_and(|(_, state)| self.outliner.get(&state.key).is_some()));
+        clip
+    }
+
     pub fn clips(&self) -> impl Iterator<Item = Clip> {
         self.clips.iter().map(|stored| self.clip(stored))
     }

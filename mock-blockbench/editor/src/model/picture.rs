@@ -38,7 +38,7 @@ impl Model {
         let take = |shot: &Shot| {
             let clip = shot.pose.as_ref().map(|pose| {
                 let stored = self.clips.iter().find(|stored| stored.clip.head.uuid == pose.clip);
-                stored.map(|stored| self.clip(stored)).ok_or_else(|| unknown_uuid(&pose.clip))
+                stored.map(|stored| self.bound_clip(stored)).ok_or_else(|| unknown_uuid(&pose.clip))
             });
             Ok(Binary::encode(encode_png(&render(&scene, clip.transpose()?.as_ref(), shot))))
         };

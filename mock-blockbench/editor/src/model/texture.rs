@@ -65,7 +65,7 @@ impl StoredTexture {
     /// Layers would be drawn over the new pixels, so they go.
     fn replace(&mut self, image: Option<Image>, saved: bool) {
         self.show(image);
-        self.kept.retain(|key, _| !key.starts_with("layers"));
+        self.kept.retain(|key, _| !key.starts_with("layers") && key != "source");
         self.saved = saved;
     }
 

@@ -130,6 +130,13 @@ fn read_texture(model: &Model, fields: Fields, place: Option<Place>) -> StoredTe
         "layers",
     ]));
     let embedded = fields.text("source").and_then(|source| Image::from_data_url(&source));
+    // Only PNG is decoded, and any other embedded image is saved again as it is.
+    if fields
+        .text("source")
+        .is_some_and(|source| source.starts_with("data:") && !source.starts_with("data:image/png"))
+    {
+        stored.kept.extend(fields.keep(&["source"]));
+    }
     match place {
         Some(place) => find_pixels(&mut stored, fields, embedded, place),
         None => {

@@ -123,8 +123,9 @@ fn write_texture(stored: &StoredTexture, destination: Option<&str>) -> Value {
     "frame_interpolate": false, "visible": true, "internal": true, "saved": stored.saved, "uuid": texture.uuid,
     });
     extend(&mut out, rest);
+    let mut out = overlaid(out, &stored.kept);
     if let Some(image) = &stored.image {
         out["source"] = image.data_url().into();
     }
-    overlaid(out, &stored.kept)
+    out
 }
