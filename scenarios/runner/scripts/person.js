@@ -38,7 +38,7 @@ const actions = {
     const file = JSON.parse(JSON.stringify(Codecs.project.compile({ raw: true, bitmaps: true })));
     // Blockbench's codec embeds its placeholder or premultiplied pixels, and drops bindings and easings' arguments.
     Texture.all.forEach(({ error, source }, index) => {
-      if (error) delete file.textures[index].source;
+      if (error) Object.assign(file.textures[index], { source: undefined, width: 0, height: 0 });
       else if (source.startsWith("data:")) file.textures[index].source = source;
     });
     Project.groups.forEach(({ bedrock_binding }, index) => bedrock_binding && Object.assign(file.groups[index], { bedrock_binding }));
