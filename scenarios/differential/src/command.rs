@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use bbmcp_scenarios::commands::{LiveFlags, until_interrupted};
@@ -24,6 +25,9 @@ pub struct Differential {
     /// Of the first session; each further one takes the next [default: random]
     #[arg(long)]
     seed: Option<u32>,
+    /// Start no further session after this many minutes
+    #[arg(long, conflicts_with = "files")]
+    minutes: Option<f64>,
     /// How many runs may be spent on shrinking each divergence
     #[arg(long, value_name = "RUNS", default_value_t = 80)]
     shrink: usize,
@@ -66,7 +70,10 @@ impl Differential {
         let (mut tally, mut divergences) = (Tally::default(), 0);
         let mut seed = u64::from(self.seed.unwrap_or_else(|| fastrand::u32(..)));
         println!("Seeds from {seed}");
-        while tally.calls < self.calls {
+        let start = Instant::now();
+        while tally.calls < self.calls
+            && self.minutes.is_none_or(|minutes| start.elapsed().as_secs_f64() < minutes * 60.0)
+        {
             let calls = CALLS_PER_SESSION.min(self.calls - tally.calls);
             if let Some(divergence) = rigs.explore(seed, calls, &mut tally).await? {
                 divergences += 1;

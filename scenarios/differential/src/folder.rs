@@ -22,13 +22,13 @@ pub struct FolderReport {
     pub agreed: BTreeMap<&'static str, usize>,
     /// Models that both back ends refuse alike, with the message.
     pub refused: Vec<(PathBuf, String)>,
-    pub diverged: Vec<(PathBuf, String)>,
+    pub diverged: Vec<PathBuf>,
 }
 
 impl fmt::Display for FolderReport {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        for (path, diff) in &self.diverged {
-            writeln!(formatter, "DIVERGED {path:?}\n{diff}")?;
+        for path in &self.diverged {
+            writeln!(formatter, "Diverged: {path:?}")?;
         }
         for (path, message) in &self.refused {
             writeln!(formatter, "Refused by both: {path:?}: {}", message.escape_debug())?;
@@ -63,6 +63,7 @@ fn relative(path: &Path, folder: &Path) -> Result<String> {
 
 /// Opens, checks, exports and saves each model on both back ends, then opens on both what the mock saved. The
 /// folder itself is only read: each model's `assets` folder, or else its own, is copied into the scope.
+/// Progress and differences are printed as they come.
 pub async fn compare_folder(rigs: &Rigs, folder: &Path) -> Result<FolderReport> {
     let mut packs = BTreeMap::<_, Vec<_>>::new();
     for path in files_below(folder)? {
@@ -86,12 +87,14 @@ pub async fn compare_folder(rigs: &Rigs, folder: &Path) -> Result<FolderReport> 
                 Some(lockstep) => lockstep,
                 None => session.insert(prepare(rigs, files.clone()).await?),
             };
+            eprintln!("{path:?}");
             let mut trial = Trial { lockstep, report: &mut report };
             match trial.run(tool, &relative(&path, base)?).await {
                 Ok(()) => {}
                 Err(Stop::Refused(message)) => report.refused.push((path, message)),
                 Err(Stop::Diverged(diff)) => {
-                    report.diverged.push((path, diff));
+                    println!("DIVERGED at {diff}");
+                    report.diverged.push(path);
                     session = None;
                 }
                 Err(Stop::Broken(error)) => return Err(error.context(path.display().to_string())),

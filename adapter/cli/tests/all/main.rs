@@ -4,13 +4,13 @@ mod faults;
 mod fidelity;
 mod frame_fidelity;
 mod generated;
-mod modelling;
-mod rigs;
 mod invariants;
 mod mock_command;
+mod modelling;
 mod record_session;
 mod render;
 mod replay;
+mod rigs;
 #[cfg(target_os = "linux")]
 mod setup;
 mod several_clients;

@@ -40,9 +40,8 @@ impl Editor {
             }
             PersonAction::ReloadPlugin => self.reload(),
             PersonAction::EnableGeckolib(enabled) => self.has_geckolib = enabled,
-            // With nothing to take back, the keys do nothing.
-            PersonAction::Undo => drop(self.selected()?.travel(None, Direction::Undo, 1)),
-            PersonAction::Redo => drop(self.selected()?.travel(None, Direction::Redo, 1)),
+            PersonAction::Undo => self.travel(Direction::Undo),
+            PersonAction::Redo => self.travel(Direction::Redo),
             PersonAction::SwitchTab(name) => {
                 let index = self.tabs.open.iter().position(|project| project.tab.name == name);
                 self.tabs
@@ -110,6 +109,11 @@ impl Editor {
 
     fn selected(&mut self) -> Result<&mut OpenProject, Error> {
         self.tabs.selected().map(|index| &mut self.tabs.open[index]).ok_or_else(Error::no_project)
+    }
+
+    /// With no tab or no step, the keys do nothing.
+    fn travel(&mut self, direction: Direction) {
+        let _ = self.selected().and_then(|project| project.travel(None, direction, 1));
     }
 
     fn open_own(&mut self, mut own: bbmcp_protocol::OpenProject) -> Result<(), Error> {

@@ -37,9 +37,13 @@ pub fn open(
         "texture_groups",
         "collections",
         "animation_controllers",
-        "reference_images",
         "export_options",
     ]);
+    let images: Vec<_> =
+        root.list("reference_images").iter().filter(|image| may_show(image, place)).cloned().collect();
+    if !images.is_empty() {
+        model.kept.insert("reference_images".into(), images.into());
+    }
     if format.animated {
         model.kept.extend(root.keep(&["timeline_setups"]));
     }
@@ -53,6 +57,14 @@ pub fn open(
     read_outliner(root, &mut model)?;
     model.clips = root.objects("animations").map(|clip| read_clip(&model, clip, save_path).into()).collect();
     Ok(model)
+}
+
+/// Blockbench would read a reference image from anywhere, so the plugin drops those outside the scope.
+fn may_show(image: &Value, place: Option<Place>) -> bool {
+    let source = image["source"].as_str().unwrap_or_default();
+    let is_in_scope =
+        |(directory, _): Place| paths::absolute(source).is_some() && directory.confine(source).is_ok();
+    source.starts_with("data:") || place.is_none_or(is_in_scope)
 }
 
 fn read_settings(root: Fields, format: &Format, settings: &mut Settings) {
