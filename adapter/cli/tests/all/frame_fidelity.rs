@@ -44,7 +44,7 @@ fn has_bare_faces(opened: &Value, project: &Value) -> bool {
 /// Three views, and three times of a clip, one with a length if there is any. From model to model the third view goes
 /// through every preset in both projections.
 fn captures(index: usize, state: &Value) -> Vec<(&'static str, Value)> {
-    let turn = json!({"angle_preset": Preset::NAMED[index % 11].0, "perspective": index % 2 == 0});
+    let turn = json!({"angle_preset": Preset::NAMED[index % 11].0, "perspective": index.is_multiple_of(2)});
     let views = [json!({"angle_preset": "initial"}), json!({"angle_preset": "isometric_left"}), turn];
     let clips = state["animations"].as_array().into_iter().flatten();
     let clip = clips.max_by_key(|clip| clip["length"].as_f64() > Some(0.0));
