@@ -52,7 +52,8 @@ export function makeEdits({ edits, pixels }: PreparedEdits): Journal {
       else if ('put_clip' in edit) putClip(journal, edit.put_clip);
       else if ('remove_clip' in edit) removeClip(journal, edit.remove_clip);
       else if ('put_settings' in edit) putSettings(journal, edit.put_settings);
-      else throw refuse.unknownCommand(Object.keys(edit satisfies never as object).join());
+      // eslint-disable-next-line @typescript-eslint/no-unsafe-never -- a newer adapter may send other edits
+      else throw refuse.unknownCommand(Object.keys(edit satisfies never).join());
     }
   });
 }
