@@ -48,8 +48,10 @@ impl Differential {
             self.live.starts_blockbench(),
             "Pass --blockbench-path: the comparison needs a Blockbench of its own."
         );
-        let rigs =
-            Rigs { reference: self.live.clone().rig().await?, mock: Rig::mock(std::env::current_exe()?) };
+        let reference = self.live.clone().rig().await?;
+        // Side by side, so that a relative path to a file elsewhere is the same from both.
+        let mock = Rig::mock(std::env::current_exe()?).in_folder(reference.sandbox_parent());
+        let rigs = Rigs { reference, mock };
         let divergences = match &self.files {
             Some(folder) => {
                 let report = compare_folder(&rigs, folder).await?;

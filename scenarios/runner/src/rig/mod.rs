@@ -114,7 +114,8 @@ impl Rig {
         Some(live.plugin_sha256.clone())
     }
 
-    pub(crate) fn sandbox_parent(&self) -> PathBuf {
+    /// The folder that holds the sessions' folders.
+    pub fn sandbox_parent(&self) -> PathBuf {
         match &self.kind {
             Kind::Live(live) => live.sandboxes.clone(),
             _ => self.sandbox_parent.clone(),
