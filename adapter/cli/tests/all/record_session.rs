@@ -77,6 +77,9 @@ async fn work(mut session: Session) -> String {
     act(session, json!({"switch_tab": "behind"})).await;
     refused(session, "create_group", json!({"name": "a"}), "E_PROJECT_CHANGED").await;
     call(session, "get_elements", json!({})).await;
+    act(session, open_project("late")).await;
+    call(session, "get_project_state", json!({})).await;
+    call(session, "save_project", json!({"path": "late.bbmodel"})).await;
     act(session, json!("revoke")).await;
     refused(session, "read_file", json!({"path": "notes.txt"}), "E_SCOPE_REVOKED").await;
     session.adapter.kill().await.unwrap();

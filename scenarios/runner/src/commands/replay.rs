@@ -84,7 +84,7 @@ impl Replay {
             notices.push(format!(
                 "The plugin bundle differs from the one last verified live, for {other_bundle} of {total} \
                  recordings. To verify it: {}",
-                record_command(Path::new("scenarios/suites"))
+                record_command(Path::new("scenarios"))
             ));
         }
         if let ([folder], None) = (&self.recordings[..], &self.batch.filter)

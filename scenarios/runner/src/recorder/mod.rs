@@ -49,7 +49,8 @@ pub struct Probe<'a> {
 impl Probe<'_> {
     async fn ask<C: Ask>(&self, command: C) -> Result<C::Answer> {
         let command: Command = command.into();
-        let answer = self.link.send(raw(&command), self.project.clone(), true, self.deadline).1.await?;
+        // Following a person to another tab would make the editor think that the client has seen the switch.
+        let answer = self.link.send(raw(&command), self.project.clone(), false, self.deadline).1.await?;
         Ok(serde_json::from_str(answer.get())?)
     }
 }

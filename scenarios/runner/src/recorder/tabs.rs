@@ -2,7 +2,8 @@
 
 use anyhow::{Context, Result};
 use bbmcp_protocol::{
-    Codec, Command, Compile, ListTabs, OpenProject, PersonAction, Pick, Read, ReadPixels, Snapshot, Tab, Uuid,
+    Codec, Command, Compile, Error, ListTabs, OpenProject, PersonAction, Pick, Read, ReadPixels, Snapshot,
+    Tab, Uuid,
 };
 use serde::Deserialize;
 use serde_json::Value;
@@ -14,6 +15,14 @@ use crate::{Reply, normalise::map_texts, recording::Exchange};
 pub struct Tabs {
     open: Vec<Shadow>,
     selected: Option<Uuid>,
+    /// The person has switched tabs, and the selected one cannot be read until the client follows them.
+    unread: Option<Unread>,
+}
+
+enum Unread {
+    Known,
+    /// No result has shown its empty stand-in, so the real thing can take its place.
+    JustOpened,
 }
 
 struct Shadow {
@@ -28,7 +37,17 @@ struct Shadow {
 impl Tabs {
     /// Looks at the editor before a call.
     pub async fn catch_up(&mut self, probe: &Probe<'_>) -> Result<Vec<PersonAction>> {
-        let (tabs, head) = (probe.ask(ListTabs {}).await?, probe.ask(Read::default()).await?);
+        let tabs = probe.ask(ListTabs {}).await?;
+        let (head, switched_to) = match probe.ask(Read::default()).await {
+            Ok(head) => (head, None),
+            Err(error) => {
+                let selected = error.downcast_ref::<Error>().and_then(|error| error.detail("selected"));
+                let uuid = selected.and_then(|tab| tab["uuid"].as_str()).map(str::to_owned);
+                (None, Some(uuid.ok_or(error)?))
+            }
+        };
+        let unread = |uuid: &Uuid| self.position(uuid).map_or(Unread::JustOpened, |_| Unread::Known);
+        self.unread = switched_to.as_ref().map(unread);
         let mut actions = Vec::new();
         while let Some(at) =
             self.open.iter().position(|known| tabs.iter().all(|tab| tab.uuid != known.tab.uuid))
@@ -44,10 +63,12 @@ impl Tabs {
                 actions.push(self.capture(tab, in_front, probe).await?);
             }
         }
-        let Some(head) = head else { return Ok(actions) };
-        let at = self.position(&head.tab.uuid).context("A tab was opened just now.")?;
+        let Some(front) = switched_to.or(head.as_ref().map(|head| head.tab.uuid.clone())) else {
+            return Ok(actions);
+        };
+        let at = self.position(&front).context("A tab was opened just now.")?;
         self.select(at, &mut actions);
-        if self.open[at].is_behind(&head) {
+        if head.is_some_and(|head| self.open[at].is_behind(&head)) {
             actions.extend(self.open[at].follow(read_model(probe).await?)?);
         }
         Ok(actions)
@@ -63,7 +84,7 @@ impl Tabs {
         let commands: Vec<_> = done.filter_map(|exchange| Command::deserialize(&exchange.ask).ok()).collect();
         let (mut actions, mut linked) = (Vec::new(), Vec::new());
         let Some(command) = commands.iter().rfind(|command| moves_tabs(command)) else {
-            return Ok((actions, linked));
+            return Ok((self.read_followed(probe).await?, linked));
         };
         if let Some(closed) = wire.iter().find(|exchange| exchange.command() == "close_tab") {
             self.open.retain(|known| closed.ok["uuid"] != *known.tab.uuid);
@@ -97,6 +118,19 @@ impl Tabs {
         }
         self.selected = Some(uuid);
         Ok((actions, linked))
+    }
+
+    /// Catches up with the tab that a reading call has followed the person to.
+    async fn read_followed(&mut self, probe: &Probe<'_>) -> Result<Vec<PersonAction>> {
+        let followed = probe.project.as_ref().filter(|_| probe.project == self.selected);
+        match (self.unread.take(), followed.and_then(|uuid| self.position(uuid))) {
+            (Some(Unread::JustOpened), Some(at)) if at + 1 == self.open.len() => {
+                let tab = self.open.remove(at).tab;
+                Ok(vec![PersonAction::CloseTab, self.capture(&tab, true, probe).await?])
+            }
+            (Some(_), Some(at)) => self.open[at].follow(read_model(probe).await?),
+            _ => Ok(Vec::new()),
+        }
     }
 
     async fn capture(&mut self, tab: &Tab, in_front: bool, probe: &Probe<'_>) -> Result<PersonAction> {
