@@ -100,10 +100,10 @@ impl<'a> Painter<'a> {
         let (mut texels, mut backs, mut seen) = (Vec::new(), Vec::new(), Occupancy::new(self.sheet.size));
         for (number, surface) in surfaces.iter().enumerate() {
             let coat = self.coats.entry((surface.cube, surface.side)).or_default();
-            let material = stroke.material(*coat);
             if stroke.op == Brush::Coat && within.is_none() {
-                *coat = material;
+                *coat = stroke.material.unwrap_or_default();
             }
+            let material = stroke.material(*coat);
             let material = if stroke.op == Brush::Recolor { Material::Flat } else { material };
             let grain = Noise(0).fork(seed);
             let tones = self.tones.entry((surface.cube, surface.side, material, grain.0));
