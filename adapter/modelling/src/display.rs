@@ -1,6 +1,7 @@
 //! How a model is held, dropped, worn and shown in menus.
 
 use bbmcp_protocol::{DisplayTransform, Error, GECKOLIB_FORMAT, Vec3};
+use bbmcp_scene::glam::{DQuat, DVec3, EulerRot};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -102,11 +103,34 @@ pub fn inherited_display(parent: &str) -> IndexMap<String, DisplayTransform> {
 }
 
 impl Draft {
-    /// Replaces every slot.
-    pub(crate) fn set_display_preset(&mut self, preset: Preset) -> Result<(), Error> {
+    /// Replaces every slot. With `fit` the model is shrunk and centred to take the room of the game's own.
+    pub(crate) fn set_display_preset(&mut self, preset: Preset, fit: Option<bool>) -> Result<(), Error> {
         self.require_display()?;
         self.settings.display = preset.transforms();
         self.settings.front_gui_light = preset != Preset::Block && self.is_java();
+        let shown = self.cubes().map(|(_, cube)| cube).filter(|cube| !cube.unexported);
+        let Some(bounds) = self.rig().bounds(shown) else { return Ok(()) };
+        let longest = bounds.size().max_element();
+        if fit.is_none() && longest > 16.5 {
+            self.note(format!("The model is {longest:.0} units long and the preset is for 16. fit: true shrinks and centres it."));
+        }
+        if fit != Some(true) {
+            return Ok(());
+        }
+        let middle = DVec3::splat(if self.features.centered_grid { 0.0 } else { 8.0 });
+        self.settings.display.entry(Gui.name()).or_default();
+        for (slot, transform) in &mut self.settings.display {
+            // The game mirrors a left hand's values before it uses them.
+            let hand = if slot.ends_with("lefthand") { DVec3::new(-1.0, 1.0, 1.0) } else { DVec3::ONE };
+            let [x, y, z] = (DVec3::from(transform.rotation) * hand * hand.x).to_array().map(f64::to_radians);
+            let scale = DVec3::from(transform.scale) * (16.0 / longest).min(1.0);
+            let shift =
+                DQuat::from_euler(EulerRot::XYZ, x, y, z) * (scale * (middle - bounds.centre())) * hand;
+            let rounded =
+                |values: DVec3| values.to_array().map(|value| (value * 1000.0).round() / 1000.0 + 0.0);
+            (transform.translation, transform.scale) =
+                (rounded(DVec3::from(transform.translation) + shift), rounded(scale));
+        }
         Ok(())
     }
 

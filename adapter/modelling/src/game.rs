@@ -4,6 +4,7 @@ use bbmcp_protocol::{Cube, Error, Vec3, json::number};
 use bbmcp_rules::Version;
 use bbmcp_rules::java::{self, COORDINATE_RANGE};
 use bbmcp_scene::inflated;
+use serde_json::Value;
 
 use crate::outline::Element;
 use crate::{Draft, Id};
@@ -12,7 +13,7 @@ use crate::{Draft, Id};
 const MAX_COORDINATE: f64 = 1e6;
 
 impl Draft {
-    fn minecraft_version(&self) -> Option<Version> {
+    pub(crate) fn minecraft_version(&self) -> Option<Version> {
         self.settings.minecraft_version.parse().ok()
     }
 
@@ -34,10 +35,11 @@ impl Draft {
         let mut changed: Vec<_> =
             self.blame.keys().copied().filter(|id| !self.outline.is_removed(*id)).collect();
         changed.sort();
+        let mut faults = Vec::new();
         for id in changed {
             self.check_magnitude(id)?;
             if let Some(cube) = self.as_cube(id).filter(|cube| self.is_java() && !cube.stand_in) {
-                self.check_java_cube(id, cube)?;
+                faults.extend(self.java_faults(id, cube));
                 // Blockbench exports an angle that the project's own rules forbid as another angle.
                 let needed =
                     java::rotation_need(cube.rotation).map(|need| java::block_version(Some(need.version)));
@@ -48,6 +50,9 @@ impl Draft {
                     needed.clone_into(&mut self.settings.java_block_version);
                 }
             }
+        }
+        if let Some(error) = together(faults) {
+            return Err(error);
         }
         let exported = self.cubes().filter(|(_, cube)| self.is_java() && !cube.unexported && !cube.stand_in);
         Ok(exported.filter_map(|(_, cube)| java::cube_need(cube)).max().map(|need| need.version.to_string()))
@@ -81,7 +86,8 @@ impl Draft {
     }
 
     /// Only what this draft changed is judged, so a model that came with faults can still be edited.
-    fn check_java_cube(&self, id: Id, cube: &Cube) -> Result<(), Error> {
+    fn java_faults(&self, id: Id, cube: &Cube) -> Vec<(&'static str, Error)> {
+        let mut faults = Vec::new();
         let (was, shape) = (self.original_cube(id), inflated(cube));
         if was.is_none_or(|was| inflated(was) != shape) {
             for (field, corner) in [("from", shape.min), ("to", shape.max)] {
@@ -93,11 +99,11 @@ impl Draft {
                         "{field} reaches {}{inflate}, and a Java model must stay within -16 to 32. Move or shrink it.",
                         number(value)
                     );
-                    return Err(self.refusal(id, field, &message));
+                    faults.push((field, self.refusal(id, field, &message)));
                 }
             }
         }
-        let Some(version) = self.minecraft_version() else { return Ok(()) };
+        let Some(version) = self.minecraft_version() else { return faults };
         let was = was.filter(|_| !self.version_changed());
         let turned = was.is_none_or(|was| was.rotation != cube.rotation);
         let lit = was.is_none_or(|was| was.light_emission != cube.light_emission);
@@ -105,9 +111,25 @@ impl Draft {
             ("rotation", java::rotation_need(cube.rotation).filter(|_| turned)),
             ("light_emission", java::light_need(cube.light_emission).filter(|_| lit)),
         ];
-        match needs.into_iter().find_map(|(field, need)| Some((field, need?.refusal(version)?))) {
-            Some((field, message)) => Err(self.refusal(id, field, &message)),
-            None => Ok(()),
-        }
+        let refused = needs.into_iter().filter_map(|(field, need)| Some((field, need?.refusal(version)?)));
+        faults.extend(refused.map(|(field, message)| (field, self.refusal(id, field, &message))));
+        faults
     }
+}
+
+/// One error for the first few faults in each field, so that a caller can mend them in one go.
+fn together(faults: Vec<(&str, Error)>) -> Option<Error> {
+    let mut counts = std::collections::HashMap::new();
+    let listed = faults
+        .into_iter()
+        .filter(|(field, _)| *counts.entry(*field).and_modify(|count| *count += 1).or_insert(1) <= 3);
+    listed.map(|(_, error)| error).reduce(|mut all, next| {
+        all.message += &format!(" {}", next.message);
+        if let (Some(Value::Array(issues)), Some(Value::Array(more))) =
+            (all.details.as_deref_mut(), next.details.as_deref())
+        {
+            issues.extend_from_slice(more);
+        }
+        all
+    })
 }

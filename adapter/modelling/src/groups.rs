@@ -32,7 +32,11 @@ impl Draft {
 
     pub fn set_joint(&mut self, id: Id, joint: Joint) -> Result<(), Error> {
         if joint.rotation.is_some_and(|angles| angles != [0.0; 3]) {
-            self.require(self.features.bone_rig, "rotation", "rotated groups; rotate the cubes instead")?;
+            self.require(
+                self.features.bone_rig,
+                "rotation",
+                "rotated groups. Once its cubes exist, edit_model's op \"rotate\" turns them together",
+            )?;
         }
         self.blame.insert(id, self.path().clone());
         if let Element::Group(Group { origin, rotation, .. })

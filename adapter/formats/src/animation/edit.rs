@@ -29,6 +29,9 @@ pub struct ClipEdit {
     stretch: Option<f64>,
     /// Adds seconds.
     shift: Option<f64>,
+    /// Plays the channels this many times within the same length.
+    #[schemars(range(min = 2, max = 16))]
+    repeat: Option<u32>,
 }
 
 impl ClipEdit {
@@ -46,8 +49,12 @@ impl ClipEdit {
                 "is required with from: name the bones to copy to.",
             ));
         }
-        if self.from.is_none() && !self.mirror && [self.phase, self.stretch, self.shift] == [None; 3] {
-            return Err(Error::invalid(path, "needs from, mirror, phase, stretch or shift."));
+        if self.from.is_none()
+            && !self.mirror
+            && self.repeat.is_none()
+            && [self.phase, self.stretch, self.shift] == [None; 3]
+        {
+            return Err(Error::invalid(path, "needs from, mirror, phase, stretch, shift or repeat."));
         }
         Ok(())
     }
@@ -107,6 +114,9 @@ impl ClipEdit {
     ) -> Result<Vec<Keyframe>, String> {
         if self.mirror {
             keyframes.iter_mut().for_each(|keyframe| mirror(channel, keyframe));
+        }
+        if let Some(times) = self.repeat {
+            keyframes = timing::repeat(clip, keyframes, times)?;
         }
         if let Some(phase) = self.phase {
             keyframes = timing::rotate(clip, keyframes, timing::delay(clip, phase)?)?;

@@ -55,6 +55,30 @@ pub(super) fn retime(keyframes: &mut [Keyframe], stretch: f64, shift: f64) -> Re
     }
 }
 
+/// The same motion `times` as fast, and as often, within the clip's length.
+pub(super) fn repeat(clip: &Clip, mut keyframes: Vec<Keyframe>, times: u32) -> Result<Vec<Keyframe>, String> {
+    let (length, stretch) = (clip.head.length, 1.0 / f64::from(times));
+    if length <= 0.0 || keyframes.len() > 10_000 {
+        return Err("repeat needs a clip with a length, and at most 10,000 keyframes in a channel.".into());
+    }
+    if keyframes.len() < 2 {
+        return retime(&mut keyframes, stretch, 0.0).map(|()| keyframes);
+    }
+    keyframe_at(clip, &mut keyframes, 0.0)?;
+    let end = keyframe_at(clip, &mut keyframes, length)?;
+    let mut all: Vec<Keyframe> = Vec::new();
+    for round in 0..times {
+        let mut copy = keyframes[..=end].to_vec();
+        retime(&mut copy, stretch, length * stretch * f64::from(round))?;
+        if let Some(seam) = all.last_mut() {
+            let start = copy.remove(0);
+            seam.post = Some(leaving(&start).clone()).filter(|value| *value != seam.value);
+        }
+        all.extend(copy);
+    }
+    Ok(all)
+}
+
 /// The same motion `delay` seconds later, with what leaves the clip's end coming in at its start.
 pub(super) fn rotate(clip: &Clip, mut keyframes: Vec<Keyframe>, delay: f64) -> Result<Vec<Keyframe>, String> {
     if delay == 0.0 {

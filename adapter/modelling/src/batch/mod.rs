@@ -5,11 +5,12 @@ mod elements;
 mod extrude;
 mod mirror;
 mod properties;
+mod quarters;
 mod request;
 mod transform;
 
-use bbmcp_protocol::{Error, NodeKind, Pick, Read};
-use indexmap::IndexSet;
+use bbmcp_protocol::{DisplayTransform, Error, NodeKind, Pick, Read};
+use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
 pub use self::mirror::opposite_name;
@@ -26,6 +27,9 @@ pub struct BatchReport {
     /// Names that the batch chose itself, which the caller could not know.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub named: Vec<String>,
+    /// The values that the slots named in the batch now have.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub display: IndexMap<String, DisplayTransform>,
     pub created: usize,
     pub changed: usize,
     pub deleted: usize,
@@ -42,7 +46,10 @@ struct Batch<'a> {
 pub fn needs(requests: &[Request]) -> Read {
     let mut named = IndexSet::new();
     for request in requests {
-        if request.op == Op::Model || (request.op == Op::Faces && request.target.is_none()) {
+        if request.op == Op::Model
+            || request.preset.is_some()
+            || (request.op == Op::Faces && request.target.is_none())
+        {
             return Read::model();
         }
         for reference in request.target.iter().flat_map(Targets::references) {
@@ -71,7 +78,11 @@ impl Draft {
         let named: IndexSet<_> = named.map(|id| self.name(id).to_owned()).collect();
         let [created, changed, deleted] = self.outline.tally();
         self.at("");
-        Ok(BatchReport { named: named.into_iter().take(60).collect(), created, changed, deleted })
+        let slots = requests.iter().filter_map(|request| Some(request.slot?.name()));
+        let display = slots
+            .filter_map(|slot| Some((slot.clone(), self.settings.display.get(&slot)?.clone())))
+            .collect();
+        Ok(BatchReport { named: named.into_iter().take(60).collect(), display, created, changed, deleted })
     }
 }
 
@@ -89,6 +100,7 @@ impl Batch<'_> {
             Op::Cube => self.cube(request),
             Op::Locator => self.locator(request),
             Op::Move => self.shift(request),
+            Op::Rotate => self.rotate(request),
             Op::Scale => self.scale(request),
             Op::Duplicate => self.duplicate(request),
             Op::Mirror => self.mirror(request),

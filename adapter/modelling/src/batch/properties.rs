@@ -37,6 +37,9 @@ impl Batch<'_> {
             cube.light_emission = light_emission.unwrap_or(cube.light_emission);
             cube.rescale = rescale.unwrap_or(cube.rescale);
         });
+        if let Some(version) = self.draft.minecraft_version().filter(|_| request.rotation.is_some()) {
+            self.draft.build_in_quarters(id, version);
+        }
         if let Some(name) = &request.texture {
             let texture = self.draft.find_texture("texture", name)?;
             self.draft.apply_texture(&texture, &[id], None);
@@ -107,7 +110,9 @@ impl Batch<'_> {
 
     pub(super) fn display(&mut self, request: &Request) -> Result<(), Error> {
         if let Some(preset) = request.preset {
-            self.draft.set_display_preset(preset)?;
+            self.draft.set_display_preset(preset, request.fit)?;
+        } else if request.fit.is_some() {
+            self.need("preset", &request.preset)?;
         }
         let placement = Placement {
             translation: request.by,

@@ -15,6 +15,7 @@ pub enum Op {
     Cube,
     Locator,
     Move,
+    Rotate,
     Scale,
     Duplicate,
     Mirror,
@@ -36,6 +37,7 @@ impl Op {
             }
             Self::Locator => "target name parent pivot rotation",
             Self::Move => "target by parent",
+            Self::Rotate => "target rotation pivot",
             Self::Scale => "target scale pivot",
             Self::Duplicate => "target name parent count by rotation pivot",
             Self::Mirror => "target name parent axis pivot",
@@ -43,7 +45,7 @@ impl Op {
             Self::Extrude => "name parent rows from axis depth depths pivot rotation",
             Self::Faces => "target faces texture uv uv_rotation cull tint enabled",
             Self::Model => "parent particle ambient_occlusion gui_light render_type minecraft_version",
-            Self::Display => "preset slot by rotation scale",
+            Self::Display => "preset fit slot by rotation scale",
         }
     }
 }
@@ -129,5 +131,6 @@ pub struct Request {
     pub render_type: Option<String>,
     pub minecraft_version: Option<String>,
     pub preset: Option<Preset>,
+    pub fit: Option<bool>,
     pub slot: Option<DisplaySlot>,
 }

@@ -1,6 +1,7 @@
 //! Moving, scaling and turning elements with all that is inside them.
 
 use bbmcp_protocol::{Error, Group, Locator, Vec3};
+use bbmcp_rules::Version;
 use bbmcp_scene::glam::{DQuat, DVec3, EulerRot};
 use bbmcp_scene::{Bounds, rotation};
 
@@ -63,6 +64,7 @@ impl Draft {
         if let Some(angles) = self.angles_mut(id) {
             *angles = compose(degrees, (*angles).into()).to_array().map(tidy);
         }
+        self.build_in_quarters(id, Version::OLDEST);
     }
 }
 
@@ -95,6 +97,23 @@ impl Batch<'_> {
         Ok(())
     }
 
+    fn shared_pivot(&self, request: &Request, roots: &[Id]) -> DVec3 {
+        let middle =
+            || Bounds::around(roots.iter().map(|root| self.draft.pivot(*root))).map(|bounds| bounds.centre());
+        request.pivot.map(DVec3::from).or_else(middle).unwrap_or_default()
+    }
+
+    pub(super) fn rotate(&mut self, request: &Request) -> Result<(), Error> {
+        let (angles, roots) = (*self.need("rotation", &request.rotation)?, self.roots(request)?);
+        self.draft.require(self.draft.features.rotate_cubes, "rotation", "rotated cubes")?;
+        let pivot = self.shared_pivot(request, &roots);
+        for root in roots {
+            self.subtree(root)?;
+            self.draft.turn(root, angles.into(), pivot);
+        }
+        Ok(())
+    }
+
     pub(super) fn scale(&mut self, request: &Request) -> Result<(), Error> {
         let factor = DVec3::from(self.need("scale", &request.scale)?.each());
         if factor.min_element() <= 0.0 {
@@ -103,9 +122,7 @@ impl Batch<'_> {
                 .invalid("scale", "Must be above 0. To flip something, use op \"mirror\"."));
         }
         let roots = self.roots(request)?;
-        let shared =
-            Bounds::around(roots.iter().map(|root| self.draft.pivot(*root))).map(|bounds| bounds.centre());
-        let pivot = request.pivot.map(DVec3::from).or(shared).unwrap_or_default();
+        let pivot = self.shared_pivot(request, &roots);
         for root in roots {
             for id in self.subtree(root)? {
                 self.draft.map_points(id, |point| pivot + (point - pivot) * factor);

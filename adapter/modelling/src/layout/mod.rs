@@ -364,10 +364,11 @@ impl Draft {
             .moving
             .iter()
             .filter(|id| job.options.box_uv.unwrap_or(was_box.contains(id)) && !self.cube(**id).box_uv);
-        if let count @ 1.. = lost_box.count() {
-            self.note(format!(
-                "Cubes that box UV does not suit, as with a side under 1 unit, have per-face UV: {count}."
-            ));
+        let names: Vec<_> = lost_box.map(|id| self.name(*id)).collect();
+        if !names.is_empty() {
+            let (shown, more) =
+                (names[..names.len().min(8)].join(", "), if names.len() > 8 { " and more" } else { "" });
+            self.note(format!("Now per-face UV, as box UV cannot give them the right pixels (as with a side under 1 unit): {shown}{more}."));
         }
     }
 }

@@ -72,6 +72,7 @@ impl Draft {
     /// Needs the whole model read, and the pixels of `sharing_layout`.
     pub fn paint(&mut self, texture: &Uuid, job: &Job) -> Result<PaintReport, Error> {
         self.ensure_pixels(texture)?;
+        let before = self.pixels(texture)?.clone();
         let has_cubes = self.cubes().any(|(_, cube)| !cube.stand_in);
         let on_faces = |stroke: &Stroke| has_cubes && job.is_on_faces(stroke);
         let mut reach = Vec::new();
@@ -79,7 +80,15 @@ impl Draft {
             self.at(format_args!("strokes.{index}"));
             if !on_faces(stroke) && stroke.names_faces() {
                 let message = "Here the image is painted as a whole, so give no target or faces; choose a variable with `texture`.";
-                return Err(self.invalid("", message));
+                let is_empty = !has_cubes && !job.whole_image && self.settings.parent.is_empty();
+                return Err(self.invalid(
+                    "",
+                    if is_empty {
+                        "The model has no cubes. Add them with edit_model first."
+                    } else {
+                        message
+                    },
+                ));
             }
             reach.push(on_faces(stroke).then(|| self.reach(texture, stroke)).transpose()?);
         }
@@ -95,7 +104,7 @@ impl Draft {
         for (index, (stroke, cubes)) in job.strokes.iter().zip(&reach).enumerate() {
             painter.paint(stroke, cubes.as_deref(), index)?;
         }
-        let report = painter.report(self.pixels(texture)?, self.is_drawn(texture).then_some(&placed));
+        let report = painter.report(&before, self.is_drawn(texture).then_some(&placed));
         let image = painter.image;
         self.store_pixels(texture, image);
         if has_cubes && !self.is_drawn(texture) {

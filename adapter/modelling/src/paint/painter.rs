@@ -188,7 +188,11 @@ impl<'a> Painter<'a> {
         PaintReport {
             size: size.into(),
             frames: (self.sheet.frames > 1).then_some(self.sheet.frames),
-            pixels_changed: before.pixels().zip(self.image.pixels()).filter(|(old, new)| old != new).count(),
+            pixels_changed: self
+                .image
+                .enumerate_pixels()
+                .filter(|(x, y, new)| before.get_pixel_checked(*x, *y).map_or(new[3] > 0, |old| old != *new))
+                .count(),
             also_changed: names(&|face, surface| {
                 !self.addressed.is_empty()
                     && !self.addressed.contains(face)

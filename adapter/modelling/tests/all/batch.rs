@@ -66,7 +66,7 @@ fn copies_step_and_turn() {
     assert_eq!(project.tree(), "spoke spoke_2 spoke_3 spoke_4");
     let last = project.cube("spoke_4");
     let bounds = project.rig().bounds([last]).unwrap();
-    assert_eq!(last.rotation, [0., -90., 0.]);
+    assert_eq!(last.rotation, [0.; 3], "quarter turns are built in");
     assert_eq!(
         [bounds.min, bounds.max].map(|corner| corner.round().to_array()),
         [[12., 6., 7.], [16., 7., 9.]]

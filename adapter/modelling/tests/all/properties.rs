@@ -157,3 +157,28 @@ fn a_batch_on_a_partial_read_gives_what_its_edits_give_one_by_one() {
         }
     }
 }
+
+#[test]
+fn quarter_turns_built_into_a_java_cube_leave_its_look() {
+    for seed in 0..60 {
+        let mut rng = Rng::with_seed(seed);
+        let cube = json!([{"op": "cube", "from": [1, 2, 3], "to": [3, 5, 7], "box_uv": rng.bool()}]);
+        let mut project = Project::java().with(cube);
+        project.pack(&Which::All, PackOptions::default()).unwrap();
+        project.scribble();
+        let mut angles = [(); 3].map(|()| f64::from(rng.i32(-2..3) * 90));
+        angles[2] += f64::from(rng.i32(-1..2)) * 22.5;
+        let before = looks(&project).concat();
+        let outcome =
+            project.edit(json!([{"op": "rotate", "target": "cube", "rotation": angles, "pivot": [0, 0, 0]}]));
+        assert_eq!(outcome.unwrap().requires_minecraft, None, "seed {seed}");
+        let after = looks(&project).concat();
+        for (point, colour) in before {
+            let point = bbmcp_scene::rotation(angles.into()) * point;
+            assert!(
+                after.iter().any(|(at, other)| at.abs_diff_eq(point, 1e-4) && *other == colour),
+                "seed {seed}"
+            );
+        }
+    }
+}

@@ -60,8 +60,11 @@ pub fn rotation_need(rotation: Vec3) -> Option<Need> {
 }
 
 pub fn light_need(light_emission: u8) -> Option<Need> {
-    let need =
-        Need { version: LIGHT_EMISSION, feature: "light emission", repair: "Set light_emission to 0." };
+    let need = Need {
+        version: LIGHT_EMISSION,
+        feature: "light emission",
+        repair: "Set light_emission to 0. For a glow, turn shade off and give the block a light level in code.",
+    };
     (light_emission > 0).then_some(need)
 }
 

@@ -13,7 +13,7 @@ use bbmcp_protocol::{Snapshot, Uuid};
 use bbmcp_scene::{Bounds, Rig, glam::DVec3, image::RgbaImage};
 
 use self::{solid::Solid, tree::Tree};
-use crate::Report;
+use crate::{Check, Report, report::At};
 
 /// Each texture's image, by its UUID.
 pub type Pixels = HashMap<Uuid, RgbaImage>;
@@ -31,6 +31,14 @@ pub fn check(project: &Snapshot, pixels: &Pixels) -> Report {
     let tree = Tree::new(solids.iter().map(|solid| solid.bounds));
     let model = Model { project, solids, tree };
     let mut report = Report::default();
+    if project.cubes.is_empty()
+        && project.groups.is_empty()
+        && project.settings.parent.is_empty()
+        && project.mesh_bounds.is_none()
+    {
+        let problem = "The model has no cubes and no parent, so the game draws nothing.";
+        report.warn(Check::EmptyModel, At::default(), problem, "Add cubes with edit_model.");
+    }
     model.flicker(&mut report);
     model.detached(&mut report);
     model.uv_range(&mut report);

@@ -199,6 +199,11 @@ impl<'a> View<'a> {
         Self { brief, references, children }
     }
 
+    /// A brief view leaves out the dust of binary arithmetic.
+    fn point(&self, point: [f64; 3]) -> [f64; 3] {
+        if self.brief { point.map(|value| (value * 1e6).round() / 1e6) } else { point }
+    }
+
     fn identity(&self, uuid: &str, name: &str, parent: Option<&str>) -> Fields {
         let mut fields = Fields::default();
         if !self.brief || self.references.get(uuid) != Some(&name) {
@@ -215,10 +220,10 @@ impl<'a> View<'a> {
 
     fn cube(&self, cube: &Cube) -> Fields {
         let mut fields = self.identity(&cube.uuid, &cube.name, cube.parent.as_deref());
-        fields.put("from", &cube.from);
-        fields.put("to", &cube.to);
+        fields.put("from", &self.point(cube.from));
+        fields.put("to", &self.point(cube.to));
         if !self.brief || !is_default(&cube.rotation) {
-            fields.put("origin", &cube.origin);
+            fields.put("origin", &self.point(cube.origin));
             fields.put("rotation", &cube.rotation);
         }
         fields.put_unless_default("inflate", &cube.inflate);
@@ -243,7 +248,7 @@ impl<'a> View<'a> {
 
     fn group(&self, group: &Group) -> Fields {
         let mut fields = self.identity(&group.uuid, &group.name, group.parent.as_deref());
-        fields.put("origin", &group.origin);
+        fields.put("origin", &self.point(group.origin));
         fields.put_unless_default("rotation", &group.rotation);
         if !self.brief {
             fields.put("children", &self.children.get(group.uuid.as_str()).map_or(&[][..], Vec::as_slice));
@@ -253,7 +258,7 @@ impl<'a> View<'a> {
 
     fn locator(&self, locator: &Locator) -> Fields {
         let mut fields = self.identity(&locator.uuid, &locator.name, locator.parent.as_deref());
-        fields.put("position", &locator.position);
+        fields.put("position", &self.point(locator.position));
         fields.put_unless_default("rotation", &locator.rotation);
         fields
     }

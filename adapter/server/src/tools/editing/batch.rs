@@ -1,6 +1,6 @@
 //! Many edits in one call.
 
-use bbmcp_modelling::batch::{Request, needs};
+use bbmcp_modelling::batch::{Op, Request, needs};
 use bbmcp_protocol::{ErrorCode, Pick, Read};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -19,14 +19,16 @@ use crate::{
     tool::{Effect, Tool},
 };
 
-/// Builds or changes a model: edits run in order, as one undo step. Coordinates are absolute, angles degrees.
+/// Builds or changes a model: edits run in order, as one undo step. Coordinates are absolute. Degrees: +X lifts the
+/// nose, +Y turns it left, +Z lifts the right side (clips negate X and Y).
 /// A mob stands on 0,0,0 facing north (-Z), its right is +X; a Java block fills 0..16. Fields by `op`:
-/// - bone (a group): name, parent, pivot, rotation; from+to also gives it a cube of that name
+/// - bone (a group): name, parent, pivot, rotation (not Java); from+to also gives it a cube of that name
 /// - cube: name, parent, from, to, pivot (default its middle), rotation, inflate, visible, texture, box_uv,
-///   uv_offset, mirror_uv; Java: shade, light_emission, rescale
+///   uv_offset, mirror_uv; Java: shade, light_emission (1.21.2+), rescale
 /// - locator: name, parent, pivot, rotation
 /// - these three with `target` update instead; parent "" is the root
 /// - move: target, by, parent
+/// - rotate: target, rotation, pivot; turns it further, a Java group too
 /// - scale: target, scale, pivot
 /// - duplicate: target, count=1, name, parent; each copy a further `by` and `rotation` about pivot
 /// - mirror: target, axis=x, pivot=model centre, name; copies it, swapping left/right (z: front/back) in names
@@ -38,7 +40,8 @@ use crate::{
 ///   boundary), tint (-1 none)
 /// - model (Java): parent ("block/cube_all" or "item/generated" need no cubes), particle, ambient_occlusion,
 ///   gui_light, render_type (Forge: "cutout"), minecraft_version
-/// - display: preset (the game's own; tool: handle bottom left, tip top right) and/or slot with by, rotation, scale
+/// - display: preset (the game's own; tool: handle bottom left, tip top right), fit (to 16 units); slot with
+///   absolute by, rotation, scale
 ///
 /// `target`: names or UUIDs, "leg_*", or "head/0" (a bone's first cube). A bone takes its contents along. UVs
 /// need no care: `paint_texture` lays them out.
@@ -76,10 +79,13 @@ impl Tool for EditModel {
             draft.refit_outgrown(&texture)?;
             refuse_stranding(call, draft, "give the resized cubes a uv_offset, or use inflate").await?;
         }
-        let summary = format!(
+        let mut summary = format!(
             "Created {}, changed {} and deleted {} elements.",
             report.created, report.changed, report.deleted
         );
+        if self.edits.iter().any(|edit| matches!(edit.op, Op::Display | Op::Model)) {
+            summary += " Set the model's display slots or properties.";
+        }
         let reply = editing.commit(call, "Edit model", summary, json!(report)).await?;
         Ok(with_picture(call, reply, self.picture).await)
     }

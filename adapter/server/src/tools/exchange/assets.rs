@@ -98,11 +98,17 @@ impl Tool for ExportAssets {
         let requires = java::requires(&project);
         let is_java = self.check_format(call, &project).await?;
 
+        let is_empty = project.counts.cubes == 0 && project.settings.parent.is_empty();
         let target = Target::find(call, &self, &project, version).await?;
         let mut batch = match is_java {
             true => self.java_files(call, &project, &target, version).await?,
             false => self.geckolib_files(call, project, &target, version).await?,
         };
+        if is_empty {
+            batch
+                .warnings
+                .push("The model has no cubes and no parent, so the game draws nothing.".to_owned());
+        }
         let places = batch
             .registration
             .iter()

@@ -32,7 +32,8 @@ fn keyframe_count(clip: &Clip) -> usize {
     channels.sum::<usize>() + clip.effects.len()
 }
 
-/// Creates or changes a clip. Values are those of the .animation.json: degrees, units and factors.
+/// Creates or changes a clip. Values are those of the .animation.json: degrees, units and factors, added to
+/// the rest pose. Rotation +X lowers the nose and swings a leg back, +Y turns right, +Z lifts the right side.
 #[derive(Deserialize, JsonSchema)]
 pub struct UpsertGeckolibAnimation {
     #[serde(flatten)]
@@ -64,6 +65,7 @@ impl Tool for UpsertGeckolibAnimation {
                 error.message += " To change part of it, pass merge.";
                 return Err(error);
             }
+            Some(_) if merges => "merged",
             Some(_) => "replaced",
             None => "created",
         };

@@ -40,6 +40,8 @@ pub struct CreateGeckolibProject {
     identifier: String,
     model_type: ModelType,
     name: Option<String>,
+    /// The default for validating and exporting.
+    minecraft_version: Option<String>,
     /// For Armor: adds the bones that the game needs.
     #[serde(default)]
     armor_template: bool,
@@ -57,6 +59,8 @@ impl Tool for CreateGeckolibProject {
         if armor_template && model_type != ModelType::Armor {
             return Err(Error::invalid("armor_template", "needs model_type Armor."));
         }
+        let version = self.minecraft_version.map(|text| text.parse::<bbmcp_rules::Version>()).transpose();
+        let version = version.map_err(|message| Error::invalid("minecraft_version", message))?;
         require_plugin(call).await?;
         let result = json!({
             "created": true,
@@ -71,6 +75,7 @@ impl Tool for CreateGeckolibProject {
         let settings = Settings {
             resolution: if armor_template { [64, 64] } else { [16, 16] },
             box_uv: true,
+            minecraft_version: version.map(|version| version.to_string()).unwrap_or_default(),
             model_type: format!("{model_type:?}"),
             modid,
             identifier,

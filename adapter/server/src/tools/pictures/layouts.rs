@@ -38,6 +38,14 @@ fn label(preset: Preset) -> &'static str {
 fn cameras(presets: &[Preset], points: &[DVec3]) -> Vec<Camera> {
     let mut cameras: Vec<_> = presets.iter().map(|preset| preset.view().fit(points, 1.0)).collect();
     share_scale(&mut cameras);
+    // A round fit puts edges exactly on pixel centres, which then show a hairline of the neighbouring texel.
+    let nudge = Bounds::around(points.iter().copied()).map_or(0.0, |bounds| bounds.size().max_element())
+        * DVec3::new(4.13e-4, 3.71e-4, 2.93e-4);
+    for camera in &mut cameras {
+        for point in [&mut camera.position, &mut camera.target] {
+            *point = (DVec3::from(*point) + nudge).map(|value| (value * 1e5).round() / 1e5).into();
+        }
+    }
     cameras
 }
 
@@ -119,6 +127,9 @@ pub async fn display(
         take_pixels(call, &slots.each_ref().map(|slot| shot(slot.size, slot.camera, None))).await?;
     let tiles: Vec<_> =
         slots.into_iter().zip(&pictures).map(|(slot, picture)| slot.finish(picture)).collect();
-    let unset = DISPLAY_SLOTS.into_iter().filter(|slot| transform(slot).is_none()).collect();
+    // An item that is lit from the front is meant to lie flat in the inventory.
+    let is_flat = |slot: &str| slot == "gui" && model.settings.front_gui_light;
+    let unset =
+        DISPLAY_SLOTS.into_iter().filter(|slot| transform(slot).is_none() && !is_flat(slot)).collect();
     Ok((compose(&title(model, "display slots"), &tiles, columns as u32), unset))
 }

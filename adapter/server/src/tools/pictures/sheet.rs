@@ -1,6 +1,6 @@
 //! Many pictures in one call.
 
-use bbmcp_protocol::{Binary, Clip, Error, ErrorCode, LoopMode, Pick, Snapshot, WriteFiles};
+use bbmcp_protocol::{Binary, Clip, Error, ErrorCode, LoopMode, Pick, Read, Snapshot, WriteFiles, lookup};
 use bbmcp_scene::{Preset, clip_points, clip_span, encode_gif, encode_png};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -26,9 +26,10 @@ const MAX_GIF_FRAMES: f64 = 120.0;
 
 /// One labelled picture: the model from several sides at one scale (L and R are its own left and right, the
 /// line is y=0), an animation over time, or an item in its display slots. The best way to check your work.
+/// Lit as in Blockbench: east and west are much darker than their paint, and `shade` is ignored.
 #[derive(Deserialize, JsonSchema)]
 pub struct CaptureSheet {
-    /// Default: six sides, or two for an animation.
+    /// Default: six sides, or two for an animation (add north for wings). isometric_right shows front and left.
     #[schemars(length(min = 1, max = 11))]
     views: Option<Vec<Preset>>,
     /// Show this GeckoLib animation.
@@ -42,6 +43,8 @@ pub struct CaptureSheet {
     /// Show the display slots: inventory, hands, frame, ground, head.
     #[serde(default)]
     display: bool,
+    /// Zoom the views onto this cube or bone.
+    focus: Option<String>,
     /// Of each picture. Default 256.
     #[schemars(range(min = 64, max = 768))]
     size: Option<u32>,
@@ -79,10 +82,20 @@ impl Tool for CaptureSheet {
                 summary += " Slots without a transform show the model unturned, at full size.";
             }
             (sheet, json!({ "slots_without_transform": unset }))
+        } else if let Some(focus) = &self.focus {
+            let cubes = Pick::Within(vec![focus.clone()]);
+            let part = call.read(Read { cubes, groups: Pick::All, ..Read::default() }).await?;
+            if part.cubes.is_empty() {
+                return Err(lookup::unknown("element", focus));
+            }
+            (layouts::views(call, &part, views, side).await?, json!({ "views": views }))
         } else {
             (layouts::views(call, &model, views, side).await?, json!({ "views": views }))
         };
 
+        if model.cubes.iter().all(|cube| cube.hidden) && model.mesh_bounds.is_none() {
+            summary += " No cube is visible.";
+        }
         let bytes = encode_png(&sheet);
         let mut result = describe(&bytes, sheet.dimensions().into(), &model, shown);
         let mut png = Some(Binary::encode(bytes));
@@ -118,6 +131,11 @@ impl CaptureSheet {
                 self.display && (animated || self.views.is_some()),
                 "display",
                 "takes neither animation nor views.",
+            ),
+            (
+                self.focus.is_some() && (animated || self.display),
+                "focus",
+                "takes neither animation nor display.",
             ),
             (self.overwrite.is_some() && !saves, "overwrite", "needs output_path or gif_path."),
             (animated && tiles > MAX_TILES, "views", &too_many),
