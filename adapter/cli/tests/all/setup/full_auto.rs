@@ -60,6 +60,8 @@ async fn blockbench_connects_from_an_empty_profile_and_after_a_restart_and_a_new
     let executable = blockbench(&home, &program);
     let mut setup = home.command(EXECUTABLE);
     setup.envs(env::vars().filter(|(name, _)| ["PATH", "DISPLAY", "XAUTHORITY"].contains(&name.as_str())));
+    // Without a locale, Chromium stalls for seconds on each request if the home folder's name is not ASCII.
+    setup.env("LANG", "C.UTF-8");
     setup.args(["setup", "--client", "other", "--full-auto", "--blockbench-path", &executable]);
     let ran = Ran::of(setup.args(["--port", &home.port.to_string()]));
 
