@@ -160,7 +160,7 @@ async fn no_edit_strays_or_doubles_while_the_holder_is_killed() -> Result<()> {
     ensure!(outages.len() >= 2, "The holder was killed only {} times.", outages.len());
     let (median, longest) = (outages[outages.len() / 2], outages[outages.len() - 1]);
     println!(
-        "{CLIENTS} x {edits} edits in {took:.1?}; {} kills; outage: median {median:.0?}, longest {longest:.0?}; \
+        "{CLIENTS} x {edits} edits in {took:.1?}; {} kills; outage: median {median:.2?}, longest {longest:.2?}; \
          cut off: {} applied, {} not applied",
         outages.len(),
         run.cut_off_but_applied.get(),
