@@ -1,14 +1,17 @@
-//! What recordings of Blockbench cannot show: cost, and what the mock does not simulate.
+//! What recordings of Blockbench do not show: cost, rare findings, and what the mock does not simulate.
 
 use std::time::Instant;
 
-use bbmcp_protocol::{Cube, Edit, ErrorCode, Group, JAVA_FORMAT, Pick, Read};
+use bbmcp_protocol::{
+    BoneTrack, Clip, ClipHead, Cube, Edit, ErrorCode, GECKOLIB_FORMAT, Group, JAVA_FORMAT, Pick, Read,
+    Severity,
+};
 use serde_json::json;
 
 use crate::codecs::bbmodel;
 use crate::model::{Format, Model};
-use crate::refuse;
 use crate::tab::{Direction, OpenProject};
+use crate::{checks, refuse};
 
 fn cube(number: usize) -> Cube {
     Cube { uuid: format!("id{number}"), name: format!("cube{number}"), ..Cube::default() }
@@ -94,4 +97,43 @@ fn a_mesh_is_kept_intact_and_not_drawn_without_it() {
     assert_eq!(saved["textures"][0]["source"], jpeg);
     assert!(project.model.render(&[]).unwrap_err().message.contains("\"mesh\""));
     assert!(Format::named("skin").unwrap_err().message.contains("does not simulate the format \"skin\""));
+}
+
+/// The messages are those that Blockbench 5.1.5 gave for the same keyframe.
+#[test]
+fn molang_draws_the_findings_of_blockbench() {
+    let cases = [
+        ("math.atan2(q.anim_time, 2) * -3", None),
+        ("1 +* 2", Some("Two directly adjacent operators")),
+        ("* 2", Some("Expression starts with an invalid character")),
+        (
+            "v.a = 1;",
+            Some("Complex expression with no return value. Remove the semicolon or add a return statement"),
+        ),
+        ("q.a q.b", Some("Two expressions with no operator in between")),
+        ("3(q.a)", Some("Two expressions with no operator in between")),
+        ("2x + 1", Some("Invalid token 2x")),
+        ("q.a % 2", Some("Invalid character: %")),
+        ("math.sin(4", Some("Brackets do not match")),
+    ];
+    for (script, fault) in cases {
+        let rotation = serde_json::from_value(json!([{"time": 0.5, "value": [script, "0", "0"]}])).unwrap();
+        let clip = Clip {
+            head: ClipHead { uuid: "clip".into(), name: "wag".into(), ..ClipHead::default() },
+            snapping: 24,
+            bones: vec![BoneTrack { bone: "tail".into(), rotation, ..BoneTrack::default() }],
+            ..Clip::default()
+        };
+        let tail = Group { uuid: "bone".into(), name: "tail".into(), ..Group::default() };
+        let model = Model::new(Format::named(GECKOLIB_FORMAT).unwrap());
+        let mut project = OpenProject::new("tab".into(), "tab".into(), model);
+        edit(&mut project, vec![tail.into(), clip.into()]).unwrap();
+
+        let found = checks::run(&project.model).into_iter().map(|found| (found.severity, found.message));
+        let place = r#"Rotation keyframe at 0.50 on "tail" in "wag""#;
+        let expected = fault.map(|fault| {
+            (Severity::Error, format!("{place} contains invalid molang: {fault}. Script: `{script}`"))
+        });
+        assert_eq!(Vec::from_iter(found), Vec::from_iter(expected));
+    }
 }

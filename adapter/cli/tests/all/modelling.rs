@@ -32,6 +32,20 @@ fn example(guide: &str, index: usize) -> Value {
 }
 
 #[tokio::test]
+async fn a_misspelt_target_is_offered_names_from_the_whole_model() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut adapter = mock(folder.path()).await;
+    succeed(&mut adapter, "create_project", json!({ "format": "java_block" })).await;
+    let cubes = ["leg", "seat", "back"]
+        .map(|name| json!({ "op": "cube", "name": name, "from": [0, 0, 0], "to": [4, 1, 4] }));
+    succeed(&mut adapter, "edit_model", json!({ "edits": cubes })).await;
+    let lift = json!({ "op": "move", "target": "saet", "by": [0, 1, 0] });
+    let reply = adapter.call("edit_model", json!({ "edits": [lift] })).await.unwrap();
+    assert_eq!(reply.error_code(), Some("E_NOT_FOUND"));
+    assert_eq!(reply.envelope["error"]["details"]["candidates"][0], "seat");
+}
+
+#[tokio::test]
 async fn the_guides_examples_make_models_without_a_finding() {
     let geckolib = |kind: &str| {
         let arguments = json!({ "modid": "zoo", "identifier": "fox", "model_type": kind, "armor_template": kind == "Armor" });

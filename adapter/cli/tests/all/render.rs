@@ -81,6 +81,24 @@ fn a_clip_becomes_a_gif_that_moves() {
 }
 
 #[test]
+fn a_time_picks_one_moment_of_a_clip() {
+    let root = farm();
+    let at = |time: &str| {
+        render(&root, &[HEN, "--clip", "hop", "--size", "64", "--overwrite", &format!("--time={time}")])
+    };
+    let tops = ["0", "0.25", "0.5"].map(|time| {
+        assert_eq!(at(time), (true, String::new()));
+        let picture = decode_png(&fs::read(root.path().join("hen.png")).unwrap()).unwrap();
+        picture.pixels().position(|pixel| pixel[3] > 0).unwrap()
+    });
+    assert!(tops.is_sorted_by(|earlier, later| earlier > later), "{tops:?}");
+    for time in ["-1", "inf", "NaN", "soon"] {
+        let (drawn, log) = at(time);
+        assert!(!drawn && log.contains("not a time in seconds"), "{log}");
+    }
+}
+
+#[test]
 fn flags_name_what_the_layout_does_not() {
     let root = farm();
     let stone = json!({"parent": "farm:block/box", "textures": {"lid": "block/stone"}});

@@ -40,6 +40,16 @@ fn auto_uv_follows_the_shape_until_uvs_are_set() {
 }
 
 #[test]
+fn auto_uv_keeps_a_flip_and_gives_a_flat_face_none() {
+    let mut project = Project::java().with(cube(json!({})));
+    project.model.cubes[0].face_mut(Side::North).uv = [12., 8., 8., 10.];
+    project.model.cubes[0].face_mut(Side::South).uv = [8., 8., 8., 10.];
+    project.edit(json!([{"op": "cube", "target": "a", "to": [5, 3, 6]}])).unwrap();
+    let uvs = [Side::North, Side::South].map(|side| project.cube("a").face(side).uv);
+    assert_eq!(uvs, [[12., 8., 7., 11.], [8., 8., 13., 11.]]);
+}
+
+#[test]
 fn auto_uv_by_position_moves_with_the_cube() {
     let mut project = Project::java().with(cube(json!({})));
     project.model.cubes[0].auto_uv = AutoUv::Position;

@@ -103,6 +103,20 @@ fn a_coat_is_a_few_clustered_shades_lit_from_above(
 }
 
 #[test]
+fn a_dark_streak_of_metal_runs_on_across_the_rim() {
+    let mut project = boxed(Project::geckolib(), [14, 14, 14]);
+    project.paint(json!([{"op": "coat", "color": "#8890a0", "material": "metal"}])).unwrap();
+    let face = north(&project, 14);
+    let darkest = |row: &[[u8; 4]]| {
+        let least = row.iter().map(|pixel| pixel[1]).min().unwrap();
+        Vec::from_iter((0..row.len()).filter(|x| row[*x][1] == least))
+    };
+    // Streaks are diagonal, and come every 11 pixels.
+    let (above, rim) = (darkest(&face[12][1..12]), darkest(&face[13][2..13]));
+    assert_eq!((above.len(), &above), (2, &rim));
+}
+
+#[test]
 fn shades_turn_warm_in_light_and_cool_in_shadow() {
     let shade = |text: &str| text.parse::<Colour>().unwrap().0.map(f64::from);
     let (dark, middle, light) = (shade("#50a040-2"), shade("#50a040"), shade("#50a040+2"));

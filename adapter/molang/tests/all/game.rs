@@ -1,4 +1,4 @@
-use bbmcp_molang::{Context, Dialect, Dialect::*, Formula, negate, preview_value, rewrite};
+use bbmcp_molang::{Context, Dialect, Dialect::*, Formula, ParseError, negate, preview_value, rewrite};
 use proptest::prelude::*;
 use rstest::rstest;
 
@@ -35,6 +35,16 @@ fn outcome(text: &str, dialect: Dialect) -> String {
 #[case("math.die_roll_integer(1, 5, 2, 9)", ["throws", "fails", "4"])]
 fn each_dialect_has_its_own_verdict(#[case] text: &str, #[case] expected: [&str; 3]) {
     assert_eq!(DIALECTS.map(|dialect| outcome(text, dialect)), expected);
+}
+
+#[rstest]
+#[case("3", ["1", "0"])]
+#[case("3.000001", ["1", "0"])]
+#[case("3.001", ["0", "1"])]
+fn the_game_takes_close_numbers_as_equal(#[case] other: &str, #[case] expected: [&str; 2]) {
+    for dialect in DIALECTS {
+        assert_eq!(["==", "!="].map(|operator| outcome(&format!("3 {operator} {other}"), dialect)), expected);
+    }
 }
 
 #[rstest]
@@ -79,6 +89,12 @@ fn endless_repetition_is_survived(
     #[values(20, 60, 1500)] times: usize,
 ) {
     try_everything(&format!("{}q.x{}", brackets.0.repeat(times), brackets.1.repeat(times)));
+}
+
+#[rstest]
+fn nesting_has_a_limit(#[values(GeckoLib4, GeckoLib5, Mclib)] dialect: Dialect) {
+    let error = |depth| Formula::game(&format!("{}1", "!".repeat(depth)), dialect).err();
+    assert_eq!([error(20), error(250)], [None, Some(ParseError::TooComplex)]);
 }
 
 proptest! {
