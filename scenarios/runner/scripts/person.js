@@ -95,7 +95,7 @@ const actions = {
 
   move_cube({ name, by }) {
     const cube = found(
-      Cube.all.find((candidate) => candidate.name === name),
+      inOutlinerOrder(Project.outliner).find((node) => node instanceof Cube && node.name === name),
       `cube named ${name}`,
     );
     Undo.initEdit({ elements: [cube] });
@@ -113,6 +113,8 @@ const actions = {
     Timeline.start();
   },
 };
+
+const inOutlinerOrder = (nodes) => nodes.flatMap((node) => [node, ...inOutlinerOrder(node.children ?? [])]);
 
 function found(thing, description) {
   if (!thing) throw new Error(`There is no ${description}.`);
