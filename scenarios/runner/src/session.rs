@@ -181,6 +181,12 @@ impl Session {
         self.far_end.project().await.map(canonical_project)
     }
 
+    /// Runs `function main(argument)` inside a Blockbench that the rig started.
+    pub async fn run_script(&self, script: &str, argument: &Value) -> Result<Value> {
+        let FarEnd::Live(lease) = &self.far_end else { bail!("Only a live rig runs scripts.") };
+        lease.run_script(script, argument).await
+    }
+
     /// The mock at the far end, for scripting faults.
     pub fn mock(&self) -> Option<&mock_blockbench::Mock> {
         self.far_end.mock()

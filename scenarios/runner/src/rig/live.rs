@@ -131,6 +131,10 @@ impl Lease {
         }
     }
 
+    pub async fn run_script(&self, script: &str, argument: &Value) -> Result<Value> {
+        Ok(self.running()?.page.run(script, argument).await?)
+    }
+
     pub async fn project(&self) -> Result<Value> {
         self.running()?.run(json!("project")).await
     }

@@ -1,0 +1,71 @@
+//! Times the executable beside its baselines, all in one run, and prints Markdown tables. `ci/bench` runs it.
+
+mod commands;
+mod inputs;
+mod measure;
+mod mods;
+mod peer;
+mod targets;
+mod tools;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use bbmcp_scenarios::{LiveOptions, Rig};
+use clap::Parser;
+
+use crate::{inputs::SIZES, measure::print_by_size};
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Part {
+    Peer,
+    Tools,
+    Commands,
+    Mods,
+}
+
+#[derive(Parser)]
+struct Arguments {
+    /// A release build of minecraft-blockbench-mcp
+    executable: PathBuf,
+    /// Run only these parts
+    #[arg(long, value_delimiter = ',')]
+    only: Vec<Part>,
+    /// Also time this Blockbench, through our tools and through its bare API
+    #[arg(long, requires = "geckolib_plugin")]
+    blockbench_path: Option<PathBuf>,
+    #[arg(long)]
+    geckolib_plugin: Option<PathBuf>,
+    /// Also time every model below this folder
+    #[arg(long)]
+    mods: Option<PathBuf>,
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> Result<()> {
+    let Arguments { executable, only, blockbench_path, geckolib_plugin, mods } = Arguments::parse();
+    let executable = executable.canonicalize()?;
+    let wanted = |part| only.is_empty() || only.contains(&part);
+    if wanted(Part::Peer) {
+        peer::compare(&executable).await?;
+    }
+    if wanted(Part::Commands) {
+        commands::time(&executable)?;
+    }
+    if let (true, Some(folder)) = (wanted(Part::Mods), mods) {
+        mods::time(&executable, &folder.canonicalize()?).await?;
+    }
+    if wanted(Part::Tools) {
+        let mut on_mock = Vec::new();
+        for size in SIZES {
+            on_mock.push(tools::on_mock(&executable, size).await?);
+        }
+        print_by_size("Tools on the mock (ms)", &on_mock);
+        if let Some(blockbench) = blockbench_path {
+            let options = LiveOptions { blockbench, geckolib_plugin, plugin_file: None };
+            let (rig, start_up) = measure::timed(Rig::live(&executable, options)).await;
+            targets::against_blockbench(&executable, &rig?, start_up, &on_mock[1]).await?;
+        }
+    }
+    Ok(())
+}
