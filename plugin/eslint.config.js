@@ -6,7 +6,7 @@ export default typescript.config(
   { ignores: ['**/dist', '**/node_modules', '**/target', '**/src/protocol.ts'] },
   js.configs.recommended,
   // These run inside Blockbench's page.
-  { files: ['adapter/**/*.js', 'scenarios/**/*.js'], languageOptions: { sourceType: 'script' } },
+  { files: ['adapter/**/*.js', 'scenarios/**/*.js', 'bench/scripts/*.js'], languageOptions: { sourceType: 'script' } },
   {
     files: ['**/*.ts'],
     extends: [typescript.configs.strictTypeChecked, typescript.configs.stylisticTypeChecked],
