@@ -534,7 +534,7 @@
       this.after(() => owner[key] = before);
       owner[key] = value;
     }
-    /** Hides a getter of the owner's class. */
+    /** Hides a getter or method of the owner's class. */
     shadow(owner, key, value) {
       Object.defineProperty(owner, key, { value, configurable: true });
       this.after(() => Reflect.deleteProperty(owner, key));
@@ -2046,6 +2046,12 @@
     if (!tab) throw refuse.noTab(uuid);
     return tab;
   }
+  function switchTo(tab) {
+    return Overrides.during((overrides) => {
+      if (bb.Project) overrides.shadow(bb.Project, "updateThumbnail", () => void 0);
+      return tab.select();
+    });
+  }
   var Tabs = class {
     constructor(clients) {
       this.clients = clients;
@@ -2151,7 +2157,7 @@
     visit(tab, comeBack, work) {
       if (tab === bb.Project) return work(tab);
       const goBack = comeBack ? this.wayBack() : void 0;
-      if (!tab.select()) throw refuse.tabLocked(tab.name);
+      if (!switchTo(tab)) throw refuse.tabLocked(tab.name);
       this.personsChoice = null;
       try {
         return work(tab);
@@ -2168,7 +2174,7 @@
       const [elements, groups] = [[...tab.selected_elements], [...tab.selected_groups]];
       const marked = tab.groups.filter((group) => group.selected);
       return () => {
-        if (!tab.select()) return;
+        if (!switchTo(tab)) return;
         this.personsChoice = personsChoice;
         tab.selected_elements.splice(0, Infinity, ...elements);
         tab.selected_groups.splice(0, Infinity, ...groups);

@@ -450,7 +450,7 @@ var personEdit = (() => {
       this.after(() => owner[key] = before);
       owner[key] = value;
     }
-    /** Hides a getter of the owner's class. */
+    /** Hides a getter or method of the owner's class. */
     shadow(owner, key, value) {
       Object.defineProperty(owner, key, { value, configurable: true });
       this.after(() => Reflect.deleteProperty(owner, key));

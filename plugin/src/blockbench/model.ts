@@ -249,5 +249,6 @@ export interface BbProject {
   visible_box: Vec3;
 
   select(): boolean;
+  updateThumbnail(): void;
   close(force: boolean): Promise<boolean>;
 }

@@ -18,7 +18,7 @@ export class Overrides {
     owner[key] = value;
   }
 
-  /** Hides a getter of the owner's class. */
+  /** Hides a getter or method of the owner's class. */
   shadow<T extends object, Key extends keyof T>(owner: T, key: Key, value: T[Key]): void {
     Object.defineProperty(owner, key, { value, configurable: true });
     this.after(() => Reflect.deleteProperty(owner, key));

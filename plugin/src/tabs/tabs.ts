@@ -2,6 +2,7 @@
 
 import { bb, project, type Deletable } from '../blockbench/api';
 import type { BbProject } from '../blockbench/model';
+import { Overrides } from '../blockbench/overrides';
 import type { Call } from '../calls/call';
 import type { Clients } from '../calls/clients';
 import { refuse } from '../errors';
@@ -18,6 +19,14 @@ function needTab(uuid: string): BbProject {
   const tab = findTab(uuid);
   if (!tab) throw refuse.noTab(uuid);
   return tab;
+}
+
+/** Blockbench would photograph the tab being left: half the cost of a switch, and often another tab's frame. */
+function switchTo(tab: BbProject): boolean {
+  return Overrides.during((overrides) => {
+    if (bb.Project) overrides.shadow(bb.Project, 'updateThumbnail', () => undefined);
+    return tab.select();
+  });
 }
 
 interface Purpose {
@@ -143,7 +152,7 @@ export class Tabs {
   private visit<T>(tab: BbProject, comeBack: boolean, work: (tab: BbProject) => T): T {
     if (tab === bb.Project) return work(tab);
     const goBack = comeBack ? this.wayBack() : undefined;
-    if (!tab.select()) throw refuse.tabLocked(tab.name);
+    if (!switchTo(tab)) throw refuse.tabLocked(tab.name);
     this.personsChoice = null;
     try {
       return work(tab);
@@ -161,7 +170,7 @@ export class Tabs {
     const [elements, groups] = [[...tab.selected_elements], [...tab.selected_groups]];
     const marked = tab.groups.filter((group) => group.selected);
     return () => {
-      if (!tab.select()) return;
+      if (!switchTo(tab)) return;
       this.personsChoice = personsChoice;
       tab.selected_elements.splice(0, Infinity, ...elements);
       tab.selected_groups.splice(0, Infinity, ...groups);
