@@ -55,8 +55,12 @@ impl Patch {
     /// The pixels that the face shows any part of: at least one.
     pub fn area(&self) -> Area {
         let far = DVec2::splat(f64::from(1 << 20));
-        let min = (self.min() + 1e-3).floor().clamp(-far, far).as_ivec2();
+        let mut min = (self.min() + 1e-3).floor().clamp(-far, far).as_ivec2();
         let max = (self.start.max(self.end) - 1e-3).ceil().clamp(-far, far).as_ivec2();
+        // A face without height that lies between two rows is drawn with the upper one.
+        if min.y == max.y && min.y > 0 {
+            min.y -= 1;
+        }
         Area { min, size: (max - min).max(IVec2::ONE).as_uvec2() }
     }
 
@@ -195,5 +199,16 @@ impl Draft {
             self.features.single_texture || self.is_companion(other, own) || self.is_companion(own, other)
         });
         std::iter::once(own).chain(others).map(|texture| texture.uuid.clone()).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_face_without_height_shows_the_row_above() {
+        let row = |y| Patch { start: DVec2::new(2.0, y), end: DVec2::new(7.0, y) }.area().min.y;
+        assert_eq!([0.0, 11.0, 11.5].map(row), [0, 10, 11]);
     }
 }
