@@ -1,10 +1,10 @@
 //! From exports to files: writing back, guarding against changes on disk, and dry runs.
 
-use std::time::Duration;
+use std::{collections::HashSet, time::Duration};
 
 use bbmcp_formats::{
     animation::{self, Encoding},
-    assets, registration,
+    assets, parse_json, registration,
     write_back::{FileKind, lost_by_replacing, patch, write_back},
 };
 use bbmcp_protocol::{Binary, Clip, EntryKind, Error, ErrorCode, FileWrite, Settings, WriteFiles};
@@ -52,7 +52,10 @@ impl Content {
         let (export, kind) = match self {
             Self::JavaModel(text) => (text, Some(FileKind::Java(&origin.lineage))),
             Self::Geometry(text) => (text, Some(FileKind::Geometry)),
-            Self::Animations { clips, for_geckolib_5 } => {
+            Self::Animations { mut clips, for_geckolib_5 } => {
+                let elsewhere =
+                    source.map(|source| clips_of_earlier_files(origin, source)).unwrap_or_default();
+                clips.retain(|clip| !elsewhere.contains(&clip.head.name));
                 let mut encoding: Encoding = origin.encoding.clone();
                 encoding.smooth_as_vector |= for_geckolib_5;
                 if let Some(Source { role: Role::Animations { smooth_as_vector }, .. }) = source {
@@ -78,6 +81,17 @@ impl Content {
                 .with(json!({"path": path, "reason": "write_back_failed"}))
         })
     }
+}
+
+/// A model's first animation file takes every clip. One imported later does not gain those of the files before it.
+fn clips_of_earlier_files(origin: &Origin, file: &Source) -> HashSet<String> {
+    let names = |source: &Source| -> HashSet<String> {
+        let baseline = parse_json(source.baseline.as_bytes()).unwrap_or_default();
+        baseline["animations"].as_object().into_iter().flat_map(|clips| clips.keys().cloned()).collect()
+    };
+    let earlier = origin.sources.iter().take_while(|source| source.path != file.path);
+    let earlier: HashSet<_> = earlier.filter(|source| source.role.is(file.role)).flat_map(names).collect();
+    if earlier.is_empty() { earlier } else { &earlier - &names(file) }
 }
 
 pub(super) fn same_picture(a: &[u8], b: &[u8]) -> bool {
@@ -254,6 +268,17 @@ impl Delivery {
                 format!("{path} changed on disk since it was opened, so nothing was written. {repair}");
             return Err(Error::new(ErrorCode::FileExists, message)
                 .with(json!({"path": path, "reason": "changed_on_disk"})));
+        }
+        // Nobody could say what replacing it would lose, and a whole export does not name each file it replaces.
+        let is_foreign_text =
+            self.skip_unchanged && source.is_none() && role.is_some_and(|role| role != Role::Texture);
+        let content = existing.as_deref().filter(|bytes| is_foreign_text && !bytes.trim_ascii().is_empty());
+        if let Some(Err(fault)) = content.map(parse_json) {
+            let cause = fault.in_file(&path).message;
+            let message =
+                format!("{cause} Nothing was written. Mend or delete that file, and open the model again.");
+            return Err(Error::new(ErrorCode::FileExists, message)
+                .with(json!({"path": path, "reason": "unreadable"})));
         }
         Ok(Planned { path, bytes, existing, source, role, unchanged })
     }

@@ -11,7 +11,7 @@ use bbmcp_scene::png_size;
 use indexmap::IndexMap;
 
 use super::{Content, assets::ExportAssets, deliver::same_picture, first_files, target::Target};
-use crate::{Result, call::Call};
+use crate::{Result, call::Call, origin::Role};
 
 const GLOW: &str = "_glowmask";
 
@@ -104,6 +104,11 @@ impl TextureFiles {
                 continue;
             }
             let linked = texture.path.as_deref().and_then(|path| Some((path, Place::of(path, "textures")?)));
+            // The model that this is a copy of must keep its looks.
+            let is_copy =
+                asked.name.is_some() && !target.is_home && target.origin.first(Role::JavaModel).is_some();
+            let is_forked = is_copy && picture.edited && linked.is_some();
+            let linked = linked.filter(|_| !is_forked);
             let by_link = assets::file_for(&link, "textures", ".png");
             let (path, id) =
                 match (picture.given, linked.zip(by_link).filter(|((path, _), file)| path.ends_with(file))) {
@@ -117,8 +122,8 @@ impl TextureFiles {
                     }
                     (None, Some((_, file))) => (format!("{}/{file}", target.authored_root()?), link),
                     (None, None) => {
-                        let mut inner =
-                            format!("{}{}", java_folder(texture, target), java_name(texture, target)?);
+                        let name = java_name(texture, target, is_forked)?;
+                        let mut inner = format!("{}{name}", java_folder(texture, target));
                         while !ids.insert(inner.clone()) {
                             inner += &format!("_{}", assets::id_safe(&texture.id));
                         }
@@ -183,6 +188,10 @@ impl TextureFiles {
             };
             if !paths.insert(path.clone()) && picture.given.is_none() {
                 path = format!("{start}_{own}_{index}.png");
+                warnings.push(format!(
+                    "Another texture takes the file of {:?}, which goes to {path}. To drop it, remove it first.",
+                    picture.texture.name
+                ));
             }
             placed.push((path, picture));
         }
@@ -200,12 +209,12 @@ fn java_folder(texture: &Texture, target: &Target) -> String {
     format!("{}/{inner}", if target.is_block { "block" } else { "item" })
 }
 
-/// A name that many models would share is prefixed with the model's.
-fn java_name(texture: &Texture, target: &Target) -> Result<String> {
+/// A name that many models would share, or that another file has, is prefixed with the model's.
+fn java_name(texture: &Texture, target: &Target, is_taken: bool) -> Result<String> {
     let (model, own) = (target.name()?, assets::id_safe(assets::stem(&texture.name).trim_start_matches('#')));
     Ok(match own.as_str() {
         "" | "texture" | "all" | "layer0" | "cross" => model.to_owned(),
-        _ if own == texture.id => format!("{model}_{own}"),
+        _ if is_taken || own == texture.id => format!("{model}_{own}"),
         _ => own,
     })
 }
