@@ -55,7 +55,7 @@ pub struct ExportAssets {
     pub(super) name: Option<String>,
     /// Of a Java model.
     pub(super) kind: Option<Kind>,
-    minecraft_version: Option<String>,
+    pub(super) minecraft_version: Option<String>,
     /// Default: by version, else as the mod has it.
     pub(super) geckolib: Option<Generation>,
     /// Adds a missing blockstate and item definition.

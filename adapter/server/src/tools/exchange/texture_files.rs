@@ -7,11 +7,17 @@ use bbmcp_formats::{
     java, mcmeta, parse_json,
 };
 use bbmcp_protocol::{Error, ReadPixels, Snapshot, Texture, lookup};
+use bbmcp_rules::Game;
 use bbmcp_scene::png_size;
 use indexmap::IndexMap;
 
 use super::{Content, assets::ExportAssets, deliver::same_picture, first_files, target::Target};
-use crate::{Result, call::Call, origin::Role};
+use crate::{
+    Result,
+    call::Call,
+    origin::Role,
+    tools::validation::{metadata_warnings, project_game},
+};
 
 const GLOW: &str = "_glowmask";
 
@@ -254,6 +260,11 @@ async fn with_metadata(
         .iter()
         .map(|(path, picture)| std::iter::once(path).chain(&picture.texture.path).map(beside).collect());
     let found = first_files(call, &candidates.collect::<Vec<_>>()).await?;
+    let version = asked.minecraft_version.as_deref().and_then(|version| version.parse().ok());
+    let game = version.map_or_else(
+        || project_game(call, project),
+        |version| Game { profile: None, version: Some(version) },
+    );
     let mut files = Vec::new();
     for ((path, picture), found) in by_path.into_iter().zip(found) {
         let Picture { texture, png, asset_size, .. } = picture;
@@ -270,6 +281,9 @@ async fn with_metadata(
             }
             None => frame.map(|frame| mcmeta::animated(frame, asked.frame_time).into_bytes()),
         };
+        if let Some(bytes) = &metadata {
+            warnings.extend(metadata_warnings(&beside(&path), bytes, texture.size, game));
+        }
         let metadata = metadata.map(|bytes| (beside(&path), Content::Other(bytes)));
         files.push((path, Content::Texture(png)));
         files.extend(metadata);

@@ -3,13 +3,14 @@
 mod files;
 mod findings;
 mod java;
+mod metadata;
 mod project;
 
 use bbmcp_formats::animation;
 use bbmcp_protocol::{Clip, Error, Snapshot};
 use bbmcp_rules::{Game, Kind, Location, Profile, load_errors};
 
-pub use self::{files::ValidateGeckolibFile, project::ValidateProject};
+pub use self::{files::ValidateGeckolibFile, metadata::metadata_warnings, project::ValidateProject};
 use crate::{Result, call::Call, origin::Role};
 
 fn named_game(profile: Option<Profile>, minecraft_version: Option<&str>) -> Result<Game> {

@@ -12,7 +12,7 @@ use bbmcp_rules::{
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{exported, findings::Findings, java::Surroundings, named_game, project_game};
+use super::{exported, findings::Findings, java::Surroundings, metadata, named_game, project_game};
 use crate::{
     Result,
     call::Call,
@@ -52,6 +52,7 @@ impl Tool for ValidateProject {
                 true => geckolib(call, &project, &pixels, game).await?,
                 false => java(call, &project, game).await?,
             });
+            metadata::check_linked(call, &project, game, &mut findings).await?;
             findings.add(model::check(&project, &pixels));
             findings.add(game.coverage(is_geckolib));
         }

@@ -1,0 +1,58 @@
+//! The `.png.mcmeta` files of a project's textures, held against the images as they now are.
+
+use bbmcp_formats::assets::file_name;
+use bbmcp_protocol::{ErrorCode, Snapshot};
+use bbmcp_rules::{Game, Report, file_text, texture::check_metadata};
+use indexmap::IndexMap;
+
+use super::findings::Findings;
+use crate::{Result, call::Call, tools::exchange::first_files};
+
+/// Checks the file beside each linked texture. One that is absent, or out of the scope's reach, is no finding.
+pub(super) async fn check_linked(
+    call: &mut Call<'_>,
+    project: &Snapshot,
+    game: Game,
+    findings: &mut Findings,
+) -> Result<()> {
+    let sizes: IndexMap<_, _> = project
+        .textures
+        .iter()
+        .filter(|texture| texture.size != [0, 0])
+        .filter_map(|texture| Some((format!("{}.mcmeta", texture.path.as_ref()?), texture.size)))
+        .collect();
+    if sizes.is_empty() {
+        return Ok(());
+    }
+    let candidates: Vec<_> = sizes.keys().map(|path| vec![path.clone()]).collect();
+    let found = match first_files(call, &candidates).await {
+        Err(error)
+            if matches!(
+                error.code,
+                ErrorCode::ScopeExpired | ErrorCode::ScopeNotConfirmed | ErrorCode::ScopeRevoked
+            ) =>
+        {
+            return Ok(());
+        }
+        found => found?,
+    };
+    for (path, size) in found.into_iter().zip(sizes.into_values()) {
+        let Some(path) = path else { continue };
+        let (report, text) = match call.read_file(&path).await {
+            Ok((_, bytes)) => {
+                let text = file_text(&bytes).into_owned();
+                (check_metadata(&text, Some(size), game), text)
+            }
+            Err(error) => (Report::unreadable(error.message.trim_end_matches('.')), String::new()),
+        };
+        findings.add_for_file(report, &path, text);
+    }
+    Ok(())
+}
+
+/// A line for each finding on the metadata that is exported to `path`, beside an image of `size`.
+pub fn metadata_warnings(path: &str, bytes: &[u8], size: [u32; 2], game: Game) -> Vec<String> {
+    let findings = check_metadata(&file_text(bytes), Some(size), game).diagnostics;
+    let name = file_name(path);
+    findings.iter().map(|finding| format!("{name} ({}): {}", finding.check.id(), finding.message())).collect()
+}
