@@ -5,7 +5,7 @@ use std::{env, fs, path::Path};
 use anyhow::{Context, Result};
 use bbmcp_protocol::Binary;
 use bbmcp_scenarios::{
-    LiveOptions, Rig, Session,
+    Rig, Session,
     compare::{Pictures, frames},
 };
 use bbmcp_scene::{Preset, decode_png, encode_png};
@@ -78,13 +78,10 @@ async fn on_both(
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "needs Blockbench and a corpus of models"]
 async fn the_mock_draws_the_corpus_as_blockbench_does() -> Result<()> {
-    let variable =
-        |name: &str| env::var(format!("BLOCKBENCH_MCP_{name}")).context(format!("BLOCKBENCH_MCP_{name}"));
-    let corpus = Path::new(&variable("TEST_DATA")?).join("corpus");
+    let data = env::var("BLOCKBENCH_MCP_TEST_DATA").context("BLOCKBENCH_MCP_TEST_DATA")?;
+    let corpus = Path::new(&data).join("corpus");
     let cases: Vec<Value> = serde_json::from_slice(&fs::read(corpus.join("manifest.json"))?)?;
-    let (blockbench, geckolib_plugin) =
-        (variable("BLOCKBENCH_PATH")?.into(), Some(variable("GECKOLIB_PLUGIN")?.into()));
-    let live = Rig::live(EXECUTABLE, LiveOptions { blockbench, geckolib_plugin, plugin_file: None }).await?;
+    let live = crate::rigs::live_rig().await.context("This needs Blockbench.")?;
     let mut sessions = [live.session().await?, Rig::mock(EXECUTABLE).session().await?];
     for session in &mut sessions {
         session.grant_scope().await?;

@@ -135,9 +135,8 @@ async fn a_session_outside_it_does_too() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-#[ignore = "needs BLOCKBENCH_MCP_BLOCKBENCH_PATH"]
 async fn a_session_on_blockbench_replays_on_the_mock() {
-    let blockbench = std::env::var_os("BLOCKBENCH_MCP_BLOCKBENCH_PATH").unwrap().into();
-    let options = bbmcp_scenarios::LiveOptions { blockbench, ..Default::default() };
-    check(Rig::live(EXECUTABLE, options).await.unwrap(), false).await;
+    if let Some(rig) = crate::rigs::live_rig().await {
+        check(rig, false).await;
+    }
 }
