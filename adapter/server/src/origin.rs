@@ -6,6 +6,7 @@ use bbmcp_formats::{
     animation::Encoding,
     java::{Declared, Lineage},
 };
+use bbmcp_protocol::Uuid;
 use sha2::{Digest, Sha256};
 
 use crate::call::Call;
@@ -35,6 +36,8 @@ pub struct Source {
     pub original: Arc<[u8]>,
     /// The export of the project as it was opened.
     pub baseline: Arc<str>,
+    /// The cubes of `baseline`, in its order. Only kept for a file whose cubes have keys of their own.
+    pub cubes: Arc<[Uuid]>,
     /// Of the file as this adapter last read or wrote it.
     pub sha256: String,
     /// Keys of the file that only writing back keeps.
@@ -44,7 +47,15 @@ pub struct Source {
 impl Source {
     pub fn new(role: Role, path: String, original: Vec<u8>, baseline: &str) -> Self {
         let sha256 = sha256(&original);
-        Self { role, path, original: original.into(), baseline: baseline.into(), sha256, dropped: Vec::new() }
+        Self {
+            role,
+            path,
+            original: original.into(),
+            baseline: baseline.into(),
+            cubes: Arc::default(),
+            sha256,
+            dropped: Vec::new(),
+        }
     }
 }
 

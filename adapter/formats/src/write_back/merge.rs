@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::{
+    identity::Identities,
     pairing::Pairing,
     style::{Piece, Style},
     tree::{Entry, Kind, Node, time_in},
@@ -24,6 +25,7 @@ const RESPELLED: [&str; 9] = ["parent", "axis", "angle", "x", "y", "z", "inflate
 
 pub struct Merge<'a> {
     pub style: &'a Style<'a>,
+    pub cubes: &'a Identities<'a>,
     /// From this depth on, a changed value takes the export's spelling throughout.
     pub respell_from: usize,
     /// A Java model's elements take the export's order, so that the indices in its `groups` hold.
@@ -77,7 +79,13 @@ impl<'a> Merge<'a> {
         let before = before.map_or(&[][..], |before| &before.entries);
         let is_array = original.kind == Kind::Array;
         let pair = if is_array { Pairing::by_likeness } else { Pairing::by_loose_key };
-        let onward = if is_array { Pairing::by_likeness } else { Pairing::by_key }(before, &now.entries);
+        let onward = match is_array {
+            true => self
+                .cubes
+                .pair(before, &now.entries)
+                .unwrap_or_else(|| Pairing::by_likeness(before, &now.entries)),
+            false => Pairing::by_key(before, &now.entries),
+        };
         let conform = respell || self.renumbers(original, depth);
         let fates = fates(original, pair(&original.entries, before), &onward, &now.entries, conform);
 

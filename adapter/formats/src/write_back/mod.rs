@@ -5,6 +5,7 @@
 //! another way, such as a face without `uv` on a cube that has moved. The changed parts then take the export's
 //! spelling, the smallest parts first. A mod's own keys, comments and all untouched text stay in any case.
 
+mod identity;
 mod meaning;
 mod merge;
 mod pairing;
@@ -15,7 +16,9 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
+pub use self::identity::{Export, cube_order};
 use self::{
+    identity::{Identities, carry_across_bones},
     meaning::{agree, meaning},
     merge::{Merge, Versions},
     style::Style,
@@ -40,18 +43,18 @@ pub enum FileKind<'a> {
 
 /// `original` with the edits that turn the export `before` into the export `now`. None if no text was found
 /// that means what `now` does.
-pub fn write_back(kind: FileKind, original: &str, before: &str, now: &str) -> Option<String> {
-    if before == now {
+pub fn write_back(kind: FileKind, original: &str, before: Export, now: Export) -> Option<String> {
+    if before.text == now.text && (before.cubes == now.cubes || !now.knows_its_cubes()) {
         return Some(original.into());
     }
     let whole = Lineage {
         merged: matches!(kind, FileKind::Java(Lineage { merged: true, .. })),
         ..Lineage::default()
     };
-    let wanted = meaning(if let FileKind::Java(_) = kind { FileKind::Java(&whole) } else { kind }, now);
+    let wanted = meaning(if let FileKind::Java(_) = kind { FileKind::Java(&whole) } else { kind }, now.text);
     // An export that says nothing, as of a model without cubes, gives nothing to check against.
-    let Some(wanted) = wanted else { return patch(original, before, now) };
-    first_fitting(original, before, now, |text| {
+    let Some(wanted) = wanted else { return patch(original, before.text, now.text) };
+    let written = first_fitting(original, before, now, |text| {
         meaning(kind, text).is_some_and(|mut is| {
             // The file may hold clips that were never imported.
             if let Some(Value::Object(clips)) = is.get_mut("animations") {
@@ -59,6 +62,11 @@ pub fn write_back(kind: FileKind, original: &str, before: &str, now: &str) -> Op
             }
             agree(&is, &wanted)
         })
+    })?;
+    Some(if let FileKind::Geometry = kind {
+        carry_across_bones(written, original, before, now)
+    } else {
+        written
     })
 }
 
@@ -83,7 +91,7 @@ pub fn lost_by_replacing(kind: FileKind, old: &[u8], new: &[u8]) -> Vec<String> 
 
 /// As [`write_back`], for any JSON and with no check of the meaning.
 pub fn patch(original: &str, before: &str, now: &str) -> Option<String> {
-    first_fitting(original, before, now, |_| true)
+    first_fitting(original, before.into(), now.into(), |_| true)
 }
 
 /// The text of a JSON object with `change` made to it, and all else as it was.
@@ -97,9 +105,15 @@ pub(crate) fn amend(text: String, change: impl FnOnce(&mut Value)) -> String {
     patch(&text, &format!("{before:#}"), &format!("{now:#}")).unwrap_or(text)
 }
 
-fn first_fitting(original: &str, before: &str, now: &str, fits: impl Fn(&str) -> bool) -> Option<String> {
+fn first_fitting(
+    original: &str,
+    earlier: Export,
+    later: Export,
+    fits: impl Fn(&str) -> bool,
+) -> Option<String> {
     let file = original.strip_prefix(BYTE_ORDER_MARK).unwrap_or(original);
-    let (root, before, now) = (Node::parse(file)?, Node::parse(before)?, Node::parse(now)?);
+    let (root, before, now) = (Node::parse(file)?, Node::parse(earlier.text)?, Node::parse(later.text)?);
+    let cubes = &Identities::of((earlier, &before), (later, &now));
     if root.kind == Kind::Scalar {
         return None;
     }
@@ -111,7 +125,8 @@ fn first_fitting(original: &str, before: &str, now: &str, fits: impl Fn(&str) ->
     let orders: &[bool] = if root.get("elements").is_some() { &[false, true] } else { &[false] };
     for (respell_from, &renumber) in depths.flat_map(|depth| orders.iter().map(move |order| (depth, order))) {
         let text =
-            [head, &Merge { style: &style, respell_from, renumber }.value(versions, 0, false), tail].concat();
+            [head, &Merge { style: &style, cubes, respell_from, renumber }.value(versions, 0, false), tail]
+                .concat();
         if !refused.contains(&text) && fits(&text) {
             return Some(text);
         }

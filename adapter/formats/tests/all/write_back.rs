@@ -39,7 +39,9 @@ fn a_keyframe_in_another_spelling_is_respelled_only_when_it_changes() {
     };
     let original = file(r#"{"post": [1, 1, 1], "note": "mine"}"#);
     let now = exported(&file(r#"{"pre": [1, 1, 1], "post": [5, 5, 5]}"#));
-    let written = write_back(FileKind::Animations, &original, &exported(&original), &now).unwrap();
+    let written =
+        write_back(FileKind::Animations, &original, exported(&original).as_str().into(), now.as_str().into())
+            .unwrap();
     assert_eq!(written, file(r#"{"pre": [1, 1, 1], "post": [5, 5, 5], "note": "mine"}"#));
 }
 

@@ -2,6 +2,7 @@
 
 mod corpus;
 mod judge;
+mod own_keys;
 mod random_edits;
 
 use std::{fs, path::Path};

@@ -1,6 +1,6 @@
 //! Exporting a whole model into a mod or resource pack.
 
-use bbmcp_formats::{java::with_links, registration};
+use bbmcp_formats::{java::with_links, registration, write_back::cube_order};
 use bbmcp_protocol::{Error, ErrorCode, GECKOLIB_FORMAT, JAVA_FORMAT, Pick, Read, Snapshot};
 use bbmcp_rules::{Game, Profile, Version};
 use indexmap::IndexMap;
@@ -198,7 +198,10 @@ impl ExportAssets {
                     .push((format!("models/item/{}.json", target.name()?), registration::child_model(&id)));
             }
         }
-        batch.files.push((path, Content::JavaModel(with_links(text, &textures.links))));
+        batch.files.push((
+            path,
+            Content::JavaModel(with_links(text, &textures.links), cube_order(JAVA_FORMAT, project)),
+        ));
         batch.files.extend(textures.files);
         Ok(batch)
     }

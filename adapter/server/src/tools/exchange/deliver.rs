@@ -5,9 +5,11 @@ use std::{collections::HashSet, time::Duration};
 use bbmcp_formats::{
     animation::{self, Encoding},
     assets, parse_json, registration,
-    write_back::{FileKind, lost_by_replacing, patch, write_back},
+    write_back::{Export, FileKind, cube_order, lost_by_replacing, patch, write_back},
 };
-use bbmcp_protocol::{Binary, Clip, EntryKind, Error, ErrorCode, FileWrite, Settings, WriteFiles};
+use bbmcp_protocol::{
+    Binary, Clip, EntryKind, Error, ErrorCode, FileWrite, Pick, Read, Settings, Uuid, WriteFiles,
+};
 use bbmcp_rules::{Game, Kind, Location, file_text, load_errors};
 use bbmcp_scene::decode_png;
 use schemars::JsonSchema;
@@ -27,10 +29,17 @@ use crate::{
 const DIFF_TIME: Duration = Duration::from_secs(2);
 
 pub enum Content {
-    JavaModel(String),
-    Geometry(String),
-    Animations { clips: Vec<Clip>, for_geckolib_5: bool },
-    Display { settings: Box<Settings>, builtin_parent: bool },
+    /// A model comes with its cubes in the order of the text, as far as they are known.
+    JavaModel(String, Vec<Uuid>),
+    Geometry(String, Vec<Uuid>),
+    Animations {
+        clips: Vec<Clip>,
+        for_geckolib_5: bool,
+    },
+    Display {
+        settings: Box<Settings>,
+        builtin_parent: bool,
+    },
     Texture(Vec<u8>),
     Other(Vec<u8>),
 }
@@ -38,8 +47,8 @@ pub enum Content {
 impl Content {
     fn role(&self) -> Option<Role> {
         Some(match self {
-            Self::JavaModel(_) => Role::JavaModel,
-            Self::Geometry(_) => Role::Geometry,
+            Self::JavaModel(..) => Role::JavaModel,
+            Self::Geometry(..) => Role::Geometry,
             Self::Animations { .. } => Role::Animations { smooth_as_vector: false },
             Self::Display { .. } => Role::Display,
             Self::Texture(_) => Role::Texture,
@@ -47,11 +56,24 @@ impl Content {
         })
     }
 
+    /// Asks which cubes an edited model lists, if `source` has keys that must stay with theirs.
+    async fn identify_cubes(&mut self, call: &mut Call<'_>, source: &Source) -> Result<()> {
+        if let Self::JavaModel(text, cubes) | Self::Geometry(text, cubes) = self
+            && !source.cubes.is_empty()
+            && **text != *source.baseline
+            && !(Export { text, cubes }).knows_its_cubes()
+        {
+            let project = call.read(Read { outline: Pick::All, cubes: Pick::All, ..Read::default() }).await?;
+            *cubes = cube_order(&project.tab.format, &project);
+        }
+        Ok(())
+    }
+
     /// The bytes for a new file, or for the `source` that this is written back to.
     fn bytes(self, origin: &Origin, source: Option<&Source>) -> Result<Vec<u8>> {
-        let (export, kind) = match self {
-            Self::JavaModel(text) => (text, Some(FileKind::Java(&origin.lineage))),
-            Self::Geometry(text) => (text, Some(FileKind::Geometry)),
+        let (export, cubes, kind) = match self {
+            Self::JavaModel(text, cubes) => (text, cubes, Some(FileKind::Java(&origin.lineage))),
+            Self::Geometry(text, cubes) => (text, cubes, Some(FileKind::Geometry)),
             Self::Animations { mut clips, for_geckolib_5 } => {
                 let elsewhere =
                     source.map(|source| clips_of_earlier_files(origin, source)).unwrap_or_default();
@@ -61,17 +83,24 @@ impl Content {
                 if let Some(Source { role: Role::Animations { smooth_as_vector }, .. }) = source {
                     encoding.smooth_as_vector = *smooth_as_vector;
                 }
-                (animation::write(&clips, &encoding), Some(FileKind::Animations))
+                (animation::write(&clips, &encoding), Vec::new(), Some(FileKind::Animations))
             }
             Self::Display { settings, builtin_parent } => {
-                (registration::display_model(&settings, builtin_parent && source.is_none()), None)
+                (registration::display_model(&settings, builtin_parent && source.is_none()), Vec::new(), None)
             }
             Self::Texture(bytes) | Self::Other(bytes) => return Ok(bytes),
         };
-        let Some(Source { path, original, baseline, .. }) = source else { return Ok(export.into_bytes()) };
+        let Some(Source { path, original, baseline, cubes: opened, .. }) = source else {
+            return Ok(export.into_bytes());
+        };
         let original = String::from_utf8_lossy(original);
         let text = match kind {
-            Some(kind) => write_back(kind, &original, baseline, &export),
+            Some(kind) => write_back(
+                kind,
+                &original,
+                Export { text: baseline, cubes: opened },
+                Export { text: &export, cubes: &cubes },
+            ),
             None => patch(&original, baseline, &export),
         };
         text.map(String::into_bytes).ok_or_else(|| {
@@ -226,7 +255,7 @@ impl Delivery {
         origin: &Origin,
         path: String,
         exists: bool,
-        content: Content,
+        mut content: Content,
     ) -> Result<Planned> {
         let role = content.role();
         // Where the disk ignores case, another spelling names the same file.
@@ -250,6 +279,9 @@ impl Delivery {
             existing.as_ref().is_some_and(|bytes| sha256(bytes) == origin.sources[*index].sha256)
         };
         let source = source.filter(|index| origin.sources[*index].path == path || as_left(index));
+        if let Some(index) = source {
+            content.identify_cubes(call, &origin.sources[index]).await?;
+        }
         let bytes = content.bytes(origin, source.map(|index| &origin.sources[index]))?;
 
         let same = |existing: &Vec<u8>| {

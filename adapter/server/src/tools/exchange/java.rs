@@ -6,6 +6,7 @@ use bbmcp_formats::{
     Imported, assets, edits_for,
     java::{Declared, Lineage},
     parse_json,
+    write_back::cube_order,
 };
 use bbmcp_protocol::{Codec, Compile, JAVA_FORMAT, NewTab, Pick, Read, Snapshot};
 use bbmcp_rules::{
@@ -70,6 +71,7 @@ impl Tool for OpenModel {
         let Imported { project: model, notes } =
             file.check(lineage.read(&file.value, &mut || call.mint_uuid()))?;
         let (declared, requires) = (Declared::of(&model), requires(&model));
+        let cubes = cube_order(JAVA_FORMAT, &model);
         let images = pack.images(call, &model.textures).await?;
         let (format, name) = (JAVA_FORMAT.to_owned(), assets::stem(&path).to_owned());
         let project = call
@@ -78,7 +80,8 @@ impl Tool for OpenModel {
 
         let baseline = declared.complete(call.ask(Compile { codec: Codec::JavaModel }).await?, &project);
         let mut warnings = pack.warnings;
-        let mut sources = vec![file.into_source(Role::JavaModel, &baseline, notes, &mut warnings)];
+        let mut sources =
+            vec![file.into_model_source(Role::JavaModel, &baseline, cubes, notes, &mut warnings)];
         sources.extend(texture_sources(call, &project).await);
         call.set_origin(Origin { sources, lineage: Arc::new(lineage), declared, ..Origin::default() });
         Ok(opened(&project, &path, warnings, json!({"requires_minecraft": requires})))
@@ -156,7 +159,13 @@ impl Tool for ExportModel {
         let (text, warnings) =
             export(call, &project, project.settings.minecraft_version.parse().ok()).await?;
         self.destination
-            .deliver(call, Content::JavaModel(text), Game::default(), warnings, requires(&project))
+            .deliver(
+                call,
+                Content::JavaModel(text, Vec::new()),
+                Game::default(),
+                warnings,
+                requires(&project),
+            )
             .await
     }
 }

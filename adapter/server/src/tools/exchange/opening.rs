@@ -1,7 +1,7 @@
 //! What opening any file involves.
 
 use bbmcp_formats::{Fault, Notes, bbmodel, parse_json};
-use bbmcp_protocol::{Error, ErrorCode, GECKOLIB_FORMAT, OpenTab, Snapshot};
+use bbmcp_protocol::{Error, ErrorCode, GECKOLIB_FORMAT, OpenTab, Snapshot, Uuid};
 use indexmap::IndexSet;
 use serde_json::{Value, json};
 
@@ -50,6 +50,21 @@ impl JsonFile {
                 .push(format!("Only an export over {name} keeps these keys of it: {}.", dropped.join(", ")));
         }
         Source { dropped, ..Source::new(role, self.path, self.bytes, baseline) }
+    }
+
+    /// As [`Self::into_source`], for a model whose `baseline` lists `cubes`.
+    pub fn into_model_source(
+        self,
+        role: Role,
+        baseline: &str,
+        mut cubes: Vec<Uuid>,
+        notes: Notes,
+        warnings: &mut Vec<String>,
+    ) -> Source {
+        if !notes.dropped.iter().any(|key| key.starts_with("elements") || key.contains("cubes")) {
+            cubes.clear();
+        }
+        Source { cubes: cubes.into(), ..self.into_source(role, baseline, notes, warnings) }
     }
 
     /// Opens a `.bbmodel`, which must have the format `only` if one is named.

@@ -1,5 +1,6 @@
 //! Exporting geometry and animations, one file each.
 
+use bbmcp_formats::write_back::cube_order;
 use bbmcp_protocol::{Codec, Compile, Error, ErrorCode, NodeKind, Pick, Read, Snapshot};
 use bbmcp_rules::Profile;
 use schemars::JsonSchema;
@@ -38,7 +39,8 @@ pub async fn geometry(call: &mut Call<'_>, project: &Snapshot) -> Result<(Conten
             ));
         }
     }
-    Ok((Content::Geometry(call.ask(Compile { codec: Codec::Geometry }).await?), warnings))
+    let cubes = cube_order(&project.tab.format, project);
+    Ok((Content::Geometry(call.ask(Compile { codec: Codec::Geometry }).await?, cubes), warnings))
 }
 
 /// Writes the geometry (.geo.json). Over the file it was opened from, only what you edited changes.

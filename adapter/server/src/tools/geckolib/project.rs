@@ -4,6 +4,7 @@ use bbmcp_formats::{
     Imported, Notes, armor,
     assets::{self, Place},
     edits_for, geometry, java, registration,
+    write_back::cube_order,
 };
 use bbmcp_protocol::{
     Codec, Compile, Error, ErrorCode, GECKOLIB_FORMAT, NewTab, Settings, Snapshot, Texture, TextureImage,
@@ -181,6 +182,7 @@ impl OpenGeckolibModel {
                 (settings.display.clone(), settings.front_gui_light);
         }
 
+        let cubes = cube_order(GECKOLIB_FORMAT, &model);
         let (format, name) = (GECKOLIB_FORMAT.to_owned(), assets::stem(&path).to_owned());
         let project = call
             .open(NewTab { uuid: call.mint_uuid(), format, name, edits: edits_for(model, images) })
@@ -192,7 +194,7 @@ impl OpenGeckolibModel {
         });
         let baseline = call.ask(Compile { codec: Codec::Geometry }).await?;
         let mut origin = Origin { sources: texture_sources(call, &project).await, ..Origin::default() };
-        origin.sources.push(file.into_source(Role::Geometry, &baseline, notes, &mut warnings));
+        origin.sources.push(file.into_model_source(Role::Geometry, &baseline, cubes, notes, &mut warnings));
         if let Some(animations) = animations {
             animations.remember(call, &mut origin, &mut warnings).await?;
         }
