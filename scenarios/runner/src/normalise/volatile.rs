@@ -32,6 +32,8 @@ pub(crate) fn observation(
     let pictures: Vec<_> =
         reply.images.iter().map(|image| &*image.0).chain(embedded).filter_map(picture_bytes).collect();
     let mut replaced = Vec::new();
+    // A dry run's sizes are of no file, so they were recorded as they are.
+    let is_trusted = sizes == Sizes::Trusted && envelope["result"]["dry_run"] != true;
     let is_status = matches!(tool, "health" | "get_plugin_status");
     walk_mut(&mut envelope, &mut |part| {
         let Value::Object(members) = part else { return };
@@ -41,7 +43,7 @@ pub(crate) fn observation(
         let candidates = || pictures.iter().chain(&named);
         for (key, value) in members.iter_mut() {
             let varies = match key.as_str() {
-                "bytes" if sizes == Sizes::Trusted && named.is_some() => true,
+                "bytes" if is_trusted && named.is_some() => true,
                 "bytes" => candidates().any(|bytes| *value == bytes.len()),
                 "sha256" => candidates().any(|bytes| *value == sha256(bytes)),
                 "revision" => !reply.is_ok(),
