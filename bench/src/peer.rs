@@ -73,8 +73,11 @@ async fn round_trips(
     name: &str,
     samples: &mut Samples,
 ) -> Result<()> {
+    let arguments =
+        if tool == "undo" { json!({}) } else { json!({"width": PICTURE_SIDE, "height": PICTURE_SIDE}) };
     for trip in 0..count {
-        let (result, ms) = timed(adapter.request("tools/call", json!({"name": tool, "arguments": {}}))).await;
+        let (result, ms) =
+            timed(adapter.request("tools/call", json!({"name": tool, "arguments": arguments}))).await;
         let result = result?;
         ensure!(result["isError"] != true, "{result}");
         if trip >= count / 2 {
