@@ -88,14 +88,7 @@ async fn round_trips(
 }
 
 async fn attach_editor(port: u16, picture: Binary) -> Result<()> {
-    let editor = EditorInfo {
-        backend: Backend::Mock,
-        plugin_version: String::new(),
-        blockbench_version: String::new(),
-        capabilities: Vec::new(),
-        geckolib_plugin_version: None,
-        windows: false,
-    };
+    let editor = EditorInfo::bare(Backend::Mock, "1");
     let mut socket = dial(port, SECRET, Peer::Editor(editor)).await?;
     let answers =
         [("{\"undo", raw(&["Edit"])), ("{\"read", raw(&Snapshot::default())), ("{\"render", raw(&[picture]))];

@@ -1,5 +1,6 @@
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 use ts_rs::TS;
 
 use crate::{Error, ErrorCode};
@@ -18,4 +19,9 @@ impl Binary {
             .decode(&self.0)
             .map_err(|cause| Error::new(ErrorCode::ProtocolMismatch, format!("Not valid base64: {cause}")))
     }
+}
+
+/// In lower-case hex, as the wire, results and recordings give it.
+pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    hex::encode(Sha256::digest(bytes))
 }

@@ -39,6 +39,20 @@ pub struct EditorInfo {
     pub windows: bool,
 }
 
+impl EditorInfo {
+    /// An editor with no model formats and `version` for both its versions, as stand-ins introduce themselves.
+    pub fn bare(backend: Backend, version: &str) -> Self {
+        Self {
+            backend,
+            plugin_version: version.to_owned(),
+            blockbench_version: version.to_owned(),
+            capabilities: Vec::new(),
+            geckolib_plugin_version: None,
+            windows: false,
+        }
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Frame {

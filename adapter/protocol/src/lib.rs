@@ -30,7 +30,7 @@ mod render;
 mod texture;
 mod typescript;
 
-pub use binary::Binary;
+pub use binary::{Binary, sha256};
 pub use clip::*;
 pub use command::*;
 pub use edit::*;

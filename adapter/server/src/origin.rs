@@ -6,8 +6,7 @@ use bbmcp_formats::{
     animation::Encoding,
     java::{Declared, Lineage},
 };
-use bbmcp_protocol::Uuid;
-use sha2::{Digest, Sha256};
+use bbmcp_protocol::{Uuid, sha256};
 
 use crate::call::Call;
 
@@ -57,10 +56,6 @@ impl Source {
             dropped: Vec::new(),
         }
     }
-}
-
-pub fn sha256(bytes: &[u8]) -> String {
-    hex::encode(Sha256::digest(bytes))
 }
 
 #[derive(Clone, Default)]

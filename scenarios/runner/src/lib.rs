@@ -40,6 +40,7 @@ use std::{
 
 pub use adapter::{Adapter, Pending, Reply};
 use anyhow::{Context, Result};
+use bbmcp_protocol::sha256;
 pub use play::{Played, play};
 pub use recorder::{Probe, Recorder};
 pub use recording::Recording;
@@ -49,14 +50,9 @@ pub use rig::{LiveOptions, Rig};
 pub use sandbox::Sandbox;
 pub use scenario::{Content, Files, Scenario, Step};
 pub use session::Session;
-use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
 const PROGRAM: &str = "minecraft-blockbench-mcp";
-
-fn sha256(bytes: impl AsRef<[u8]>) -> String {
-    hex::encode(Sha256::digest(bytes))
-}
 
 /// The files among `paths`, and the wanted files below the folders among them, in order of name.
 fn discover(paths: &[PathBuf], wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {

@@ -1,10 +1,9 @@
 //! What can be judged without a person.
 
-use bbmcp_protocol::{Binary, ErrorCode};
+use bbmcp_protocol::{Binary, ErrorCode, sha256};
 use bbmcp_scene::{decode_png, image::RgbaImage};
 use serde::Serialize;
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
 use crate::failure::Failure;
 
@@ -61,7 +60,7 @@ impl Frame {
                 remedy,
             )
         })?;
-        let (file, sha256) = (format!("frame-{index}.png"), hex::encode(Sha256::digest(&png)));
+        let (file, sha256) = (format!("frame-{index}.png"), sha256(&png));
         Ok(Self { index, file, bytes: png.len(), sha256, request, metadata, png, pixels })
     }
 

@@ -173,14 +173,7 @@ async fn with_editor() -> (Adapter, Socket) {
         if adapter.call("health", json!({})).await.unwrap().result().unwrap()["ws_listening"] != true {
             continue;
         }
-        let editor = EditorInfo {
-            backend: Backend::Blockbench,
-            plugin_version: "1".into(),
-            blockbench_version: "5".into(),
-            capabilities: Vec::new(),
-            geckolib_plugin_version: None,
-            windows: false,
-        };
+        let editor = EditorInfo::bare(Backend::Blockbench, "1");
         return (adapter, dial(port, SECRET, Peer::Editor(editor)).await.unwrap());
     }
 }

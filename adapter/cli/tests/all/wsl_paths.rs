@@ -19,14 +19,7 @@ async fn the_client_keeps_its_linux_paths(#[case] windows: bool, #[case] editor_
     command.env_clear().env("HOME", home.path()).env("PATH", home.path()).env("WSL_DISTRO_NAME", "Debian");
     command.args(["--secret", "s", "--port", &port.to_string()]);
     let mut adapter = Adapter::spawn(command).await?;
-    let editor = EditorInfo {
-        backend: Backend::Blockbench,
-        plugin_version: String::new(),
-        blockbench_version: String::new(),
-        capabilities: Vec::new(),
-        geckolib_plugin_version: None,
-        windows,
-    };
+    let editor = EditorInfo { windows, ..EditorInfo::bare(Backend::Blockbench, "1") };
     let mut socket = dial(port, "s", Peer::Editor(editor)).await?;
     assert!(matches!(socket.next().await, Some(Frame::Clients(_))));
 

@@ -17,14 +17,7 @@ fn config(port: u16) -> LinkConfig {
 }
 
 fn editor() -> Peer {
-    Peer::Editor(EditorInfo {
-        backend: Backend::Mock,
-        plugin_version: "1".into(),
-        blockbench_version: "5".into(),
-        capabilities: Vec::new(),
-        geckolib_plugin_version: None,
-        windows: false,
-    })
+    Peer::Editor(EditorInfo::bare(Backend::Mock, "1"))
 }
 
 async fn attach(link: &Link) -> Socket {

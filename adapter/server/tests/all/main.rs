@@ -12,14 +12,7 @@ use serde_json::Value;
 use tokio::task::JoinHandle;
 
 fn info() -> EditorInfo {
-    EditorInfo {
-        backend: Backend::Blockbench,
-        plugin_version: "1".into(),
-        blockbench_version: "5".into(),
-        capabilities: Vec::new(),
-        geckolib_plugin_version: None,
-        windows: false,
-    }
+    EditorInfo::bare(Backend::Blockbench, "1")
 }
 
 struct Editor(Socket);

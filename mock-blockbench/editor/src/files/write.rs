@@ -6,9 +6,8 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use bbmcp_protocol::limits::MAX_FILE_BYTES;
-use bbmcp_protocol::{EntryKind, Error, FileWrite, WriteStatus, Written};
+use bbmcp_protocol::{EntryKind, Error, FileWrite, WriteStatus, Written, sha256};
 use serde_json::json;
-use sha2::{Digest, Sha256};
 
 use super::{Directory, kind_at, reason};
 use crate::{paths, refuse};
@@ -64,7 +63,7 @@ impl Directory {
         let differs = |expected: &String| {
             let content = self.read(&path, MAX_FILE_BYTES);
             kind_at(&path) == EntryKind::File
-                && !content.is_ok_and(|(_, content)| hex::encode(Sha256::digest(content)) == *expected)
+                && !content.is_ok_and(|(_, content)| sha256(content) == *expected)
         };
         if !seen.insert(paths::folded(&path)) {
             Err(refuse::repeated_destination(&path))

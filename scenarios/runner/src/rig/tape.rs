@@ -38,14 +38,7 @@ struct Deck {
 impl Tape {
     pub async fn dial(link: &OwnLink) -> Result<Self> {
         // Recorded `get_status` answers take the place of this in every result.
-        let editor = EditorInfo {
-            backend: Backend::Blockbench,
-            plugin_version: "tape".into(),
-            blockbench_version: "tape".into(),
-            capabilities: Vec::new(),
-            geckolib_plugin_version: None,
-            windows: cfg!(windows),
-        };
+        let editor = EditorInfo { windows: cfg!(windows), ..EditorInfo::bare(Backend::Blockbench, "tape") };
         let mut socket = bbmcp_link::dial(link.port, &link.secret, Peer::Editor(editor.clone())).await?;
         let deck = Arc::new(Mutex::new(Deck::default()));
         let playing = deck.clone();

@@ -9,12 +9,8 @@ use super::{CONFIG, EXECUTABLE, Home, Ran};
 /// Keeps dialling as the plugin does, until the runtime is dropped.
 fn plugin(port: u16, secret: &str, version: &str, capabilities: &[&str]) -> Runtime {
     let editor = EditorInfo {
-        backend: Backend::Blockbench,
-        plugin_version: version.into(),
-        blockbench_version: "5.1.5".into(),
         capabilities: capabilities.iter().map(|format| format.to_string()).collect(),
-        geckolib_plugin_version: None,
-        windows: false,
+        ..EditorInfo::bare(Backend::Blockbench, version)
     };
     let (runtime, secret) = (Runtime::new().unwrap(), secret.to_owned());
     runtime.spawn(async move {

@@ -8,7 +8,7 @@ use bbmcp_formats::{
     write_back::{Export, FileKind, cube_order, lost_by_replacing, patch, write_back},
 };
 use bbmcp_protocol::{
-    Binary, Clip, EntryKind, Error, ErrorCode, FileWrite, Pick, Read, Settings, Uuid, WriteFiles,
+    Binary, Clip, EntryKind, Error, ErrorCode, FileWrite, Pick, Read, Settings, Uuid, WriteFiles, sha256,
 };
 use bbmcp_rules::{Game, Kind, Location, file_text, load_errors};
 use bbmcp_scene::decode_png;
@@ -21,7 +21,7 @@ use super::{pack::locate, shortened, without_nulls};
 use crate::{
     Result,
     call::Call,
-    origin::{Origin, Role, Source, sha256},
+    origin::{Origin, Role, Source},
     reply::{REPLY_BUDGET_BYTES, Reply},
 };
 

@@ -6,13 +6,12 @@ mod sheet;
 
 use bbmcp_protocol::{
     Binary, Camera, Clip, Error, ErrorCode, FileWrite, LoopMode, Pick, Pose, Read, Render, Shot, Snapshot,
-    WriteFiles,
+    WriteFiles, sha256,
 };
 use bbmcp_scene::{Preset, decode_png, encode_png};
 pub use capture::{CaptureGeckolibAnimationFrame, CaptureScreenshot};
 use image::RgbaImage;
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 pub use sheet::CaptureSheet;
 
 use crate::{Result, call::Call, reply::Reply};
@@ -92,7 +91,7 @@ fn describe(png: &[u8], [width, height]: [u32; 2], model: &Snapshot, more: Value
     let mut result = json!({
         "width": width,
         "height": height,
-        "sha256": hex::encode(Sha256::digest(png)),
+        "sha256": sha256(png),
         "project": { "uuid": model.tab.uuid, "name": model.tab.name },
         "counts": model.counts,
     });
