@@ -74,7 +74,7 @@
     sharedSession: () => failed("A project in an edit session cannot be edited.", { reason: "edit_session" }),
     geckolibMissing: () => new Refusal("E_PLUGIN_DEPENDENCY_MISSING", "The GeckoLib plugin is not loaded in Blockbench.", {
       plugin_id: "geckolib",
-      remediation: 'Install or enable "GeckoLib Models & Animations" under File > Plugins.'
+      remediation: 'Install "GeckoLib Models & Animations" under File > Plugins. If it was only disabled, enable it and restart Blockbench.'
     }),
     unknownFormat: (model_format) => new Refusal("E_FORMAT_UNSUPPORTED", "Blockbench does not have this model format.", { model_format }),
     notAProject: (path) => invalid("The file is not a Blockbench project.", { path }),
@@ -1042,7 +1042,11 @@
   function showPixels(texture) {
     startLoading(texture);
     texture.stopWatcher();
-    if (!texture.internal) texture.startWatcher();
+    try {
+      if (!texture.internal) texture.startWatcher();
+    } catch (cause) {
+      console.warn(cause);
+    }
   }
   function insert3(texture, index, selected) {
     return (stale) => {

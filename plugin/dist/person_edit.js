@@ -90,7 +90,7 @@ var personEdit = (() => {
     sharedSession: () => failed("A project in an edit session cannot be edited.", { reason: "edit_session" }),
     geckolibMissing: () => new Refusal("E_PLUGIN_DEPENDENCY_MISSING", "The GeckoLib plugin is not loaded in Blockbench.", {
       plugin_id: "geckolib",
-      remediation: 'Install or enable "GeckoLib Models & Animations" under File > Plugins.'
+      remediation: 'Install "GeckoLib Models & Animations" under File > Plugins. If it was only disabled, enable it and restart Blockbench.'
     }),
     unknownFormat: (model_format) => new Refusal("E_FORMAT_UNSUPPORTED", "Blockbench does not have this model format.", { model_format }),
     notAProject: (path) => invalid("The file is not a Blockbench project.", { path }),
@@ -811,7 +811,11 @@ var personEdit = (() => {
   function showPixels(texture) {
     startLoading(texture);
     texture.stopWatcher();
-    if (!texture.internal) texture.startWatcher();
+    try {
+      if (!texture.internal) texture.startWatcher();
+    } catch (cause) {
+      console.warn(cause);
+    }
   }
   function insert3(texture, index, selected) {
     return (stale) => {

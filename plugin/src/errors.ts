@@ -111,7 +111,8 @@ export const refuse = {
   geckolibMissing: () =>
     new Refusal('E_PLUGIN_DEPENDENCY_MISSING', 'The GeckoLib plugin is not loaded in Blockbench.', {
       plugin_id: 'geckolib',
-      remediation: 'Install or enable "GeckoLib Models & Animations" under File > Plugins.',
+      remediation:
+        'Install "GeckoLib Models & Animations" under File > Plugins. If it was only disabled, enable it and restart Blockbench.',
     }),
   unknownFormat: (model_format: string) =>
     new Refusal('E_FORMAT_UNSUPPORTED', 'Blockbench does not have this model format.', { model_format }),

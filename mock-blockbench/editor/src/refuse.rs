@@ -53,7 +53,7 @@ refusals! {
     unsaved_tab(name: &str) = InvalidParams: "The project has unsaved changes of the user's. Save it first.";
     geckolib_missing() + {
         "plugin_id": "geckolib",
-        "remediation": "Install or enable \"GeckoLib Models & Animations\" under File > Plugins.",
+        "remediation": "Install \"GeckoLib Models & Animations\" under File > Plugins. If it was only disabled, enable it and restart Blockbench.",
     } = PluginDependencyMissing: "The GeckoLib plugin is not loaded in Blockbench.";
     unknown_format(model_format: &str) = FormatUnsupported: "Blockbench does not have this model format.";
     not_a_project(path: &str) = InvalidParams: "The file is not a Blockbench project.";

@@ -40,7 +40,12 @@ export function readTexture(texture: BbTexture): Texture {
 export function showPixels(texture: BbTexture): void {
   startLoading(texture);
   texture.stopWatcher();
-  if (!texture.internal) texture.startWatcher();
+  try {
+    if (!texture.internal) texture.startWatcher();
+  } catch (cause) {
+    // Node throws where it cannot watch, as on WSL's share. The texture then does not follow its file.
+    console.warn(cause);
+  }
 }
 
 function insert(texture: BbTexture, index: number, selected: boolean): Change {
