@@ -45,6 +45,8 @@ pub use render::*;
 pub use texture::*;
 pub use typescript::typescript;
 
+/// The name of the executable, of the MCP server and of the config folder.
+pub const PROGRAM: &str = "minecraft-blockbench-mcp";
 /// Both ends must speak exactly this version.
 pub const PROTOCOL_VERSION: u32 = 1;
 pub const DEFAULT_PORT: u16 = 39731;

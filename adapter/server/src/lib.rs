@@ -35,9 +35,8 @@ pub use mcp::serve_stdio;
 pub use reference::tool_reference;
 pub use reply::{Answer, count};
 pub use tap::{Tap, Tapped, Watching};
-pub use tools::tool_names;
 
-pub const SERVER_NAME: &str = "minecraft-blockbench-mcp";
+pub const SERVER_NAME: &str = bbmcp_protocol::PROGRAM;
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 type Result<T, E = bbmcp_protocol::Error> = std::result::Result<T, E>;

@@ -26,10 +26,10 @@ pub enum Effect {
     Read,
     /// Renders, and may save the picture.
     Capture,
-    /// Changes a project, or which one is current.
+    /// Only adds to a project, or makes or selects one.
+    Add,
+    /// Changes or removes what a project has, or closes it.
     Edit,
-    /// Removes part of a project, or closes it.
-    Delete,
     /// Makes a tab from a file.
     Open,
     /// Writes files.
@@ -45,8 +45,9 @@ impl Effect {
         matches!(self, Self::Status | Self::Read)
     }
 
+    /// In MCP's sense: it may do more than add. A capture may replace a file.
     pub fn is_destructive(self) -> bool {
-        matches!(self, Self::Delete | Self::Write)
+        matches!(self, Self::Capture | Self::Edit | Self::Write)
     }
 
     /// Whether the call goes along with a person's change of tab.
@@ -64,7 +65,7 @@ impl Effect {
             Self::Status | Self::Read | Self::Capture => None,
             Self::Proposal => Some("get_plugin_status"),
             Self::Open | Self::Write => Some("read_file"),
-            Self::Edit | Self::Delete => Some("get_project_state"),
+            Self::Add | Self::Edit => Some("get_project_state"),
         }
     }
 }

@@ -110,6 +110,17 @@ fn the_catalogue_suits_every_client() {
     }
 }
 
+#[test]
+fn a_tool_that_can_replace_something_is_marked_destructive() {
+    let replies = converse(&[initialize("2025-11-25"), request(2, "tools/list", json!({}))]);
+    for tool in replies[1]["result"]["tools"].as_array().unwrap() {
+        let parameters = &tool["inputSchema"]["properties"];
+        if ["overwrite", "replace", "set", "edits"].iter().any(|key| parameters.get(key).is_some()) {
+            assert_eq!(tool["annotations"]["destructiveHint"], true, "{}", tool["name"]);
+        }
+    }
+}
+
 #[tokio::test]
 async fn each_guide_is_a_resource_and_a_prompt() {
     let mut adapter = Adapter::spawn(executable()).await.unwrap();

@@ -84,7 +84,3 @@ catalogue! {
 pub fn find(name: &str) -> Option<&'static Entry> {
     TOOLS.iter().find(|tool| tool.name == name)
 }
-
-pub fn tool_names() -> impl Iterator<Item = &'static str> {
-    TOOLS.iter().map(|tool| tool.name)
-}

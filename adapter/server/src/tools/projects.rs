@@ -33,7 +33,7 @@ pub struct CreateProject {
 
 impl Tool for CreateProject {
     const NAME: &'static str = "create_project";
-    const EFFECT: Effect = Effect::Edit;
+    const EFFECT: Effect = Effect::Add;
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         let Format::JavaBlock = self.format;
@@ -70,7 +70,7 @@ pub struct SelectProject {
 
 impl Tool for SelectProject {
     const NAME: &'static str = "select_project";
-    const EFFECT: Effect = Effect::Edit;
+    const EFFECT: Effect = Effect::Add;
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         let tabs = call.ask(ListTabs {}).await?;
@@ -116,7 +116,7 @@ pub struct CloseProject {}
 
 impl Tool for CloseProject {
     const NAME: &'static str = "close_project";
-    const EFFECT: Effect = Effect::Delete;
+    const EFFECT: Effect = Effect::Edit;
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         let tab = call.ask(CloseTab {}).await?;

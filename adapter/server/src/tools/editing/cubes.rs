@@ -59,7 +59,7 @@ pub struct CreateCubes {
 
 impl Tool for CreateCubes {
     const NAME: &'static str = "create_cubes";
-    const EFFECT: Effect = Effect::Edit;
+    const EFFECT: Effect = Effect::Add;
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         let groups = pick(self.cubes.iter().flat_map(|cube| &cube.group_uuid));
@@ -191,7 +191,7 @@ pub struct DeleteCubes {
 
 impl Tool for DeleteCubes {
     const NAME: &'static str = "delete_cubes";
-    const EFFECT: Effect = Effect::Delete;
+    const EFFECT: Effect = Effect::Edit;
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         let mut editing = Editing::start(call, Read { cubes: pick(&self.uuids), ..Read::default() }).await?;

@@ -25,7 +25,7 @@ pub struct CreateGroup {
 
 impl Tool for CreateGroup {
     const NAME: &'static str = "create_group";
-    const EFFECT: Effect = Effect::Edit;
+    const EFFECT: Effect = Effect::Add;
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         let mut editing = Editing::start(call, Read { groups: Pick::All, ..Read::default() }).await?;
@@ -87,7 +87,7 @@ pub struct DeleteGroup {
 
 impl Tool for DeleteGroup {
     const NAME: &'static str = "delete_group";
-    const EFFECT: Effect = Effect::Delete;
+    const EFFECT: Effect = Effect::Edit;
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         // Samples of the cubes that remain must not be taken from those that go.

@@ -230,7 +230,7 @@ pub struct DeleteGeckolibAnimation {
 
 impl Tool for DeleteGeckolibAnimation {
     const NAME: &'static str = "delete_geckolib_animation";
-    const EFFECT: Effect = Effect::Delete;
+    const EFFECT: Effect = Effect::Edit;
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         let project = read_geckolib(call, Read::default()).await?;

@@ -53,7 +53,7 @@ pub struct CreateGeckolibProject {
 
 impl Tool for CreateGeckolibProject {
     const NAME: &'static str = "create_geckolib_project";
-    const EFFECT: Effect = Effect::Edit;
+    const EFFECT: Effect = Effect::Add;
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         let Self { modid, identifier, model_type, name, armor_template, .. } = self;
