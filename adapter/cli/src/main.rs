@@ -2,6 +2,7 @@
 
 mod mock;
 mod render;
+mod runtime;
 mod serve;
 mod taps;
 mod usage;

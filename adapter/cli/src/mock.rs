@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, BufReader};
 
-use crate::serve::run_until_signalled;
+use crate::runtime::run_until_signalled;
 
 #[derive(clap::Args)]
 pub struct MockCommand {

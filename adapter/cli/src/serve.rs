@@ -8,11 +8,11 @@ use std::{
 
 use bbmcp_link::Link;
 use bbmcp_protocol::{Error, ErrorCode};
-use bbmcp_scenarios::commands::stop_signal;
 use bbmcp_server::{Options, Server, serve_stdio};
 use bbmcp_setup::config::{Config, ConfigFlags, variable};
 use mock_blockbench::{Mock, Person};
-use tracing_subscriber::{filter::Targets, layer::SubscriberExt, util::SubscriberInitExt};
+
+use crate::runtime::run_until_signalled;
 
 #[derive(clap::Args)]
 pub struct Serve {
@@ -61,35 +61,10 @@ impl Serve {
     }
 }
 
-pub fn run_until_signalled(work: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<ExitCode> {
-    log_to_stderr();
-    // One thread: a call is a chain of short hops, and each hop between threads would cost more than it.
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let outcome = runtime.block_on(async {
-        tokio::select! {
-            biased;
-            signalled = stop_signal() => Ok(signalled?),
-            done = work => done,
-        }
-    });
-    // A pending read of stdin would block an orderly shutdown for ever.
-    runtime.shutdown_background();
-    outcome.map(|()| ExitCode::SUCCESS)
-}
-
 fn upgrade_plugin(config_file: &Path) {
     match bbmcp_setup::plugin::upgrade(config_file) {
         Ok(true) => tracing::info!("upgraded the plugin file; restart Blockbench to load it"),
         Ok(false) => {}
         Err(cause) => tracing::warn!("cannot upgrade the plugin file: {cause}"),
     }
-}
-
-/// Only our own messages: libraries log the traffic they carry.
-fn log_to_stderr() {
-    let ours = Targets::new().with_targets(
-        ["bbmcp", "mock_blockbench", "minecraft_blockbench_mcp"].map(|name| (name, tracing::Level::INFO)),
-    );
-    let lines = tracing_subscriber::fmt::layer().with_target(false).with_writer(std::io::stderr);
-    tracing_subscriber::registry().with(lines).with(ours).init();
 }

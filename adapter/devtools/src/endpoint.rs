@@ -3,11 +3,10 @@
 use std::time::Duration;
 
 use serde::Deserialize;
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::Instant;
 
-use crate::{Error, Page};
+use crate::{Error, Page, retry, retry::POLL};
 
-const POLL: Duration = Duration::from_millis(200);
 const REQUEST_LIMIT: Duration = Duration::from_secs(5);
 
 /// A DevTools port on loopback.
@@ -39,15 +38,13 @@ impl Endpoint {
     /// Waits for the port to answer, and checks that Blockbench is behind it.
     pub async fn identify(self, limit: Duration) -> Result<Identity, Error> {
         let deadline = Instant::now() + limit;
-        loop {
-            match self.get("/json/version", deadline).await {
-                Ok(body) => return self.identity(&body),
-                Err(cause) if Instant::now() + POLL >= deadline => {
-                    return Err(Error::Silent { port: self.port, waited: limit, cause });
-                }
-                Err(_) => sleep(POLL).await,
-            }
-        }
+        let body = retry(limit, || self.get("/json/version", deadline)).await;
+        self.identity(&body.map_err(|cause| self.silent(limit, cause))?)
+    }
+
+    /// `cause` is why the last request failed, if one did.
+    pub fn silent(self, waited: Duration, cause: Option<String>) -> Error {
+        Error::Silent { port: self.port, waited, cause: cause.unwrap_or_else(|| "no answer".into()) }
     }
 
     /// Reads the body of `/json/version`, however it was fetched.
@@ -72,19 +69,10 @@ impl Endpoint {
     /// Attaches to Blockbench's window, once it has started and loaded its installed plugins.
     pub async fn attach(self, limit: Duration) -> Result<Page, Error> {
         let deadline = Instant::now() + limit;
-        let mut failure = Error::BootTimeout(limit);
         // While it starts, the window may be unlisted, or navigate away under a script.
-        let attempts = async {
-            loop {
-                match self.attach_if_ready(deadline).await {
-                    Ok(Some(page)) => return page,
-                    Ok(None) => failure = Error::BootTimeout(limit),
-                    Err(error) => failure = error,
-                }
-                sleep(POLL).await;
-            }
-        };
-        timeout(limit, attempts).await.map_err(|_| failure)
+        let attempt =
+            || async move { self.attach_if_ready(deadline).await?.ok_or(Error::BootTimeout(limit)) };
+        retry(limit, attempt).await.map_err(|failure| failure.unwrap_or(Error::BootTimeout(limit)))
     }
 
     async fn attach_if_ready(self, deadline: Instant) -> Result<Option<Page>, Error> {

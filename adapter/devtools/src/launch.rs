@@ -71,6 +71,8 @@ impl Launch {
         let mut owned = Owned { child, endpoint: Endpoint { port }, browser_socket: None };
         owned.browser_socket = self.identify(&mut owned.child, owned.endpoint, limit).await?.browser_socket;
         let page = owned.endpoint.attach(limit).await?;
+        // Electron lets the page hold up its closing, and Blockbench does so to ask about unsaved tabs.
+        page.run::<()>("function main() { Blockbench.addFlag('allow_closing'); }", &()).await?;
         Ok((owned, page))
     }
 

@@ -24,6 +24,7 @@ mod error;
 mod launch;
 mod page;
 mod permissions;
+mod retry;
 mod script;
 
 pub use endpoint::{Endpoint, Identity};
@@ -31,4 +32,5 @@ pub use error::Error;
 pub use launch::{Launch, Owned, free_port};
 pub use page::Page;
 pub use permissions::allow_folder;
+pub use retry::retry;
 pub use script::{Evaluation, PluginFile};

@@ -2,23 +2,10 @@
 
 use std::fmt;
 
+use bbmcp_protocol::json::WITH_COMMENTS;
 use bbmcp_protocol::{Error, ErrorCode};
-use jsonc_parser::{CollectOptions, ParseOptions, ast, common::Ranged};
+use jsonc_parser::{CollectOptions, ast, common::Ranged};
 use serde_json::{Value, json};
-
-/// What Blockbench takes: JSON with comments.
-const DIALECT: ParseOptions = ParseOptions {
-    allow_comments: true,
-    allow_loose_object_property_names: false,
-    allow_trailing_commas: false,
-    allow_missing_commas: false,
-    allow_single_quoted_strings: false,
-    allow_hexadecimal_numbers: false,
-    allow_unary_plus_numbers: false,
-    allow_bare_decimal_point_numbers: false,
-    allow_non_finite_numbers: false,
-    allow_extended_string_escapes: false,
-};
 
 pub(crate) const BYTE_ORDER_MARK: char = '\u{feff}';
 
@@ -61,7 +48,7 @@ pub fn parse_json(bytes: &[u8]) -> Result<Value, SyntaxError> {
     if text.trim().is_empty() {
         return Err(SyntaxError { line: 1, column: 1, cause: "The file is empty".into() });
     }
-    jsonc_parser::parse_to_serde_value(text, &DIALECT).map_err(|fault| SyntaxError {
+    jsonc_parser::parse_to_serde_value(text, &WITH_COMMENTS).map_err(|fault| SyntaxError {
         line: fault.line_display(),
         column: fault.column_display(),
         cause: fault.kind().to_string(),
@@ -70,7 +57,7 @@ pub fn parse_json(bytes: &[u8]) -> Result<Value, SyntaxError> {
 
 /// The syntax tree of text without a byte order mark.
 pub(crate) fn syntax_tree(text: &str) -> Option<ast::Value<'_>> {
-    jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &DIALECT).ok()?.value
+    jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &WITH_COMMENTS).ok()?.value
 }
 
 /// The line on which the value at `steps` starts, or else the nearest value around it.

@@ -1,8 +1,23 @@
-//! JSON with numbers spelled as JavaScript spells them: `1`, not `1.0`, and never `-0`.
+//! JSON as it is read, and as it is written, with numbers spelled as JavaScript spells them: `1`, not `1.0`, and never `-0`.
 
 use std::io;
 
+use jsonc_parser::ParseOptions;
 use serde::Serialize;
+
+/// JSON as people keep it in files: comments are allowed, and none of the parser's other liberties.
+pub const WITH_COMMENTS: ParseOptions = ParseOptions {
+    allow_comments: true,
+    allow_loose_object_property_names: false,
+    allow_trailing_commas: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
 
 struct JsNumbers;
 

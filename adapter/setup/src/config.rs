@@ -2,7 +2,7 @@
 //! never stops the adapter; it is reported, and the next layer applies.
 
 use std::{
-    env, fs, io,
+    env, io,
     ops::RangeInclusive,
     path::{Path, PathBuf},
     time::Duration,
@@ -11,6 +11,12 @@ use std::{
 use bbmcp_link::LinkConfig;
 use bbmcp_protocol::{DEFAULT_PORT, Error, ErrorCode};
 use serde_json::{Map, Value};
+
+use crate::{PROGRAM, files};
+
+pub const CONFIG_VARIABLE: &str = "BLOCKBENCH_MCP_CONFIG";
+pub const PORT_VARIABLE: &str = "BLOCKBENCH_MCP_PORT";
+pub const SECRET_VARIABLE: &str = "BLOCKBENCH_MCP_SECRET";
 
 const UP_TO_AN_HOUR_MS: RangeInclusive<u32> = 1..=3_600_000;
 
@@ -67,14 +73,14 @@ pub fn per_user_file(os: &str, variable: impl Fn(&str) -> Option<String>) -> Opt
         "macos" => under("HOME", &["Library", "Application Support"]),
         _ => under("XDG_CONFIG_HOME", &[]).or_else(|| under("HOME", &[".config"])),
     };
-    Some(folder?.join("minecraft-blockbench-mcp").join("config.json"))
+    Some(folder?.join(PROGRAM).join("config.json"))
 }
 
 /// The file's keys, or `None` if it does not exist. The error is a clause that quotes no content.
 pub fn read_file(path: &Path) -> Result<Option<Map<String, Value>>, String> {
-    let text = match fs::read_to_string(path) {
-        Ok(text) => text,
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
+    let text = match files::read(path) {
+        Ok(Some(text)) => text,
+        Ok(None) => return Ok(None),
         Err(cause) if cause.kind() == io::ErrorKind::InvalidData => {
             return Err("is not UTF-8 text; save it as UTF-8".to_owned());
         }
@@ -107,7 +113,7 @@ impl<V: Fn(&str) -> Option<String>> Layers<V> {
     }
 
     fn load_file(&mut self, flag: Option<PathBuf>) -> Option<PathBuf> {
-        let explicit = flag.or_else(|| (self.variable)("BLOCKBENCH_MCP_CONFIG").map(PathBuf::from));
+        let explicit = flag.or_else(|| (self.variable)(CONFIG_VARIABLE).map(PathBuf::from));
         let path = explicit.clone().or_else(|| per_user_file(env::consts::OS, &self.variable))?;
         match read_file(&path) {
             Ok(Some(file)) => {
@@ -156,7 +162,7 @@ impl<V: Fn(&str) -> Option<String>> Layers<V> {
             self.complain("\"secret\" in the config file must be a string.".to_owned());
         }
         let in_file = self.file.get("secret").and_then(Value::as_str).map(str::to_owned);
-        [flag, (self.variable)("BLOCKBENCH_MCP_SECRET"), in_file]
+        [flag, (self.variable)(SECRET_VARIABLE), in_file]
             .into_iter()
             .flatten()
             .find(|secret| !secret.is_empty())
@@ -206,7 +212,7 @@ mod tests {
     fn load(file: &[u8], variables: &[(&str, &str)], flags: ConfigFlags) -> Config {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("config.json");
-        fs::write(&path, file).unwrap();
+        std::fs::write(&path, file).unwrap();
         Config::load(ConfigFlags { config: Some(path), ..flags }, environment(variables))
     }
 

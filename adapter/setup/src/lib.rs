@@ -34,11 +34,10 @@ mod process;
 mod setup;
 mod user_file;
 
+use bbmcp_protocol::PROGRAM;
 pub use doctor::Doctor;
 pub use host::System;
 pub use setup::Setup;
-
-const PROGRAM: &str = "minecraft-blockbench-mcp";
 
 /// Runs a command to its end. Its error is the last thing it prints.
 fn conclude(command: impl Future<Output = Result<(), String>>) -> std::process::ExitCode {

@@ -2,7 +2,7 @@
 
 use std::{io, process::Stdio, time::Duration};
 
-use bbmcp_protocol::{Backend, Error, ErrorCode};
+use bbmcp_protocol::{Backend, Error, ErrorCode, GECKOLIB_FORMAT};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::{
@@ -13,7 +13,8 @@ use tokio::{
 
 use crate::{
     PROGRAM,
-    clients::{CONFIG_VARIABLE, Server},
+    clients::Server,
+    config::{CONFIG_VARIABLE, PORT_VARIABLE, SECRET_VARIABLE},
     plugin,
 };
 
@@ -94,9 +95,10 @@ impl Health {
                 remedy(ErrorCode::ProtocolMismatch)
             );
         }
-        if !plugin.capabilities.iter().any(|format| format == "geckolib_model") {
+        if !plugin.capabilities.iter().any(|format| format == GECKOLIB_FORMAT) {
             notes += "The GeckoLib plugin is missing, so only Java models work. For animated ones, install \
-                      \"GeckoLib Models & Animations\" under File > Plugins in Blockbench.\n";
+                      \"GeckoLib Models & Animations\" under File > Plugins in Blockbench. If it was only \
+                      disabled, enable it and restart Blockbench.\n";
         }
         let editor =
             if self.backend == Some(Backend::Mock) { "the mock of Blockbench" } else { "Blockbench" };
@@ -134,8 +136,8 @@ impl Adapter {
         let mut child = Command::new(&server.executable)
             .env(CONFIG_VARIABLE, &server.config_file)
             .env(plugin::KEEP_VARIABLE, "1")
-            .env_remove("BLOCKBENCH_MCP_PORT")
-            .env_remove("BLOCKBENCH_MCP_SECRET")
+            .env_remove(PORT_VARIABLE)
+            .env_remove(SECRET_VARIABLE)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::null())

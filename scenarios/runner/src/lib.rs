@@ -40,7 +40,7 @@ use std::{
 
 pub use adapter::{Adapter, Pending, Reply};
 use anyhow::{Context, Result};
-use bbmcp_protocol::sha256;
+use bbmcp_protocol::{PROGRAM, sha256};
 pub use play::{Played, play};
 pub use recorder::{Probe, Recorder};
 pub use recording::Recording;
@@ -51,8 +51,6 @@ pub use sandbox::Sandbox;
 pub use scenario::{Content, Files, Scenario, Step};
 pub use session::Session;
 use walkdir::WalkDir;
-
-const PROGRAM: &str = "minecraft-blockbench-mcp";
 
 /// The files among `paths`, and the wanted files below the folders among them, in order of name.
 fn discover(paths: &[PathBuf], wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {

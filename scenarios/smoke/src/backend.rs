@@ -4,11 +4,10 @@ use std::process::Command;
 
 use bbmcp_protocol::ErrorCode;
 use bbmcp_scenarios::{Adapter, LiveOptions, Rig, Session};
-use bbmcp_setup::config::{Config, ConfigFlags, variable};
+use bbmcp_setup::config::{Config, ConfigFlags, PORT_VARIABLE, SECRET_VARIABLE, variable};
 
 use crate::{Smoke, failure::Failure, report::Report};
 
-const SECRET_VARIABLE: &str = "BLOCKBENCH_MCP_SECRET";
 const TIMEOUT_VARIABLE: &str = "BLOCKBENCH_MCP_REQUEST_TIMEOUT_MS";
 /// Below the point at which the client takes the adapter for hung.
 const LONGEST_REQUEST_MS: u64 = 110_000;
@@ -75,12 +74,11 @@ impl Target {
             }
             Self::Open { config, .. } => {
                 if let Some(error) = config.errors.first() {
-                    return Err(Failure::coded(error.code, "adapter_setup", &error.message));
+                    return Err(Failure::coded(error.code, &error.message));
                 }
-                let missing =
-                    || Failure::coded(ErrorCode::SecretMissing, "", "No shared secret is configured.");
+                let missing = || Failure::coded(ErrorCode::SecretMissing, "No shared secret is configured.");
                 command.env(SECRET_VARIABLE, config.link.secret.ok_or_else(missing)?);
-                command.env("BLOCKBENCH_MCP_PORT", config.link.port.to_string());
+                command.env(PORT_VARIABLE, config.link.port.to_string());
             }
             Self::Started(options) => {
                 report.say("Starting Blockbench on a scratch profile.");

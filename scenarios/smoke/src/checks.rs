@@ -23,9 +23,7 @@ pub fn require_tools(listed: &Value) -> Result<(), Failure> {
         |name: &str| listed["tools"].as_array().into_iter().flatten().any(|tool| tool["name"] == name);
     match REQUIRED_TOOLS.into_iter().filter(|name| !offered(name)).collect::<Vec<_>>().join(", ") {
         absent if absent.is_empty() => Ok(()),
-        absent => {
-            Err(Failure::coded(ErrorCode::UnsupportedCommand, "", format!("The adapter lacks {absent}.")))
-        }
+        absent => Err(Failure::coded(ErrorCode::UnsupportedCommand, format!("The adapter lacks {absent}."))),
     }
 }
 

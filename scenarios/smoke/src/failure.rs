@@ -26,8 +26,13 @@ impl Failure {
         Self { code: code.to_string(), category, message: message.into(), remedy }
     }
 
-    /// One of the adapter's errors. A code without a remedy of its own falls under `category`.
-    pub fn coded(code: ErrorCode, category: &'static str, message: impl Into<String>) -> Self {
+    /// One of the adapter's errors.
+    pub fn coded(code: ErrorCode, message: impl Into<String>) -> Self {
+        Self::coded_or(code, "adapter_setup", message)
+    }
+
+    /// A code without a remedy of its own falls under `category`.
+    fn coded_or(code: ErrorCode, category: &'static str, message: impl Into<String>) -> Self {
         let (category, remedy) = match code {
             ErrorCode::SecretMissing => (
                 "missing_secret",
@@ -48,7 +53,8 @@ impl Failure {
             ),
             ErrorCode::PluginDependencyMissing => (
                 "geckolib_unavailable",
-                "Install the GeckoLib plugin from File > Plugins, or pass --geckolib-plugin with --blockbench-path.",
+                "Install the GeckoLib plugin from File > Plugins, or enable it and restart Blockbench. With \
+                 --blockbench-path, pass --geckolib-plugin.",
             ),
             ErrorCode::UnsupportedCommand => {
                 ("required_tool_absent", "Install the adapter and the plugin from the same release.")
@@ -65,7 +71,7 @@ impl Failure {
     /// An `{code, message}` that the adapter sent.
     pub fn passed_through(error: &Value, category: &'static str, context: &str) -> Self {
         let code = serde_json::from_value(error["code"].clone()).unwrap_or(ErrorCode::BlockbenchError);
-        Self::coded(
+        Self::coded_or(
             code,
             category,
             format!("{context}: {}", error["message"].as_str().unwrap_or("no message")),
@@ -74,7 +80,7 @@ impl Failure {
 
     /// The adapter or Blockbench did not start, or went away.
     pub fn broken(cause: &anyhow::Error) -> Self {
-        Self::coded(ErrorCode::BlockbenchError, "adapter_setup", format!("{cause:#}"))
+        Self::coded(ErrorCode::BlockbenchError, format!("{cause:#}"))
     }
 
     pub fn unwritable(directory: &Path, cause: &impl Display) -> Self {

@@ -21,6 +21,8 @@ mod steps;
 use std::{path::PathBuf, process::ExitCode};
 
 use bbmcp_protocol::ErrorCode;
+use bbmcp_scenarios::commands::stop_signal;
+use bbmcp_setup::config::{SECRET_VARIABLE, variable};
 
 use crate::{failure::Failure, redaction::Secrets, report::Report};
 
@@ -60,7 +62,7 @@ impl Smoke {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let runtime = tokio::runtime::Runtime::new()?;
         let target = backend::Target::of(&self);
-        let secrets = Secrets::new([target.secret(), bbmcp_setup::config::variable("BLOCKBENCH_MCP_SECRET")]);
+        let secrets = Secrets::new([target.secret(), variable(SECRET_VARIABLE)]);
         let mut report = match Report::begin(&self, &target, secrets) {
             Ok(report) => report,
             Err(failure) => return Ok(failure.announce(&Secrets::default())),
@@ -73,7 +75,7 @@ impl Smoke {
             // Dropping the steps closes the adapter, and any Blockbench that they started.
             tokio::select! {
                 outcome = steps::run(target, &mut report) => outcome,
-                _ = tokio::signal::ctrl_c() => Err(Failure::interrupted()),
+                _ = stop_signal() => Err(Failure::interrupted()),
             }
         });
         report.finish(outcome.err());
@@ -110,6 +112,5 @@ pub fn refuse_flags(error: &clap::Error) -> ExitCode {
 }
 
 fn say(secrets: &Secrets, text: &str) {
-    let line: String = secrets.hide(text).chars().map(|it| if it.is_control() { ' ' } else { it }).collect();
-    eprintln!("[{NAME}] {line}");
+    eprintln!("[{NAME}] {}", secrets.hide(text).replace(char::is_control, " "));
 }

@@ -36,8 +36,7 @@ pub async fn run(target: Target, report: &mut Report) -> Outcome {
 }
 
 async fn within<T>(limit: Duration, step: &str, work: impl Future<Output = T>) -> Outcome<T> {
-    let late =
-        |_| Failure::coded(ErrorCode::Timeout, "", format!("{step} took over {} ms.", limit.as_millis()));
+    let late = |_| Failure::coded(ErrorCode::Timeout, format!("{step} took over {} ms.", limit.as_millis()));
     timeout(limit, work).await.map_err(late)
 }
 
@@ -82,7 +81,6 @@ impl Run<'_> {
             } else if rejection == ErrorCode::ProtocolMismatch.as_str() {
                 Err(Failure::coded(
                     ErrorCode::ProtocolMismatch,
-                    "",
                     "The plugin speaks another protocol version.",
                 ))
             } else if waited >= self.limit {
@@ -90,7 +88,7 @@ impl Run<'_> {
                 if rejection == ErrorCode::AuthFailed.as_str() {
                     message += " One tried with another secret.";
                 }
-                Err(Failure::coded(ErrorCode::PluginNotConnected, "", message))
+                Err(Failure::coded(ErrorCode::PluginNotConnected, message))
             } else {
                 sleep(Duration::from_millis(50)).await;
                 continue;
@@ -109,7 +107,7 @@ impl Run<'_> {
             .is_some_and(|all| all.contains(&GECKOLIB_FORMAT.into()))
         {
             let message = "Blockbench has no GeckoLib model format.";
-            return Err(Failure::coded(ErrorCode::PluginDependencyMissing, "", message));
+            return Err(Failure::coded(ErrorCode::PluginDependencyMissing, message));
         }
         Ok(())
     }

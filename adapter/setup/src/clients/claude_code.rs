@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
-use super::{CONFIG_VARIABLE, ClientFile, Dialect, NAME, Registration, Scope, Server};
-use crate::{host::System, process::Program};
+use super::{ClientFile, Dialect, NAME, Registration, Scope, Server};
+use crate::{config::CONFIG_VARIABLE, host::System, process::Program};
 
 pub struct ClaudeCode {
     /// With its extension, as on Windows it may be a `.cmd`.

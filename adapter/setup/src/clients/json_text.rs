@@ -3,29 +3,19 @@
 
 use std::ops::Range;
 
+use bbmcp_protocol::json::WITH_COMMENTS;
 use jsonc_parser::{
     CollectOptions, ParseOptions, ParseResult, ast::Object, common::Ranged, parse_to_ast, tokens::Token,
 };
 use serde::Serialize;
 use serde_json::{Serializer, Value, json, ser::PrettyFormatter};
 
-use super::NAME;
+use super::{NAME, splice};
 
 /// What a file that we create holds before our entry goes in.
 pub const BLANK: &str = "{\n}\n";
 
-const DIALECT: ParseOptions = ParseOptions {
-    allow_comments: true,
-    allow_trailing_commas: true,
-    allow_loose_object_property_names: false,
-    allow_missing_commas: false,
-    allow_single_quoted_strings: false,
-    allow_hexadecimal_numbers: false,
-    allow_unary_plus_numbers: false,
-    allow_bare_decimal_point_numbers: false,
-    allow_non_finite_numbers: false,
-    allow_extended_string_escapes: false,
-};
+const DIALECT: ParseOptions = ParseOptions { allow_trailing_commas: true, ..WITH_COMMENTS };
 
 fn parse(text: &str) -> Result<ParseResult<'_>, String> {
     let options = CollectOptions { tokens: true, ..CollectOptions::default() };
@@ -93,7 +83,7 @@ fn prepend(text: &str, object: &Object, key: &str, value: &Value, step: &str) ->
         .ok()?;
     let (lead, comma) = (if own_line { "\n" } else { "" }, if first.is_some() { "," } else { "" });
     let member = format!("{lead}\"{key}\": {}{comma}", String::from_utf8(pretty).ok()?);
-    let member = member.replace('\n', &format!("{}{indent}", super::line_break(text)));
+    let member = member.replace('\n', &format!("{}{indent}", splice::line_break(text)));
     Some([&text[..inside], &member, &text[inside..]].concat())
 }
 
@@ -109,5 +99,5 @@ fn cut(text: &str, parsed: &ParseResult, object: &Object, index: usize) -> Optio
     let start = if blank_start == before.range.end || ends_line { blank_start } else { member.start() };
     let comma = [after, before].into_iter().find(|token| token.token == Token::Comma);
     let comma = comma.map(|comma| comma.range.start..comma.range.end);
-    Some(super::without(text, comma.into_iter().chain([Range { start, end: member.end() }]).collect()))
+    Some(splice::without(text, comma.into_iter().chain([Range { start, end: member.end() }]).collect()))
 }

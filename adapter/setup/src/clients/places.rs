@@ -1,7 +1,7 @@
-//! Where each client keeps its servers, as its own documentation says.
+//! Where each client keeps its servers.
 
 use std::{
-    env,
+    env, fs,
     path::{Path, PathBuf},
 };
 
@@ -39,10 +39,13 @@ impl Scope {
     }
 }
 
+const CLAUDE_DESKTOP_FILE: &str = "claude_desktop_config.json";
+
 pub struct Surroundings {
     system: System,
     home: PathBuf,
     app_data: PathBuf,
+    local_app_data: Option<PathBuf>,
     project: PathBuf,
     codex_home: Option<PathBuf>,
     gemini_home: Option<PathBuf>,
@@ -54,11 +57,35 @@ impl Surroundings {
             system,
             home: env::home_dir().ok_or("There is no home folder. Set HOME.")?,
             app_data: app_data(config_file).into(),
+            local_app_data: variable("LOCALAPPDATA").map(PathBuf::from),
             project: env::current_dir().map_err(|cause| format!("There is no current folder: {cause}."))?,
             codex_home: variable("CODEX_HOME").map(PathBuf::from),
             gemini_home: variable("GEMINI_CLI_HOME").map(PathBuf::from),
         })
     }
+
+    /// Installed as a package of Windows, it keeps its files in a folder of that package, and ignores those at
+    /// the documented place.
+    fn claude_desktop_folder(&self) -> PathBuf {
+        let documented = self.app_data.join("Claude");
+        let mut folders = Vec::new();
+        if let (System::Windows, Some(local)) = (self.system, &self.local_app_data) {
+            folders.extend(claude_packages(&local.join("Claude-Data")));
+            let packages = claude_packages(&local.join("Packages"));
+            folders.extend(packages.map(|package| package.join("LocalCache").join("Roaming").join("Claude")));
+        }
+        folders.push(documented.clone());
+        let in_use = folders.iter().find(|folder| folder.join(CLAUDE_DESKTOP_FILE).is_file());
+        in_use.or_else(|| folders.iter().find(|folder| folder.is_dir())).cloned().unwrap_or(documented)
+    }
+}
+
+/// A package's name ends in a hash of its publisher.
+fn claude_packages(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries
+        .filter(|entry| entry.file_name().to_string_lossy().to_lowercase().starts_with("claude_"))
+        .map(|entry| entry.path())
 }
 
 #[derive(Debug, PartialEq)]
@@ -99,7 +126,7 @@ impl Client {
         match (self, scope, here.system) {
             (Self::ClaudeCode, ..) => Place::ClaudeCommand,
             (Self::ClaudeDesktop, _, System::MacOs | System::Windows) => {
-                Place::File(self.user_folder(here).join("claude_desktop_config.json"))
+                Place::File(self.user_folder(here).join(CLAUDE_DESKTOP_FILE))
             }
             (Self::ClaudeDesktop, ..) => Place::ByHand(
                 "In Claude Desktop, open Settings > Developer > Edit Config, and add this entry:",
@@ -121,7 +148,7 @@ impl Client {
     /// What the client makes when it first runs.
     fn user_folder(self, here: &Surroundings) -> PathBuf {
         match self {
-            Self::ClaudeDesktop => here.app_data.join("Claude"),
+            Self::ClaudeDesktop => here.claude_desktop_folder(),
             Self::Cursor => here.home.join(".cursor"),
             Self::Vscode => here.app_data.join("Code"),
             Self::Codex => here.codex_home.clone().unwrap_or_else(|| here.home.join(".codex")),
@@ -162,6 +189,45 @@ mod tests {
 
     use super::{Client::*, Scope::*, System::*, *};
 
+    fn surroundings(system: System) -> Surroundings {
+        Surroundings {
+            system,
+            home: "/home".into(),
+            app_data: "/data".into(),
+            local_app_data: None,
+            project: "/mod".into(),
+            codex_home: Some("/codex".into()),
+            gemini_home: Some("/gemini".into()),
+        }
+    }
+
+    const DOCUMENTED: &str = "Roaming/Claude";
+    const PACKAGED: &str = "Local/Packages/Claude_p1/LocalCache/Roaming/Claude";
+    const MOVED: &str = "Local/Claude-Data/claude_p1";
+
+    #[rstest]
+    #[case(&[], &[], DOCUMENTED)]
+    #[case(&[PACKAGED, DOCUMENTED], &[], PACKAGED)]
+    #[case(&[PACKAGED], &[DOCUMENTED], DOCUMENTED)]
+    #[case(&[], &[PACKAGED, DOCUMENTED], PACKAGED)]
+    #[case(&[], &[MOVED, PACKAGED], MOVED)]
+    fn claude_desktop_is_found_in_its_package(
+        #[case] empty: &[&str],
+        #[case] with_file: &[&str],
+        #[case] chosen: &str,
+    ) {
+        let root = tempfile::tempdir().unwrap();
+        let at = |folder: &str| root.path().join(folder);
+        empty.iter().chain(with_file).for_each(|folder| fs::create_dir_all(at(folder)).unwrap());
+        with_file.iter().for_each(|folder| fs::write(at(folder).join(CLAUDE_DESKTOP_FILE), "{}").unwrap());
+        let here = Surroundings {
+            app_data: at("Roaming"),
+            local_app_data: Some(at("Local")),
+            ..surroundings(Windows)
+        };
+        assert_eq!(ClaudeDesktop.place(User, &here), Place::File(at(chosen).join(CLAUDE_DESKTOP_FILE)));
+    }
+
     #[rstest]
     #[case(ClaudeDesktop, Project, Windows, Some("/data/Claude/claude_desktop_config.json"))]
     #[case(ClaudeDesktop, User, MacOs, Some("/data/Claude/claude_desktop_config.json"))]
@@ -179,15 +245,7 @@ mod tests {
         #[case] system: System,
         #[case] file: Option<&str>,
     ) {
-        let here = Surroundings {
-            system,
-            home: "/home".into(),
-            app_data: "/data".into(),
-            project: "/mod".into(),
-            codex_home: Some("/codex".into()),
-            gemini_home: Some("/gemini".into()),
-        };
-        match (client.place(scope, &here), file) {
+        match (client.place(scope, &surroundings(system)), file) {
             (place, Some(file)) => assert_eq!(place, Place::File(file.into())),
             (place, None) => assert!(matches!(place, Place::ByHand(_)), "{place:?}"),
         }

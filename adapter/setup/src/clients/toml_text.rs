@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde_json::Value;
 use toml_edit::{Document, InlineTable, Item};
 
-use super::NAME;
+use super::{NAME, splice};
 
 /// Tables and strings as they are, and any other value as its spelling: enough to tell whether one changed.
 pub fn value(text: &str) -> Result<Value, String> {
@@ -39,7 +39,7 @@ pub fn insert(text: &str, key: &str, entry: &Value) -> Option<String> {
             _ => value.as_str().map(Into::into),
         }
     }
-    let end = super::line_break(text);
+    let end = splice::line_break(text);
     let mut edited = format!("{text}{}[{key}.{NAME}]{end}", if text.is_empty() { "" } else { end });
     for (name, value) in entry.as_object()? {
         edited += &format!("{name} = {}{end}", convert(value)?);
@@ -53,14 +53,14 @@ pub fn remove(text: &str, key: &str) -> Option<String> {
     let mut lines = Vec::new();
     collect_lines(text, document.get(key)?.get(NAME)?, &mut lines);
     let start = lines.iter().map(|line| line.start).min()?;
-    let is_last = super::without(text, lines.clone()).len() == start;
+    let is_last = splice::without(text, lines.clone()).len() == start;
     let before = &text[..start];
     if let Some(rest) = before.strip_suffix("\r\n").or_else(|| before.strip_suffix('\n'))
         && (is_last || rest.ends_with('\n'))
     {
         lines.push(rest.len()..start);
     }
-    Some(super::without(text, lines))
+    Some(splice::without(text, lines))
 }
 
 fn collect_lines(text: &str, item: &Item, lines: &mut Vec<Range<usize>>) {

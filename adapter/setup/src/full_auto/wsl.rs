@@ -4,10 +4,10 @@
 use std::{path::Path, time::Duration};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use bbmcp_devtools::{Endpoint, Error, Evaluation, Launch, Page};
+use bbmcp_devtools::{Endpoint, Error, Evaluation, Launch, Page, retry};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::Instant;
 
 use super::{
     Files, Target, explain, finish, not_found, prepare, running, warn_of_open_port, windows_executable,
@@ -16,7 +16,6 @@ use crate::{host, plugin, process::Program};
 
 const ENDPOINT_LIMIT: Duration = Duration::from_secs(90);
 const PROVISION_LIMIT: Duration = Duration::from_secs(180);
-const POLL: Duration = Duration::from_millis(500);
 
 #[derive(Deserialize)]
 struct Folders {
@@ -46,32 +45,22 @@ pub async fn run(executable: Option<&Path>, config_file: &Path) -> Result<(), St
     powershell(start).await.map_err(|cause| format!("could not start {}: {cause}", executable.display()))?;
 
     let endpoint = Endpoint { port };
-    let version = retry(ENDPOINT_LIMIT, async || get(endpoint, "version").await).await;
-    let version = version.map_err(|cause| explain(Error::Silent { port, waited: ENDPOINT_LIMIT, cause }))?;
+    let version = retry(ENDPOINT_LIMIT, || get(endpoint, "version")).await;
+    let version = version.map_err(|cause| explain(endpoint.silent(ENDPOINT_LIMIT, cause)))?;
     endpoint.identity(&version).map_err(explain)?;
     warn_of_open_port(port);
 
     let deadline = Instant::now() + PROVISION_LIMIT;
-    let socket = retry(PROVISION_LIMIT, async || ready_socket(endpoint).await).await;
-    let socket =
-        socket.map_err(|cause| format!("{} ({cause})", explain(Error::BootTimeout(PROVISION_LIMIT))))?;
+    let socket = retry(PROVISION_LIMIT, || ready_socket(endpoint)).await;
+    let socket = socket.map_err(|cause| {
+        format!(
+            "{} ({})",
+            explain(Error::BootTimeout(PROVISION_LIMIT)),
+            cause.as_deref().unwrap_or("no answer")
+        )
+    })?;
     let plugin = files.plugin_file();
     finish(deadline, async { plugin.outcome(evaluate(&socket, plugin.evaluation()).await?) }).await
-}
-
-/// Fails with the last attempt's error.
-async fn retry(limit: Duration, attempt: impl AsyncFn() -> Result<String, String>) -> Result<String, String> {
-    let mut failure = "no answer".to_owned();
-    let attempts = async {
-        loop {
-            match attempt().await {
-                Ok(text) => return text,
-                Err(cause) => failure = cause,
-            }
-            sleep(POLL).await;
-        }
-    };
-    timeout(limit, attempts).await.map_err(|_| failure)
 }
 
 async fn ready_socket(endpoint: Endpoint) -> Result<String, String> {
