@@ -129,6 +129,8 @@ export const refuse = {
   tooManyElements: (limit: number) => invalid('The project would have too many elements.', { limit }),
   formatLacks: (feature: string) => new Refusal('E_FORMAT_UNSUPPORTED', `The project's format has no ${feature}.`),
   unknownSlot: (slot: string) => invalid('Blockbench has no such display slot.', { slot }),
+  tooManyPixels: (limit: number) =>
+    invalid('The textures have too many pixels in all. Use fewer or smaller ones.', { limit }),
   badImage: (limit: number) => invalid('The image is not a readable PNG, or is too large.', { limit }),
   tooFewSteps: (verb: 'undo' | 'redo', available: number) =>
     notFound(`There are not enough steps to ${verb}.`, { available }),

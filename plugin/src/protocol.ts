@@ -4,6 +4,7 @@ export const PROTOCOL_VERSION = 1;
 export const DEFAULT_PORT = 39731;
 export const MAX_FILE_BYTES = 8388608;
 export const MAX_IMAGE_SIDE = 8192;
+export const MAX_LOADED_PIXELS = 134217728;
 export const MAX_GROUP_DEPTH = 128;
 export const MAX_ELEMENTS = 50000;
 export const CLIENT_GRACE_MS = 30000;

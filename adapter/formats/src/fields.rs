@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use bbmcp_protocol::{Error, ErrorCode};
+use bbmcp_protocol::{
+    Error, ErrorCode, abridged,
+    limits::{MAX_GROUP_DEPTH, MAX_KEPT_DEPTH, MAX_MAGNITUDE, MAX_NAME_BYTES},
+};
 use serde_json::{Map, Value, json};
 
 use crate::parse;
-
-/// Larger numbers are no coordinates, and their sums could overflow.
-const LARGEST_NUMBER: f64 = 1e9;
 
 pub type Object = Map<String, Value>;
 pub(crate) type Parsed<T> = Result<T, Fault>;
@@ -36,18 +36,23 @@ impl Fault {
         self
     }
 
+    /// The dotted path, without the middle of one that is too long to read.
+    fn field(&self) -> String {
+        abridged(&self.at.join("."))
+    }
+
     /// The error for a client that asked to read `path`, whose content is `text`.
     pub fn in_file(&self, path: &str, text: &str) -> Error {
         let line = parse::line_of(text, &self.at);
         Error::new(self.code, format!("{path}, line {line}: {self}"))
-            .with(json!({"path": path, "line": line, "field": self.at.join("."), "reason": self.cause}))
+            .with(json!({"path": path, "line": line, "field": self.field(), "reason": self.cause}))
     }
 }
 
 impl fmt::Display for Fault {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         if !self.at.is_empty() {
-            write!(formatter, "{}: ", self.at.join("."))?;
+            write!(formatter, "{}: ", self.field())?;
         }
         formatter.write_str(&self.cause)
     }
@@ -113,7 +118,7 @@ pub(crate) fn flag(value: &Value) -> Parsed<bool> {
 /// The game's readers also take a quoted number.
 pub(crate) fn number(value: &Value) -> Parsed<f64> {
     let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());
-    number.filter(|number| number.abs() <= LARGEST_NUMBER).ok_or_else(|| expected("a number within ±1e9"))
+    number.filter(|number| number.abs() <= MAX_MAGNITUDE).ok_or_else(|| expected("a number within ±1e9"))
 }
 
 pub(crate) fn vector<const N: usize>(value: &Value) -> Parsed<[f64; N]> {
@@ -122,6 +127,49 @@ pub(crate) fn vector<const N: usize>(value: &Value) -> Parsed<[f64; N]> {
         return Err(wrong());
     }
     items(value, number)?.try_into().map_err(|_| wrong())
+}
+
+/// A position in a list, however the number is spelled.
+pub(crate) fn index(value: &Value) -> Option<usize> {
+    value.as_f64().filter(|index| *index >= 0.0 && index.fract() == 0.0).map(|index| index as usize)
+}
+
+pub(crate) fn name(name: &str) -> Parsed<&str> {
+    if name.len() > MAX_NAME_BYTES {
+        return Err(Fault::new(format!("A name has at most {MAX_NAME_BYTES} bytes. Shorten it.")));
+    }
+    Ok(name)
+}
+
+/// `things` is a plural.
+pub(crate) fn at_most(limit: usize, count: usize, things: &str) -> Parsed<()> {
+    if count > limit {
+        return Err(Fault::new(format!("The file has more than {limit} {things}. Split it.")));
+    }
+    Ok(())
+}
+
+/// A value that the project is to keep as it is.
+pub(crate) fn kept(value: &Value) -> Parsed<&Value> {
+    fn depth(value: &Value) -> usize {
+        match value {
+            Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
+            Value::Object(members) => 1 + members.values().map(depth).max().unwrap_or(0),
+            _ => 0,
+        }
+    }
+    if depth(value) > MAX_KEPT_DEPTH {
+        return Err(Fault::new(format!("It nests more than {MAX_KEPT_DEPTH} deep.")));
+    }
+    Ok(value)
+}
+
+/// `depth` is 1 for a group at the root.
+pub(crate) fn group_depth(depth: u32) -> Parsed<()> {
+    if depth > MAX_GROUP_DEPTH {
+        return Err(Fault::new(format!("Bones or groups nest more than {MAX_GROUP_DEPTH} deep.")));
+    }
+    Ok(())
 }
 
 /// A texture's width or height.

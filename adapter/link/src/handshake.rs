@@ -7,6 +7,7 @@ use bbmcp_protocol::{
     Error, ErrorCode, Frame, PROTOCOL_VERSION, Peer, Role,
     handshake::{Prover, Transcript},
     json,
+    limits::MAX_MESSAGE_BYTES,
 };
 use futures_util::{SinkExt, StreamExt};
 use tokio::net::TcpStream;
@@ -27,8 +28,6 @@ use crate::{
 
 /// What a stranger can make us buffer.
 const HANDSHAKE_MESSAGE_BYTES: usize = 16 * 1024;
-/// A dialler learns the real limit only in `welcome`; this is the most that can be configured.
-const LARGEST_MESSAGE_BYTES: usize = 1 << 30;
 
 #[derive(Debug, thiserror::Error)]
 pub enum DialError {
@@ -88,7 +87,8 @@ pub async fn dial_speaking(
     let (mut stream, _) = client_async_with_config(
         format!("ws://127.0.0.1:{port}"),
         tcp,
-        Some(size_limit(LARGEST_MESSAGE_BYTES)),
+        // The real limit comes only with `welcome`.
+        Some(size_limit(MAX_MESSAGE_BYTES as usize)),
     )
     .await
     .map_err(|_| DialError::NoAdapter)?;

@@ -10,7 +10,7 @@ use std::{
     time::Duration,
 };
 
-use bbmcp_protocol::{EditorInfo, Error, ErrorCode, Outcome, Request, Uuid};
+use bbmcp_protocol::{EditorInfo, Error, ErrorCode, Outcome, Request, Uuid, limits::DEFAULT_MESSAGE_BYTES};
 use serde_json::value::RawValue;
 use tokio::{
     sync::{oneshot, watch},
@@ -47,7 +47,7 @@ impl LinkConfig {
             heartbeat_interval: Duration::from_secs(15),
             heartbeat_miss_limit: 2,
             handshake_timeout: Duration::from_secs(5),
-            max_message_bytes: 16 * 1024 * 1024,
+            max_message_bytes: DEFAULT_MESSAGE_BYTES,
         }
     }
 }

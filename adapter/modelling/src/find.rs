@@ -2,15 +2,12 @@
 
 use std::sync::atomic::Ordering;
 
-use bbmcp_protocol::{Error, NodeKind, Uuid, lookup};
+use bbmcp_protocol::{Error, NodeKind, Uuid, limits::MAX_SCANNED, lookup};
 use indexmap::IndexSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Draft, Id};
-
-/// How many elements the patterns of one call may be compared with.
-const MAX_SCANNED: usize = 50_000_000;
 
 // Each is a UUID, a name, a pattern with `*`, or `group/…` for what lies in a group.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

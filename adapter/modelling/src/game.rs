@@ -1,6 +1,6 @@
 //! Holds changed shapes to what the game loads.
 
-use bbmcp_protocol::{Cube, Error, Vec3, json::number};
+use bbmcp_protocol::{Cube, Error, Vec3, json::number, limits::MAX_COORDINATE};
 use bbmcp_rules::Version;
 use bbmcp_rules::java::{self, COORDINATE_RANGE};
 use bbmcp_scene::inflated;
@@ -8,9 +8,6 @@ use serde_json::Value;
 
 use crate::outline::Element;
 use crate::{Draft, Id};
-
-/// Beyond this the game's 32-bit floats no longer tell sixteenths of a unit apart.
-const MAX_COORDINATE: f64 = 1e6;
 
 impl Draft {
     pub(crate) fn minecraft_version(&self) -> Option<Version> {

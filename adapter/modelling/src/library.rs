@@ -2,13 +2,16 @@
 
 use bbmcp_formats::assets::{id_safe, stem};
 use bbmcp_formats::java::{link, set_link};
-use bbmcp_protocol::{Error, ErrorCode, Side, Texture, Uuid, limits::MAX_IMAGE_SIDE};
+use bbmcp_protocol::{
+    Error, ErrorCode, Side, Texture, Uuid,
+    limits::{MAX_IMAGE_SIDE, MAX_MADE_SIDE},
+};
 use image::{RgbaImage, imageops};
 use indexmap::IndexSet;
 
 use crate::layout::is_unplaced;
 use crate::paint::{Colour, TOLERANCE};
-use crate::sheet::{MAX_SIDE, Sheet};
+use crate::sheet::Sheet;
 use crate::{Draft, Id, Picture, Targets};
 
 impl Draft {
@@ -157,9 +160,10 @@ impl Draft {
     fn blank(&self, size: Option<[u32; 2]>, colour: Colour) -> Result<RgbaImage, Error> {
         let shown = self.shown_texture().map(|uuid| self.texture(uuid).size).filter(|size| size[0] > 0);
         let [width, height] = size.or(shown).unwrap_or(self.settings.resolution);
-        if width.min(height) == 0 || width > MAX_SIDE || height > MAX_IMAGE_SIDE {
-            let message =
-                format!("A texture of {width}×{height} cannot be made: a side has 1 to {MAX_SIDE} pixels.");
+        if width.min(height) == 0 || width > MAX_MADE_SIDE || height > MAX_IMAGE_SIDE {
+            let message = format!(
+                "A texture of {width}×{height} cannot be made: a side has 1 to {MAX_MADE_SIDE} pixels."
+            );
             return Err(self.invalid("size", message));
         }
         Ok(RgbaImage::from_pixel(width, height, colour.into()))

@@ -9,9 +9,6 @@ use image::RgbaImage;
 use crate::auto_uv::side_size;
 use crate::{Draft, Id};
 
-/// The longest side that a texture is made or grown to.
-pub(crate) const MAX_SIDE: u32 = 4096;
-
 /// How a texture's pixels relate to UVs.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sheet {

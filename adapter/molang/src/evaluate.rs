@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
+use bbmcp_protocol::limits::MAX_MOLANG_STEPS;
+
 use crate::{
     Dialect, Formula, ParseError,
     formula::{Expr, Operator},
     functions::power,
 };
 
-/// Loops stop once an evaluation has made this many turns in all.
-const MAX_TURNS: u32 = 4096;
 /// The game takes numbers this close as equal.
 const GAME_EQUALITY: f64 = 0.00001;
 
@@ -60,7 +60,7 @@ impl Formula {
 }
 
 pub(crate) fn evaluate(expr: &Expr, dialect: Option<Dialect>, context: &mut Context) -> Result<f64, String> {
-    let mut run = Run { context, dialect, jump: None, met_unset_name: false, turns: 0, thrown: None };
+    let mut run = Run { context, dialect, jump: None, met_unset_name: false, steps: 0, thrown: None };
     let value = run.value(expr);
     run.thrown.map_or(Ok(value), Err)
 }
@@ -77,12 +77,13 @@ struct Run<'a> {
     dialect: Option<Dialect>,
     jump: Option<Jump>,
     met_unset_name: bool,
-    turns: u32,
+    steps: u32,
     thrown: Option<String>,
 }
 
 impl Run<'_> {
     fn value(&mut self, expr: &Expr) -> f64 {
+        self.steps += 1;
         match expr {
             Expr::Number(number) => *number,
             Expr::Name(name) => {
@@ -199,10 +200,9 @@ impl Run<'_> {
     fn repeat(&mut self, count: &Expr, body: &Expr) -> f64 {
         let mut last = 0.0;
         for _ in 0..(self.value(count).ceil() as u32).min(1024) {
-            if self.turns == MAX_TURNS {
+            if self.steps >= MAX_MOLANG_STEPS {
                 break;
             }
-            self.turns += 1;
             let value = self.value(body);
             match self.jump.take_if(|jump| *jump != Jump::Return) {
                 Some(Jump::Break) => break,

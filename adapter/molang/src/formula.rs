@@ -2,10 +2,6 @@
 
 use crate::functions::Function;
 
-/// Deeper nesting and longer text are not read, which bounds the stack and the time that any input takes.
-pub(crate) const MAX_DEPTH: usize = 200;
-pub(crate) const MAX_LENGTH: usize = 32 * 1024;
-
 /// Which of the game's parsers reads the text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {

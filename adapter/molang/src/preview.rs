@@ -1,8 +1,10 @@
 //! The dialect of Blockbench's preview. It cuts the text at the loosest operator and reads each piece alike.
 
+use bbmcp_protocol::limits::{MAX_MOLANG_BYTES, MAX_MOLANG_DEPTH};
+
 use crate::{
     Context, Formula,
-    formula::{Expr, MAX_DEPTH, MAX_LENGTH, Operator},
+    formula::{Expr, Operator},
     functions::Function,
     scan::{self, plain_number, split, split_first, split_where},
 };
@@ -27,7 +29,7 @@ pub(crate) enum Reading {
 }
 
 pub(crate) fn parse(text: &str, reading: Reading) -> Expr {
-    if text.len() > MAX_LENGTH {
+    if text.len() > MAX_MOLANG_BYTES {
         Expr::Unread(text.to_owned())
     } else {
         read(&scan::squeeze(text), reading, 0)
@@ -35,7 +37,7 @@ pub(crate) fn parse(text: &str, reading: Reading) -> Expr {
 }
 
 fn read(text: &str, reading: Reading, depth: usize) -> Expr {
-    if depth > MAX_DEPTH {
+    if depth > MAX_MOLANG_DEPTH {
         return Expr::Unread(text.to_owned());
     }
     let text = without_outer_brackets(text.strip_suffix(';').unwrap_or(text));
@@ -53,7 +55,7 @@ fn read(text: &str, reading: Reading, depth: usize) -> Expr {
 type Reader<'a> = &'a dyn Fn(&str) -> Expr;
 
 fn without_outer_brackets(mut text: &str) -> &str {
-    for _ in 0..MAX_DEPTH {
+    for _ in 0..MAX_MOLANG_DEPTH {
         let inside = |open, close| text.strip_prefix(open)?.strip_suffix(close);
         match inside('(', ')').or_else(|| inside('{', '}')) {
             Some(inner) if scan::lowest_and_final_depth(inner).0 == 0 => text = inner,

@@ -113,6 +113,15 @@ impl Error {
     }
 }
 
+/// A user's text for a message: without its middle, if it is too long to read.
+pub fn abridged(text: &str) -> String {
+    const END: usize = 150;
+    match (text.floor_char_boundary(END), text.ceil_char_boundary(text.len().saturating_sub(END))) {
+        (head, tail) if tail > head => format!("{}…{}", &text[..head], &text[tail..]),
+        _ => text.to_owned(),
+    }
+}
+
 /// One fault in a tool's arguments.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Issue {

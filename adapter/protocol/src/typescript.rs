@@ -32,6 +32,7 @@ pub fn typescript() -> String {
         ("DEFAULT_PORT", DEFAULT_PORT.into()),
         ("MAX_FILE_BYTES", limits::MAX_FILE_BYTES),
         ("MAX_IMAGE_SIDE", limits::MAX_IMAGE_SIDE),
+        ("MAX_LOADED_PIXELS", limits::MAX_LOADED_PIXELS),
         ("MAX_GROUP_DEPTH", limits::MAX_GROUP_DEPTH),
         ("MAX_ELEMENTS", limits::MAX_ELEMENTS),
         ("CLIENT_GRACE_MS", limits::CLIENT_GRACE_MS),

@@ -10,7 +10,7 @@ use std::{
 };
 
 use bbmcp_link::Link;
-use bbmcp_protocol::{Error, ErrorCode, Uuid};
+use bbmcp_protocol::{Error, ErrorCode, Uuid, limits::MAX_QUEUED_CALLS};
 use serde_json::{Map, Value};
 use tokio::time::{Instant, timeout, timeout_at};
 use tokio_util::sync::CancellationToken;
@@ -29,7 +29,6 @@ use crate::{
 
 /// How often an edit is computed again because a person changed the project under it.
 const RECOMPUTATIONS: u32 = 3;
-const MAX_QUEUED_CALLS: usize = 4096;
 /// An adapter on the port answers well within this; a silent foreign program must not delay calls for longer.
 const PROBE_WAIT: Duration = Duration::from_millis(500);
 

@@ -18,6 +18,7 @@ mod call;
 mod dispatch;
 mod guides;
 mod ids;
+mod lines;
 mod mcp;
 mod origin;
 mod queue;

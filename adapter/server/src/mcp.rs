@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bbmcp_protocol::abridged;
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
     model::{
@@ -12,25 +13,24 @@ use rmcp::{
         ResourceContents, Role, ServerCapabilities, Tool, ToolAnnotations,
     },
     service::{RequestContext, RxJsonRpcMessage, ServerInitializeError, TxJsonRpcMessage},
-    transport::{Transport, async_rw::AsyncRwTransport, io::stdio_pipes},
+    transport::{Transport, io::stdio_pipes},
 };
 
 use crate::{
     SERVER_NAME, Server, VERSION,
     guides::{GUIDES, INSTRUCTIONS},
+    lines::Lines,
     queue::{Queue, Ticket},
     tool::Entry,
     tools::{self, TOOLS},
 };
 
-/// Room for the largest file as base64 inside a JSON string, several times over.
-const MAX_REQUEST_BYTES: usize = 64 * 1024 * 1024;
 const MARKDOWN: &str = "text/markdown";
 
 /// Serves until stdin ends.
 pub async fn serve_stdio(server: Arc<Server>) -> std::io::Result<()> {
     let (stdin, stdout) = stdio_pipes();
-    let lines = AsyncRwTransport::new_server(stdin, stdout).with_max_line_length(MAX_REQUEST_BYTES);
+    let lines = Lines::new(stdin, stdout);
     let transport = InArrivalOrder { lines, queue: server.queue.clone() };
     match Handler(server).serve(transport).await {
         Ok(running) => running.waiting().await.map(drop).map_err(std::io::Error::other),
@@ -104,8 +104,9 @@ impl ServerHandler for Handler {
         request: CallToolRequestParams,
         mut context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
-        let tool = tools::find(&request.name)
-            .ok_or_else(|| ErrorData::invalid_params(format!("Unknown tool {:?}.", request.name), None))?;
+        let tool = tools::find(&request.name).ok_or_else(|| {
+            ErrorData::invalid_params(format!("Unknown tool {:?}.", abridged(&request.name)), None)
+        })?;
         let ticket = context.extensions.remove::<Arc<Ticket>>();
         let answer = self
             .0
@@ -131,8 +132,9 @@ impl ServerHandler for Handler {
         _: Context,
     ) -> Result<ReadResourceResponse, ErrorData> {
         let guide = GUIDES.iter().find(|guide| guide.uri() == request.uri);
-        let guide = guide
-            .ok_or_else(|| ErrorData::resource_not_found(format!("No guide {:?}.", request.uri), None))?;
+        let guide = guide.ok_or_else(|| {
+            ErrorData::resource_not_found(format!("No guide {:?}.", abridged(&request.uri)), None)
+        })?;
         Ok(ReadResourceResult::new(vec![
             ResourceContents::text(guide.text, request.uri).with_mime_type(MARKDOWN),
         ])
@@ -150,8 +152,9 @@ impl ServerHandler for Handler {
         _: Context,
     ) -> Result<GetPromptResponse, ErrorData> {
         let guide = GUIDES.iter().find(|guide| guide.name == request.name);
-        let guide =
-            guide.ok_or_else(|| ErrorData::invalid_params(format!("No prompt {:?}.", request.name), None))?;
+        let guide = guide.ok_or_else(|| {
+            ErrorData::invalid_params(format!("No prompt {:?}.", abridged(&request.name)), None)
+        })?;
         Ok(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, guide.text)])
             .with_description(guide.title())
             .into())

@@ -1,6 +1,6 @@
 //! What a tool returns, and the envelope that the client gets.
 
-use bbmcp_protocol::{Binary, Error, ErrorCode, json, raw};
+use bbmcp_protocol::{Binary, Error, ErrorCode, abridged, json, limits::MAX_REPLY_BYTES, raw};
 use serde::Serialize;
 use serde_json::value::RawValue;
 
@@ -8,8 +8,6 @@ use crate::Result;
 
 /// About 20,000 tokens of JSON that is dense in numbers and UUIDs. Reads page to stay under it.
 pub const REPLY_BUDGET_BYTES: usize = 40_000;
-/// The official clients disconnect on a line of 10 MiB.
-const MAX_LINE_BYTES: usize = 10 * 1024 * 1024 - 4096;
 
 pub struct Reply {
     pub summary: String,
@@ -64,14 +62,19 @@ impl Answer {
             Err(error) => {
                 let summary = &format!("{tool} failed: {}", error.code);
                 let envelope = Envelope { summary, ok: false, command, result: None, error: Some(&error) };
-                return Self { envelope: json::compact(&envelope), failed: true, image: None };
+                let answer = Self { envelope: json::compact(&envelope), failed: true, image: None };
+                if answer.line_bytes() <= MAX_REPLY_BYTES {
+                    return answer;
+                }
+                // It quotes what it was given.
+                return Self::new(tool, Err(Error::new(error.code, abridged(&error.message))));
             }
         };
         let envelope =
             Envelope { summary: &reply.summary, ok: true, command, result: Some(&reply.result), error: None };
         let answer = Self { envelope: json::compact(&envelope), failed: false, image: reply.image };
         match answer.line_bytes() {
-            size if size > MAX_LINE_BYTES => Self::new(tool, Err(too_large(size))),
+            size if size > MAX_REPLY_BYTES => Self::new(tool, Err(too_large(size))),
             _ => answer,
         }
     }
@@ -85,9 +88,9 @@ impl Answer {
 
 fn too_large(size: usize) -> Error {
     let message = format!(
-        "The reply would have {size} bytes, and MCP clients disconnect beyond {MAX_LINE_BYTES}. Ask for less: \
+        "The reply would have {size} bytes, and MCP clients disconnect beyond {MAX_REPLY_BYTES}. Ask for less: \
          a page or a filter of a read, a smaller picture or `output_path`, or a text file as utf8."
     );
     Error::new(ErrorCode::InvalidParams, message)
-        .with(serde_json::json!({ "size": size, "limit": MAX_LINE_BYTES }))
+        .with(serde_json::json!({ "size": size, "limit": MAX_REPLY_BYTES }))
 }

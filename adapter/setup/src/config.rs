@@ -9,7 +9,7 @@ use std::{
 };
 
 use bbmcp_link::LinkConfig;
-use bbmcp_protocol::{DEFAULT_PORT, Error, ErrorCode};
+use bbmcp_protocol::{DEFAULT_PORT, Error, ErrorCode, limits::MAX_MESSAGE_BYTES};
 use serde_json::{Map, Value};
 
 use crate::{PROGRAM, files};
@@ -188,7 +188,12 @@ impl Config {
                 .duration("handshake-timeout-ms", "handshakeTimeoutMs", flags.handshake_timeout_ms)
                 .unwrap_or(defaults.handshake_timeout),
             max_message_bytes: layers
-                .number("max-message-bytes", "maxMessageBytes", flags.max_message_bytes, 1024..=1 << 30)
+                .number(
+                    "max-message-bytes",
+                    "maxMessageBytes",
+                    flags.max_message_bytes,
+                    1024..=MAX_MESSAGE_BYTES,
+                )
                 .unwrap_or(defaults.max_message_bytes),
             ..defaults
         };

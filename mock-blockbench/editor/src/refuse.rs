@@ -1,6 +1,6 @@
 //! Every failure, with the plugin's codes, messages and details (`plugin/src/errors.ts`).
 
-use bbmcp_protocol::limits::{MAX_ELEMENTS, MAX_GROUP_DEPTH, MAX_IMAGE_SIDE};
+use bbmcp_protocol::limits::{MAX_ELEMENTS, MAX_GROUP_DEPTH, MAX_IMAGE_SIDE, MAX_LOADED_PIXELS};
 use bbmcp_protocol::{Error, ErrorCode};
 use serde_json::{Value, json};
 
@@ -68,6 +68,8 @@ refusals! {
     lacks_locators() = FormatUnsupported: "The project's format has no locators.";
     lacks_animations() = FormatUnsupported: "The project's format has no animations.";
     unknown_slot(slot: &str) = InvalidParams: "Blockbench has no such display slot.";
+    too_many_pixels() + {"limit": MAX_LOADED_PIXELS} = InvalidParams:
+        "The textures have too many pixels in all. Use fewer or smaller ones.";
     bad_image() + {"limit": MAX_IMAGE_SIDE} = InvalidParams: "The image is not a readable PNG, or is too large.";
 
     timeline_playing() + {"reason": "timeline_playing"}

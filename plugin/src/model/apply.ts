@@ -6,7 +6,7 @@ import { MAX_IMAGE_SIDE, type Edit, type TextureImage } from '../protocol';
 import type { Folder } from '../scope/folder';
 import { putClip, removeClip } from './clips';
 import { addStep } from './history';
-import { fileSource, pngSource } from './images';
+import { fileSource, LoadedPixels, pngSource } from './images';
 import { Journal } from './journal';
 import { move, putCube, putGroup, putLocator, remove } from './outliner';
 import { putSettings } from './settings';
@@ -31,9 +31,12 @@ async function fetchPixels(image: TextureImage, folder: () => Folder): Promise<P
 /** Reads and decodes the edits' images. */
 export async function prepareEdits(edits: Edit[], folder: () => Folder): Promise<PreparedEdits> {
   const pixels = new Map<Edit, Pixels>();
+  const loaded = new LoadedPixels();
   for (const edit of edits) {
-    if ('put_texture' in edit && edit.put_texture.image)
-      pixels.set(edit, await fetchPixels(edit.put_texture.image, folder));
+    if (!('put_texture' in edit) || !edit.put_texture.image) continue;
+    const fetched = await fetchPixels(edit.put_texture.image, folder);
+    loaded.add(fetched.source);
+    pixels.set(edit, fetched);
   }
   return { edits, pixels };
 }

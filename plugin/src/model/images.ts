@@ -2,8 +2,8 @@
 
 import type { BbProject, BbTexture } from '../blockbench/model';
 import { fromBase64, toBase64 } from '../bytes';
-import { Refusal } from '../errors';
-import { MAX_FILE_BYTES, MAX_IMAGE_SIDE } from '../protocol';
+import { Refusal, refuse } from '../errors';
+import { MAX_FILE_BYTES, MAX_IMAGE_SIDE, MAX_LOADED_PIXELS } from '../protocol';
 import type { Confined, Folder } from '../scope/folder';
 import { findTexture, need } from './lookup';
 
@@ -26,11 +26,27 @@ const loadOf = (image: HTMLImageElement) =>
     }
   });
 
-/** The data URL of a PNG that decodes and is within the size limit. */
-export async function pngSource(base64: string): Promise<string | undefined> {
+function pngSize(base64: string): [number, number] | undefined {
   const header = fromBase64(base64.slice(0, 32));
   if (header.length < 24 || header.toString('hex', 0, 8) !== PNG_SIGNATURE) return undefined;
-  if (Math.max(header.readUInt32BE(16), header.readUInt32BE(20)) > MAX_IMAGE_SIDE) return undefined;
+  return [header.readUInt32BE(16), header.readUInt32BE(20)];
+}
+
+/** Counts the pixels that one command loads, before Blockbench draws any. */
+export class LoadedPixels {
+  private count = 0;
+
+  add(source: string): void {
+    const [width, height] = pngSize(source.slice(PNG_URL.length)) ?? [0, 0];
+    this.count += width * height;
+    if (this.count > MAX_LOADED_PIXELS) throw refuse.tooManyPixels(MAX_LOADED_PIXELS);
+  }
+}
+
+/** The data URL of a PNG that decodes and is within the size limit. */
+export async function pngSource(base64: string): Promise<string | undefined> {
+  const size = pngSize(base64);
+  if (!size || Math.max(...size) > MAX_IMAGE_SIDE) return undefined;
   const image = new Image();
   image.src = PNG_URL + base64;
   return (await loadOf(image)) ? image.src : undefined;

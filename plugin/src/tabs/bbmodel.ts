@@ -5,7 +5,7 @@ import type { BbProject, BbTexture } from '../blockbench/model';
 import { Overrides } from '../blockbench/overrides';
 import { reasonOf, Refusal, refuse } from '../errors';
 import { bindTracks } from '../model/clips';
-import { fileSource, pngSource } from '../model/images';
+import { fileSource, LoadedPixels, pngSource } from '../model/images';
 import { Journal } from '../model/journal';
 import { findNode } from '../model/lookup';
 import { settleGeckolib } from '../model/settings';
@@ -63,8 +63,11 @@ export async function disarm(model: JsonObject, file: Confined, folder: () => Fo
   const contents: TextureContent[] = [];
   const textures = objectsIn(model.textures);
   model.textures = textures;
+  const loaded = new LoadedPixels();
   for (const texture of textures) {
-    contents.push(await textureContent(texture, namedPaths(texture, model, file), folder));
+    const content = await textureContent(texture, namedPaths(texture, model, file), folder);
+    loaded.add(content.source);
+    contents.push(content);
     for (const key of ['path', 'relative_path', 'source', 'sync_to_project']) Reflect.deleteProperty(texture, key);
     for (const layer of objectsIn(texture.layers)) if (!isDataUrl(layer.data_url)) delete layer.data_url;
   }

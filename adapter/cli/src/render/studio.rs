@@ -34,7 +34,12 @@ impl Studio {
         let answer = self.server.call(tool, arguments).await.with_context(|| format!("No tool {tool}."))?;
         let mut envelope: Value = serde_json::from_str(&answer.envelope)?;
         if let Some(message) = envelope["error"]["message"].as_str() {
-            bail!("{message}");
+            // The editor's messages leave the figure to their details.
+            let limit = envelope["error"]["details"]["limit"].as_u64().map(|limit| limit.to_string());
+            match limit.filter(|limit| !message.contains(limit)) {
+                Some(limit) => bail!("{message} The limit is {limit}."),
+                None => bail!("{message}"),
+            }
         }
         Ok((envelope["result"].take(), answer.image))
     }

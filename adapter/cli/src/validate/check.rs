@@ -6,13 +6,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use bbmcp_protocol::limits::{MAX_JSON_VALUES, MAX_VALIDATED_BYTES};
 use bbmcp_rules::{Animations, Game, Geometry, Kind, Outcome, Profile, Report, file_text, java, texture};
 use bbmcp_scene::{decode_png, png_size};
 
 use super::{discover::File, pairs::Pairs, roots::Roots};
-
-/// Far beyond any real model.
-const MAX_BYTES: u64 = 64 * 1024 * 1024;
 
 pub struct Checked {
     pub path: String,
@@ -27,10 +25,15 @@ pub struct Checked {
 }
 
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let file = fs::File::open(path)?;
-    let mut bytes = Vec::with_capacity(file.metadata()?.len().min(MAX_BYTES) as usize + 1);
-    if file.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
-        return Err(io::Error::other("it is larger than 64 MiB"));
+    let (file, limit) = (fs::File::open(path)?, u64::from(MAX_VALIDATED_BYTES));
+    let mut bytes = Vec::with_capacity(file.metadata()?.len().min(limit) as usize + 1);
+    if file.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+        return Err(io::Error::other(format!("it is larger than {} MiB", limit >> 20)));
+    }
+    if bytes.len() > 2 * MAX_JSON_VALUES
+        && bytes.iter().filter(|byte| **byte == b',').count() > MAX_JSON_VALUES
+    {
+        return Err(io::Error::other(format!("it has more than {MAX_JSON_VALUES} values")));
     }
     Ok(bytes)
 }

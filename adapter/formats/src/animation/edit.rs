@@ -1,6 +1,6 @@
 //! Copying, mirroring and retiming the channels of a clip.
 
-use bbmcp_protocol::{BoneTrack, Channel, Clip, Error, Keyframe};
+use bbmcp_protocol::{BoneTrack, Channel, Clip, Error, Keyframe, limits::MAX_KEYFRAME_WORK};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -65,6 +65,7 @@ impl ClipEdit {
         clip: &mut Clip,
         tracks: &mut Tracks,
         skeleton: &Skeleton,
+        work: &mut Work,
     ) -> Result<(), String> {
         let wanted = |channel: &Channel| {
             self.channels.as_ref().is_none_or(|names| names.iter().any(|name| name == channel.name()))
@@ -88,7 +89,13 @@ impl ClipEdit {
                 (self.mirror && self.from.is_none()).then(|| (skeleton.opposite)(&track.bone)).flatten();
             let target = twin.filter(|twin| !skeleton.named(twin).is_empty()).unwrap_or_else(|| bone.clone());
             for &channel in &channels {
-                let edited = self.edited(clip, channel, track.channel(channel).clone());
+                let (given, times) = (track.channel(channel), self.repeat.unwrap_or(1) as usize);
+                work.add(weight(given) * times)?;
+                let edited = self.edited(clip, channel, given.clone());
+                // Cutting a curve adds keyframes along it.
+                work.add(
+                    edited.as_ref().map_or(0, |edited| edited.len().saturating_sub(given.len() * times)),
+                )?;
                 results.push((
                     target.clone(),
                     channel,
@@ -101,6 +108,7 @@ impl ClipEdit {
             *track_for(tracks, &bone, skeleton).channel_mut(channel) = keyframes;
         }
         if self.bones.is_none() && self.channels.is_none() {
+            work.add(clip.effects.len())?;
             self.retime_clip(clip)?;
         }
         Ok(())
@@ -140,6 +148,31 @@ impl ClipEdit {
         }
         Ok(())
     }
+}
+
+/// How many keyframes the edits of a call have made.
+#[derive(Default)]
+pub(super) struct Work(usize);
+
+impl Work {
+    fn add(&mut self, keyframes: usize) -> Result<(), String> {
+        self.0 += keyframes;
+        if self.0 > MAX_KEYFRAME_WORK {
+            return Err(format!(
+                "the edits go through more than {MAX_KEYFRAME_WORK} keyframes. Make fewer in one call."
+            ));
+        }
+        Ok(())
+    }
+}
+
+/// As many plain keyframes as would take the same memory.
+fn weight(keyframes: &[Keyframe]) -> usize {
+    let bytes = |keyframe: &Keyframe| {
+        let texts = keyframe.value.iter().chain(keyframe.post.iter().flatten()).chain(&keyframe.easing);
+        texts.map(String::len).sum::<usize>() + size_of_val(&keyframe.easing_args[..])
+    };
+    keyframes.len() + keyframes.iter().map(bytes).sum::<usize>() / size_of::<Keyframe>()
 }
 
 /// Across the plane between the model's left and right.

@@ -3,6 +3,7 @@
 use bbmcp_protocol::{
     BezierHandles, BoneTrack, Channel, Clip, ClipHead, EffectKeyframe, EffectKind, EffectPoint,
     Interpolation, Keyframe, LoopMode,
+    limits::{MAX_CLIPS, MAX_KEYFRAMES},
 };
 use serde_json::Value;
 
@@ -53,8 +54,10 @@ pub fn read(file: &Value, mint: Mint) -> Result<Animations, Fault> {
     let root = fields::object(file)?;
     let mut read = Animations::default();
     read.notes.drop_unknown(root, &["format_version", "animations", "geckolib_format_version"], "");
-    for (name, clip) in required(root, "animations", fields::object)? {
-        match fields::object(clip).and_then(|clip| read.clip(clip)) {
+    let clips = required(root, "animations", fields::object)?;
+    check_counts(clips).map_err(|fault| fault.within("animations"))?;
+    for (name, clip) in clips {
+        match fields::name(name).and(fields::object(clip)).and_then(|clip| read.clip(clip)) {
             Ok(mut clip) => {
                 clip.head = ClipHead { uuid: mint(), name: name.clone(), ..clip.head };
                 read.encoding.remember(&clip);
@@ -64,6 +67,20 @@ pub fn read(file: &Value, mint: Mint) -> Result<Animations, Fault> {
         }
     }
     Ok(read)
+}
+
+/// Before any keyframe is read, as one takes six bytes of a file and far more of memory.
+fn check_counts(clips: &Object) -> Parsed<()> {
+    fn members(value: &Value) -> impl Iterator<Item = &Value> {
+        value.as_object().into_iter().flat_map(Object::values)
+    }
+    fields::at_most(MAX_CLIPS, clips.len(), "animations")?;
+    let channels = clips.values().flat_map(|clip| members(&clip["bones"])).flat_map(members);
+    let effects = clips.values().flat_map(|clip| EFFECT_MAPS.map(|(_, key)| &clip[key]));
+    let keyframes = channels
+        .map(|channel| members(channel).count().max(1))
+        .chain(effects.map(|map| members(map).count()));
+    fields::at_most(MAX_KEYFRAMES, keyframes.sum(), "keyframes")
 }
 
 impl Animations {
@@ -117,7 +134,7 @@ impl Animations {
             "animations.*.bones.*.",
         );
         let mut track = BoneTrack {
-            bone: name.into(),
+            bone: fields::name(name)?.into(),
             rotation_global: bone.get("relative_to").is_some_and(|frame| frame["rotation"] == "entity"),
             ..BoneTrack::default()
         };

@@ -2,13 +2,19 @@
 
 use std::collections::HashMap;
 
-use bbmcp_protocol::{BoneTrack, Channel, Clip, EffectKeyframe, Error, ErrorCode, Keyframe, LoopMode};
+use bbmcp_protocol::{
+    BoneTrack, Channel, Clip, EffectKeyframe, Error, ErrorCode, Keyframe, LoopMode,
+    limits::{MAX_KEYFRAMES, MAX_NAME_BYTES},
+};
 use indexmap::{IndexMap, IndexSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{ClipEdit, EffectSpec, KeyframeSpec, channel_named, fit_snapping, is_animated, spec::Misfit};
+use super::{
+    ClipEdit, EffectSpec, KeyframeSpec, channel_named, edit::Work, fit_snapping, is_animated, spec::Misfit,
+    times,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -102,6 +108,9 @@ impl Upsert {
         let at = |path: String| {
             move |(field, message): Misfit| Error::invalid(&format!("{path}.{field}"), message)
         };
+        if spec.name.len() > MAX_NAME_BYTES {
+            return Err(Error::invalid("name", format!("A name has at most {MAX_NAME_BYTES} bytes.")));
+        }
         let mut channels = Vec::new();
         for (bone, given) in &spec.bones {
             for (name, specs) in given {
@@ -207,11 +216,16 @@ impl Upsert {
         clip.blend_weight = spec.blend_weight.unwrap_or(clip.blend_weight);
         clip.start_delay = spec.start_delay.unwrap_or(clip.start_delay);
         clip.loop_delay = spec.loop_delay.unwrap_or(clip.loop_delay);
+        let mut work = Work::default();
         for (index, edit) in spec.edits.iter().enumerate() {
-            edit.apply(&mut clip, &mut tracks, skeleton)
+            edit.apply(&mut clip, &mut tracks, skeleton, &mut work)
                 .map_err(|cause| Error::invalid(&format!("edits.{index}"), cause))?;
         }
         clip.bones = tracks.into_values().filter(is_animated).collect();
+        if times(&clip).count() > MAX_KEYFRAMES {
+            let message = format!("A clip holds at most {MAX_KEYFRAMES} keyframes. Split it, or use Molang.");
+            return Err(Error::invalid("", message));
+        }
         fit_snapping(&mut clip);
         Ok(clip)
     }

@@ -1,12 +1,13 @@
 //! The `elements` of a Java model, and the `groups` that Blockbench files them in.
 
-use bbmcp_protocol::{Axis, Cube, Face, Group, Side, Uuid, Vec3, limits::MAX_GROUP_DEPTH};
+use bbmcp_protocol::{Axis, Cube, Face, Group, Side, Uuid, Vec3};
 use serde::Deserialize;
 use serde_json::Value;
 
 use crate::{
     Imported, Mint, Notes,
     fields::{self, Fault, Object, Parsed, flag, number, optional, or_default, required, vector},
+    imported::check_element_count,
 };
 
 const ELEMENT_KEYS: [&str; 8] =
@@ -38,6 +39,7 @@ pub(super) fn read(
     textures: Textures,
 ) -> Parsed<Vec<Cube>> {
     or_default(root, "elements", |elements| {
+        check_element_count(elements.as_array().map_or(0, Vec::len))?;
         fields::items(elements, |element| read_cube(fields::object(element)?, resolution, notes, textures))
     })
 }
@@ -77,7 +79,7 @@ fn light_level(value: &Value) -> Parsed<u8> {
 }
 
 fn marker_color(object: &Object) -> u8 {
-    object.get("color").and_then(Value::as_u64).and_then(|color| color.try_into().ok()).unwrap_or(0)
+    object.get("color").and_then(fields::index).and_then(|color| color.try_into().ok()).unwrap_or(0)
 }
 
 fn read_rotation(rotation: &Object, cube: &mut Cube, notes: &mut Notes) -> Parsed<()> {
@@ -137,7 +139,7 @@ pub(super) fn arrange(root: &Object, cubes: Vec<Cube>, imported: &mut Imported, 
     let mut outliner =
         Outliner { waiting: mentions.into_iter().zip(cubes.into_iter().map(Some)).collect(), imported, mint };
     loose.into_iter().for_each(|index| outliner.place_cube(index, None));
-    outliner.place(entries, None, 0).map_err(|fault| fault.within("groups"))
+    outliner.place(entries, None, 1).map_err(|fault| fault.within("groups"))
 }
 
 fn children(group: &Value) -> &[Value] {
@@ -146,7 +148,7 @@ fn children(group: &Value) -> &[Value] {
 
 fn count_mentions(entries: &[Value], mentions: &mut [usize]) {
     for entry in entries {
-        match entry.as_u64().and_then(|index| mentions.get_mut(index as usize)) {
+        match fields::index(entry).and_then(|index| mentions.get_mut(index)) {
             Some(count) => *count += 1,
             None => count_mentions(children(entry), mentions),
         }
@@ -172,13 +174,11 @@ impl Outliner<'_> {
 
     fn place(&mut self, entries: &[Value], parent: Option<&Uuid>, depth: u32) -> Parsed<()> {
         for entry in entries {
-            if let Some(index) = entry.as_u64() {
-                self.place_cube(index as usize, parent);
+            if let Some(index) = fields::index(entry) {
+                self.place_cube(index, parent);
             }
             let Value::Object(group) = entry else { continue };
-            if depth == MAX_GROUP_DEPTH {
-                return Err(Fault::new(format!("Groups nest more than {MAX_GROUP_DEPTH} deep.")));
-            }
+            fields::group_depth(depth)?;
             self.imported.notes.drop_unknown(group, &GROUP_KEYS, "groups.*.");
             let uuid = (self.mint)();
             self.imported.add_group(Group {

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::{
     Notes,
-    fields::{self, Fault, Object, Parsed, optional, or_default, vector},
+    fields::{self, Object, Parsed, optional, or_default, vector},
 };
 
 /// In the order of Blockbench's export.
@@ -26,9 +26,6 @@ pub const DISPLAY_SLOTS: [&str; 10] = [
 /// Blockbench's rotation rules, strictest first.
 const ROTATION_RULES: [&str; 3] = ["1.9.0", "1.21.6", "1.21.11"];
 
-/// A value nested deeper could not cross the wire.
-const DEEPEST_EXTRA_KEY: usize = 64;
-
 pub(super) fn read(root: &Object, notes: &mut Notes) -> Parsed<Settings> {
     let mut settings = Settings {
         resolution: [16, 16],
@@ -46,22 +43,14 @@ pub(super) fn read(root: &Object, notes: &mut Notes) -> Parsed<Settings> {
                 Ok(&[width, height]) => settings.resolution = [width, height],
                 _ => notes.dropped.extend([key.clone()]),
             },
-            _ if depth(value) > DEEPEST_EXTRA_KEY => {
-                return Err(Fault::new(format!("It nests more than {DEEPEST_EXTRA_KEY} deep.")).within(key));
-            }
             // Among these are `ambientocclusion: true` and `gui_light: "side"`, which override a parent.
-            _ => drop(settings.extra_keys.insert(key.clone(), value.clone())),
+            _ => {
+                let value = fields::kept(value).map_err(|fault| fault.within(key))?;
+                settings.extra_keys.insert(key.clone(), value.clone());
+            }
         }
     }
     Ok(settings)
-}
-
-fn depth(value: &Value) -> usize {
-    match value {
-        Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
-        Value::Object(members) => 1 + members.values().map(depth).max().unwrap_or(0),
-        _ => 0,
-    }
 }
 
 fn read_display(display: &Value, notes: &mut Notes) -> Parsed<IndexMap<String, DisplayTransform>> {

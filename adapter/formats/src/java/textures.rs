@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use bbmcp_protocol::{Texture, Uuid};
+use bbmcp_protocol::{Texture, Uuid, limits::MAX_TEXTURES};
 use indexmap::IndexMap;
 use serde_json::Value;
 
@@ -60,10 +60,13 @@ pub(super) struct Variables {
 impl Variables {
     pub(super) fn read(root: &Object, notes: &mut Notes, mint: Mint) -> Parsed<Self> {
         let written: IndexMap<_, _> = or_default(root, "textures", |textures| {
-            fields::entries(textures, |variable, value| Ok((variable, sprite(variable, value, notes)?)))
+            fields::entries(textures, |variable, value| {
+                Ok((variable, sprite(fields::name(variable)?, value, notes)?))
+            })
         })?
         .into_iter()
         .collect();
+        fields::at_most(MAX_TEXTURES, written.len(), "textures").map_err(|fault| fault.within("textures"))?;
         let ends = follow_references(&written);
         let mut variables = Self { textures: IndexMap::new(), particle: None };
         for (&variable, &value) in &written {

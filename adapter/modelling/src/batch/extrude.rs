@@ -1,14 +1,12 @@
 //! A character grid as few cubes.
 
-use bbmcp_protocol::{Axis, Error, Side};
+use bbmcp_protocol::{Axis, Error, Side, limits::MAX_EXTRUDED_SIDE};
 use bbmcp_scene::glam::DVec3;
 use bbmcp_scene::{outward, right_and_up};
 
 use super::{Batch, Request};
 use crate::grid::Grid;
 use crate::{Joint, tidy};
-
-const MAX_SIDE: usize = 64;
 
 /// Cells of one thickness, from the top left one.
 struct Slab {
@@ -40,7 +38,8 @@ fn slabs(width: usize, mut depths: Vec<Option<f64>>) -> Vec<Slab> {
 
 impl Batch<'_> {
     pub(super) fn extrude(&mut self, request: &Request) -> Result<(), Error> {
-        let grid = Grid::parse(self.need("rows", &request.rows)?, MAX_SIDE, &self.draft.field("rows"))?;
+        let grid =
+            Grid::parse(self.need("rows", &request.rows)?, MAX_EXTRUDED_SIDE, &self.draft.field("rows"))?;
         let name = self.need("name", &request.name)?;
         let depth = request.depth.unwrap_or(1.0);
         let mut depths = request.depths.iter().flatten();

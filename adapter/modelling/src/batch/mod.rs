@@ -9,7 +9,7 @@ mod quarters;
 mod request;
 mod transform;
 
-use bbmcp_protocol::{DisplayTransform, Error, NodeKind, Pick, Read};
+use bbmcp_protocol::{DisplayTransform, Error, NodeKind, Pick, Read, limits::MAX_BATCH_WORK};
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
@@ -17,9 +17,6 @@ pub use self::mirror::opposite_name;
 pub(crate) use self::mirror::{mirrored_faces, mirrored_side};
 pub use self::request::*;
 use crate::{Draft, Id, Targets, check_fields};
-
-/// How many elements one batch may go through, counting each once per edit.
-const MAX_WORK: usize = 1_000_000;
 
 /// What a batch did.
 #[derive(Debug, Default, PartialEq, Serialize)]
@@ -120,7 +117,7 @@ impl Batch<'_> {
 
     fn spend(&mut self, work: usize) -> Result<(), Error> {
         self.work += work;
-        if self.work > MAX_WORK {
+        if self.work > MAX_BATCH_WORK {
             return Err(self
                 .draft
                 .invalid("", "The batch goes through too many elements. Split it into several calls."));

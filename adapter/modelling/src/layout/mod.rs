@@ -7,7 +7,7 @@ mod siblings;
 
 use std::collections::HashSet;
 
-use bbmcp_protocol::{AutoUv, Cube, Error, Side, Uuid};
+use bbmcp_protocol::{AutoUv, Cube, Error, Side, Uuid, limits::MAX_MADE_SIDE};
 use bbmcp_scene::box_uv_size;
 use bbmcp_scene::glam::{DVec2, UVec2};
 use serde::Serialize;
@@ -16,7 +16,7 @@ use self::islands::{Island, Move, suits_box};
 pub(crate) use self::packer::Occupancy;
 pub use self::siblings::OldLayout;
 use crate::auto_uv::side_size;
-use crate::sheet::{Area, MAX_SIDE, Sheet};
+use crate::sheet::{Area, Sheet};
 use crate::{Draft, Id, Targets};
 
 /// Whether nobody has given the cube a place on the texture yet.
@@ -299,8 +299,9 @@ impl Draft {
             .iter()
             .map(|island| island.size.as_u64vec2().element_product() / 2)
             .fold(0, u64::saturating_add);
-        let is_allowed =
-            |size: UVec2| size.max_element() <= MAX_SIDE && size.y * job.sheet.frames <= 2 * MAX_SIDE;
+        let is_allowed = |size: UVec2| {
+            size.max_element() <= MAX_MADE_SIDE && size.y * job.sheet.frames <= 2 * MAX_MADE_SIDE
+        };
         while size == job.sheet.size || is_allowed(size) {
             let mut room = taken.map_or_else(|| Occupancy::new(size), |taken| taken.grown(size));
             let places = islands.iter().map(|island| {
@@ -323,7 +324,7 @@ impl Draft {
             };
         }
         let message = format!(
-            "The faces do not fit a texture of {MAX_SIDE} pixels a side. Use a lower density or smaller cubes."
+            "The faces do not fit a texture of {MAX_MADE_SIDE} pixels a side. Use a lower density or smaller cubes."
         );
         Err(self.invalid("", message))
     }

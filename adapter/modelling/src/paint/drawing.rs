@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use bbmcp_protocol::{Axis, Error, Side};
+use bbmcp_protocol::{Axis, Error, Side, limits::MAX_GRID_SIDE};
 use bbmcp_scene::glam::{DVec2, DVec3, IVec2};
 use bbmcp_scene::{Bounds, outward, right_and_up};
 use image::RgbaImage;
@@ -12,8 +12,6 @@ use super::surface::Surface;
 use super::{Brush, Colour, Job, Spread, Stroke};
 use crate::batch::mirrored_side;
 use crate::grid::Grid;
-
-const MAX_GRID_SIDE: usize = 256;
 
 /// A stroke made ready for a frame of one size.
 enum Figure<'a> {

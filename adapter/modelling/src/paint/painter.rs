@@ -2,7 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use bbmcp_protocol::{Axis, Error, Side, Uuid};
+use bbmcp_protocol::{
+    Axis, Error, Side, Uuid,
+    limits::{MAX_PAINTED_PIXELS, MAX_STROKE_PIXELS},
+};
 use bbmcp_scene::glam::{DVec3, IVec2};
 use bbmcp_scene::outward;
 use image::RgbaImage;
@@ -19,9 +22,6 @@ use crate::layout::Occupancy;
 use crate::sheet::Sheet;
 use crate::{Draft, Id};
 
-/// Pixels that one call may go over, and that one stroke may.
-const MAX_WORK: usize = 1 << 26;
-const MAX_STROKE: usize = 1 << 23;
 /// How many names a report lists.
 const LISTED: usize = 20;
 
@@ -83,8 +83,9 @@ impl<'a> Painter<'a> {
             .collect();
         let frames = stroke.frame.map_or(0..self.sheet.frames, |frame| frame..frame + 1);
         let cells: usize = surfaces.iter().map(|surface| surface.cell_count()).sum();
-        self.work += cells.saturating_mul(frames.len()).min(2 * MAX_WORK) + cubes.map_or(0, <[_]>::len);
-        if cells > MAX_STROKE || self.work > MAX_WORK {
+        self.work +=
+            cells.saturating_mul(frames.len()).min(2 * MAX_PAINTED_PIXELS) + cubes.map_or(0, <[_]>::len);
+        if cells > MAX_STROKE_PIXELS || self.work > MAX_PAINTED_PIXELS {
             return Err(Error::invalid(
                 &path,
                 "The strokes cover too many pixels for one call. Paint fewer cubes at a time.",

@@ -1,5 +1,7 @@
 //! Builds the tree from tokens. Comparisons and conditions share one level, and bind tighter than arithmetic.
 
+use bbmcp_protocol::limits::MAX_MOLANG_DEPTH;
+
 use super::{
     ParseError, Parsed,
     tokens::{Token, tokens},
@@ -7,7 +9,7 @@ use super::{
 use crate::{
     Context, Dialect,
     evaluate::evaluate,
-    formula::{Expr, MAX_DEPTH, Operator},
+    formula::{Expr, Operator},
     functions::Function,
     scan::{plain_number, split},
 };
@@ -32,7 +34,7 @@ pub(super) struct Parser {
 
 impl Parser {
     fn deeper(self) -> Parsed<Self> {
-        if self.depth >= MAX_DEPTH {
+        if self.depth >= MAX_MOLANG_DEPTH {
             Err(ParseError::TooComplex)
         } else {
             Ok(Self { depth: self.depth + 1, ..self })

@@ -8,11 +8,9 @@ mod tokens;
 pub(crate) use grammar::varies;
 pub use queries::Subject;
 
-use crate::{
-    Dialect, Formula,
-    formula::{Expr, MAX_LENGTH},
-    scan::lowest_and_final_depth,
-};
+use bbmcp_protocol::limits::MAX_MOLANG_BYTES;
+
+use crate::{Dialect, Formula, formula::Expr, scan::lowest_and_final_depth};
 
 const RETURN: &str = "return ";
 
@@ -43,7 +41,7 @@ impl Formula {
     pub fn game(text: &str, dialect: Dialect) -> Result<Self, ParseError> {
         let root = match (dialect, java_double(text)) {
             (Dialect::GeckoLib4 | Dialect::Mclib, Some(number)) => Expr::Number(number),
-            _ if text.len() > MAX_LENGTH => return Err(ParseError::TooComplex),
+            _ if text.len() > MAX_MOLANG_BYTES => return Err(ParseError::TooComplex),
             (Dialect::Mclib, _) => trimmed_statements(text)?,
             _ => statements(text, dialect)?,
         };

@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// More parents or aliases in a row than this count as a circle.
-const MAX_CHAIN: usize = 64;
+const MAX_CHAIN: usize = bbmcp_protocol::limits::MAX_PARENTS;
 const ATLAS_FOLDERS: Version = Version(1, 19, 3);
 const SEPARATE_ITEM_ATLAS: Version = Version(1, 21, 11);
 const SPRITE_OBJECTS: Version = Version(26, 1, 0);

@@ -1,14 +1,12 @@
 //! Holds arguments to a simplified schema. A general validator would not do: this one also repairs what clients
 //! get wrong harmlessly, and words each fault so that a client can mend it.
 
-use bbmcp_protocol::{Issue, json};
+use bbmcp_protocol::{Issue, json, limits::MAX_MAGNITUDE};
 use serde_json::{Map, Value};
 
 use crate::suggest::closest;
 
 const MAX_ISSUES: usize = 20;
-/// Keeps every sum and product of coordinates finite.
-const MAX_MAGNITUDE: f64 = 1e9;
 
 pub fn check(schema: &Value, value: &mut Value) -> Vec<Issue> {
     let mut issues = Vec::new();

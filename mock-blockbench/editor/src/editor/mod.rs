@@ -93,7 +93,7 @@ impl Editor {
         if let Some(earlier) = self.calls.outcome(client, call) {
             return earlier.cloned().into_iter().for_each(|outcome| self.reply(client, call, outcome));
         }
-        let Ok(command) = serde_json::from_str::<Command>(request.command.get()) else {
+        let Some(command) = decode(&request) else {
             let error = refuse::unknown_command(command_name(&request));
             return self.reply(client, call, Outcome::Error(error));
         };
@@ -124,6 +124,15 @@ impl Editor {
         self.calls.end(client, call, &outcome);
         self.send(Reply { client: client.to_owned(), call, outcome });
     }
+}
+
+fn decode(request: &Request) -> Option<Command> {
+    let text = request.command.get();
+    // A project's outline may nest deeper than serde_json reads.
+    if command_name(request) == "open_tab" {
+        return serde_json::from_value(bbmcp_formats::parse_json(text.as_bytes()).ok()?).ok();
+    }
+    serde_json::from_str(text).ok()
 }
 
 /// A command is an object with one key.

@@ -6,7 +6,7 @@ use bbmcp_protocol::limits::{MAX_ELEMENTS, MAX_GROUP_DEPTH};
 use bbmcp_protocol::{Clip, Cube, Edit, Error, Group, Texture, TextureImage, Uuid};
 use bbmcp_scene::derive_box_uv;
 
-use super::{Body, Change, Element, Image, Kept, Model, StoredClip, StoredTexture};
+use super::{Body, Change, Element, Image, Kept, LoadedPixels, Model, StoredClip, StoredTexture};
 use crate::files::Directory;
 use crate::refuse;
 
@@ -14,6 +14,7 @@ struct Editing<'a> {
     model: &'a mut Model,
     directory: &'a Result<Directory, Error>,
     undo: Vec<Change>,
+    loaded: LoadedPixels,
 }
 
 impl Model {
@@ -23,7 +24,8 @@ impl Model {
         edits: Vec<Edit>,
         directory: &Result<Directory, Error>,
     ) -> Result<Vec<Change>, Error> {
-        let mut editing = Editing { model: self, directory, undo: Vec::new() };
+        let mut editing =
+            Editing { model: self, directory, undo: Vec::new(), loaded: LoadedPixels::default() };
         let outcome = edits.into_iter().try_for_each(|edit| editing.edit(edit));
         let undo = editing.undo;
         match outcome {
@@ -163,6 +165,7 @@ impl Editing<'_> {
         let stored = &mut textures[index];
         let Texture { path, size, error, shown, .. } = stored.texture.clone();
         stored.texture = Texture { path, size, error, shown: shown || selects, ..texture };
+        let loads = image.is_some();
         match image {
             Some(TextureImage::Png(png)) => {
                 stored.paint(Image::from_base64(png).ok_or_else(refuse::bad_image)?)
@@ -172,6 +175,9 @@ impl Editing<'_> {
                 stored.link(path, image);
             }
             None => {}
+        }
+        if loads {
+            self.loaded.add(&stored.texture)?;
         }
         self.make(Change::Textures(textures));
         Ok(())

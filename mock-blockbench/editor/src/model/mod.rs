@@ -21,7 +21,7 @@ pub use clip::{KeptEffect, StoredClip, TrackState};
 pub use element::{Body, Element};
 pub use format::Format;
 use outliner::Outliner;
-pub use texture::{Image, StoredTexture};
+pub use texture::{Image, LoadedPixels, StoredTexture};
 
 /// Values of a project file that the wire does not have. They are saved again as they were.
 pub type Kept = serde_json::Map<String, serde_json::Value>;

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use bbmcp_protocol::{Binary, Texture, TextureError};
+use bbmcp_protocol::{Binary, Error, Texture, TextureError, limits::MAX_LOADED_PIXELS};
 use bbmcp_scene::decode_png;
 use bbmcp_scene::image::RgbaImage;
 
 use super::Kept;
+use crate::refuse;
 
 pub struct Image {
     pub png: Binary,
@@ -28,6 +29,17 @@ impl Image {
 
     pub fn data_url(&self) -> String {
         format!("data:image/png;base64,{}", self.png.0)
+    }
+}
+
+/// Counts the pixels that one command loads.
+#[derive(Default)]
+pub struct LoadedPixels(u32);
+
+impl LoadedPixels {
+    pub fn add(&mut self, loaded: &Texture) -> Result<(), Error> {
+        self.0 += loaded.size[0] * loaded.size[1];
+        if self.0 > MAX_LOADED_PIXELS { Err(refuse::too_many_pixels()) } else { Ok(()) }
     }
 }
 

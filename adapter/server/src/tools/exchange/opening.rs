@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// How many warnings or keys a result lists.
-const LISTED: usize = 24;
+pub const LISTED: usize = 24;
 const LONGEST_REMARK: usize = 600;
 
 pub struct JsonFile {
@@ -69,11 +69,13 @@ impl JsonFile {
 
     /// Opens a `.bbmodel`, which must have the format `only` if one is named.
     pub async fn open_project(self, call: &mut Call<'_>, only: Option<&str>) -> Result<Snapshot> {
-        let Self { path, value: mut project, .. } = self;
-        if !project["meta"].is_object() {
+        if !self.value["meta"].is_object() {
+            let path = self.path;
             let message = format!("{path} is no Blockbench project: it has no \"meta\".");
             return Err(Error::new(ErrorCode::InvalidParams, message).with(json!({ "path": path })));
         }
+        self.check(bbmodel::check_bounds(&self.value))?;
+        let Self { path, value: mut project, .. } = self;
         let written = project["meta"]["model_format"].clone();
         bbmodel::upgrade(&mut project);
         let format = &project["meta"]["model_format"];

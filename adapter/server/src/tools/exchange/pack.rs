@@ -6,14 +6,13 @@ use bbmcp_formats::{
     assets::{self, Place},
     java::{self, Lineage},
 };
-use bbmcp_protocol::{Entry, EntryKind, Error, ErrorCode, Locate, Located, Texture, TextureImage};
+use bbmcp_protocol::{
+    Entry, EntryKind, Error, ErrorCode, Locate, Located, Texture, TextureImage, limits::MAX_PARENTS,
+};
 use serde_json::Value;
 
 use super::JsonFile;
 use crate::{Result, call::Call};
-
-/// No real chain of parents comes near this.
-const MOST_ANCESTORS: usize = 64;
 
 pub async fn locate(call: &mut Call<'_>, paths: Vec<String>) -> Result<Vec<Result<Entry>>> {
     if paths.is_empty() {
@@ -102,7 +101,7 @@ impl Pack {
             let found = match self.parent_file(call, &id, merged).await? {
                 None => Err("is in none of the asset roots".to_owned()),
                 Some(path) if !seen.insert(path.clone()) => Err("is its own ancestor".to_owned()),
-                Some(_) if lineage.ancestors.len() == MOST_ANCESTORS => Err("is too far up".to_owned()),
+                Some(_) if lineage.ancestors.len() == MAX_PARENTS => Err("is too far up".to_owned()),
                 Some(path) => read_ancestor(call, &path).await?,
             };
             match found {

@@ -15,7 +15,7 @@ use crate::{
     origin::{Origin, Role},
     reply::{Reply, count},
     tool::{Effect, Tool},
-    tools::exchange::{JsonFile, shortened},
+    tools::exchange::{JsonFile, LISTED, shortened},
 };
 
 pub(super) struct AnimationFile {
@@ -66,12 +66,13 @@ impl AnimationFile {
         warnings: &mut Vec<String>,
     ) -> Result<()> {
         let Self { file, read: Animations { clips, faults, mut encoding, mut notes } } = self;
-        for (name, fault) in faults {
-            notes.warnings.extend(
-                file.check::<()>(Err(fault))
-                    .err()
-                    .map(|error| format!("Left out {name:?}. {}", error.message)),
-            );
+        for (index, (name, fault)) in faults.into_iter().enumerate() {
+            // Finding a line takes reading the file again, and the later warnings are only counted.
+            let located = (index < LISTED).then(|| file.check::<()>(Err(fault)).err()).flatten();
+            notes.warnings.insert(format!(
+                "Left out {name:?}. {}",
+                located.map(|error| error.message).unwrap_or_default()
+            ));
             notes.dropped.insert(format!("animations.{name}"));
         }
         let channels = clips

@@ -1,6 +1,8 @@
 //! Many pictures in one call.
 
-use bbmcp_protocol::{Binary, Clip, Error, ErrorCode, LoopMode, Pick, Read, Snapshot, WriteFiles, lookup};
+use bbmcp_protocol::{
+    Binary, Clip, Error, ErrorCode, LoopMode, Pick, Read, Snapshot, WriteFiles, limits::MAX_TILES, lookup,
+};
 use bbmcp_scene::{Preset, clip_points, clip_span, encode_gif, encode_png};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -18,7 +20,6 @@ use crate::{
 const MODEL_VIEWS: [Preset; 6] =
     [Preset::IsometricRight, Preset::North, Preset::East, Preset::Top, Preset::South, Preset::West];
 const CLIP_VIEWS: [Preset; 2] = [Preset::IsometricRight, Preset::East];
-const MAX_TILES: usize = 36;
 /// One frame for each tick of the game.
 const GIF_CENTISECONDS: f64 = 5.0;
 /// A longer clip gets fewer frames a second.

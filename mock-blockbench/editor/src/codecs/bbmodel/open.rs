@@ -1,7 +1,6 @@
 //! Opening a project file.
 
 use bbmcp_formats::java::DISPLAY_SLOTS;
-use bbmcp_protocol::limits::{MAX_ELEMENTS, MAX_GROUP_DEPTH};
 use bbmcp_protocol::{DisplayTransform, Error, Settings, Texture, Uuid};
 use indexmap::IndexMap;
 use serde_json::Value;
@@ -11,7 +10,7 @@ use super::clips::read_clip;
 use super::elements::{read_element, read_group};
 
 use crate::files::Directory;
-use crate::model::{DEFAULT_VISIBLE_BOX, Element, Format, Image, Model, StoredTexture};
+use crate::model::{DEFAULT_VISIBLE_BOX, Element, Format, Image, LoadedPixels, Model, StoredTexture};
 use crate::{ids, paths, refuse};
 
 /// The scope, and the path of the project file in it.
@@ -53,8 +52,13 @@ pub fn open(
     } else {
         &["bedrock_animation_mode"]
     }));
-    model.textures = root.objects("textures").map(|texture| read_texture(&model, texture, place)).collect();
-    read_outliner(root, &mut model)?;
+    let mut loaded = LoadedPixels::default();
+    for texture in root.objects("textures") {
+        let stored = read_texture(&model, texture, place);
+        loaded.add(&stored.texture)?;
+        model.textures.push(stored);
+    }
+    read_outliner(root, &mut model);
     model.clips = root.objects("animations").map(|clip| read_clip(&model, clip, save_path).into()).collect();
     Ok(model)
 }
@@ -189,7 +193,7 @@ fn find_pixels(
 }
 
 /// Whatever the outliner does not mention goes to its end.
-fn read_outliner(root: Fields, model: &mut Model) -> Result<(), Error> {
+fn read_outliner(root: Fields, model: &mut Model) {
     let mut unplaced = IndexMap::new();
     let uuid = |fields: Fields| fields.text("uuid").unwrap_or_else(ids::fresh);
     let groups = root.objects("groups").map(|fields| read_group(model, fields, uuid(fields)));
@@ -198,24 +202,16 @@ fn read_outliner(root: Fields, model: &mut Model) -> Result<(), Error> {
     {
         unplaced.insert(element.uuid().clone(), Some(element));
     }
-    if unplaced.len() > MAX_ELEMENTS as usize {
-        return Err(refuse::too_many_elements());
-    }
-    place(root.list("outliner"), None, 0, &mut unplaced, model)?;
+    place(root.list("outliner"), None, &mut unplaced, model);
     unplaced.into_values().flatten().for_each(|element| model.outliner.insert(element, None));
-    Ok(())
 }
 
 fn place(
     entries: &[Value],
     parent: Option<&Uuid>,
-    depth: u32,
     unplaced: &mut IndexMap<Uuid, Option<Element>>,
     model: &mut Model,
-) -> Result<(), Error> {
-    if depth > MAX_GROUP_DEPTH {
-        return Err(refuse::too_deep());
-    }
+) {
     for entry in entries {
         let fields = Fields::of(entry);
         let uuid = entry.as_str().map(str::to_owned).or(fields.text("uuid")).unwrap_or_else(ids::fresh);
@@ -230,7 +226,6 @@ fn place(
         }
         element.set_parent(parent.cloned());
         model.outliner.insert(element, None);
-        place(fields.list("children"), Some(&uuid), depth + 1, unplaced, model)?;
+        place(fields.list("children"), Some(&uuid), unplaced, model);
     }
-    Ok(())
 }
