@@ -104,6 +104,7 @@ var personEdit = (() => {
     tooManyElements: (limit) => invalid("The project would have too many elements.", { limit }),
     formatLacks: (feature) => new Refusal("E_FORMAT_UNSUPPORTED", `The project's format has no ${feature}.`),
     unknownSlot: (slot) => invalid("Blockbench has no such display slot.", { slot }),
+    tooManyPixels: (limit) => invalid("The textures have too many pixels in all. Use fewer or smaller ones.", { limit }),
     badImage: (limit) => invalid("The image is not a readable PNG, or is too large.", { limit }),
     tooFewSteps: (verb, available) => notFound(`There are not enough steps to ${verb}.`, { available }),
     foreignStep: (verb, step) => new Refusal("E_UNDO_BLOCKED", `The step to ${verb} is the user's or another client's.`, { step }),
@@ -126,6 +127,7 @@ var personEdit = (() => {
   // src/protocol.ts
   var MAX_FILE_BYTES = 8388608;
   var MAX_IMAGE_SIDE = 8192;
+  var MAX_LOADED_PIXELS = 134217728;
   var MAX_GROUP_DEPTH = 128;
   var MAX_ELEMENTS = 5e4;
 
@@ -490,10 +492,22 @@ var personEdit = (() => {
       image.addEventListener(type, listener, { signal: done.signal });
     }
   });
-  async function pngSource(base64) {
+  function pngSize(base64) {
     const header = fromBase64(base64.slice(0, 32));
     if (header.length < 24 || header.toString("hex", 0, 8) !== PNG_SIGNATURE) return void 0;
-    if (Math.max(header.readUInt32BE(16), header.readUInt32BE(20)) > MAX_IMAGE_SIDE) return void 0;
+    return [header.readUInt32BE(16), header.readUInt32BE(20)];
+  }
+  var LoadedPixels = class {
+    count = 0;
+    add(source) {
+      const [width, height] = pngSize(source.slice(PNG_URL.length)) ?? [0, 0];
+      this.count += width * height;
+      if (this.count > MAX_LOADED_PIXELS) throw refuse.tooManyPixels(MAX_LOADED_PIXELS);
+    }
+  };
+  async function pngSource(base64) {
+    const size = pngSize(base64);
+    if (!size || Math.max(...size) > MAX_IMAGE_SIDE) return void 0;
     const image = new Image();
     image.src = PNG_URL + base64;
     return await loadOf(image) ? image.src : void 0;
@@ -887,9 +901,12 @@ var personEdit = (() => {
   }
   async function prepareEdits(edits, folder) {
     const pixels = /* @__PURE__ */ new Map();
+    const loaded = new LoadedPixels();
     for (const edit of edits) {
-      if ("put_texture" in edit && edit.put_texture.image)
-        pixels.set(edit, await fetchPixels(edit.put_texture.image, folder));
+      if (!("put_texture" in edit) || !edit.put_texture.image) continue;
+      const fetched = await fetchPixels(edit.put_texture.image, folder);
+      loaded.add(fetched.source);
+      pixels.set(edit, fetched);
     }
     return { edits, pixels };
   }
