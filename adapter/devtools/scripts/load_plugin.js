@@ -10,7 +10,7 @@ async function main({ path, settings: wanted }) {
   for (const [key, value] of Object.entries(wanted)) Settings.stored[key] = { value };
 
   const plugin = new BBPlugin();
-  const seen = await observe(() => plugin.loadFromFile({ path, name: path, content: "" }, false));
+  const seen = await observe(() => plugin.loadFromFile({ path, name: path, content: '' }, false));
   // Blockbench announces a plugin whose `onload` ran to its end, and merely logs what any other threw.
   if (!seen.loaded) {
     const refusal = plugin.isInstallable();
@@ -22,20 +22,20 @@ async function main({ path, settings: wanted }) {
     if (!settings[key]) return { setting_missing: key };
     settings[key].set(value);
   }
-  return "loaded";
+  return 'loaded';
 }
 
 async function observe(load) {
   const outcome = { loaded: false, errors: [] };
   const { error } = console;
   const onLoaded = () => (outcome.loaded = true);
-  console.error = (...parts) => outcome.errors.push(parts.map(String).join(" "));
-  Blockbench.on("loaded_plugin", onLoaded);
+  console.error = (...parts) => outcome.errors.push(parts.map(String).join(' '));
+  Blockbench.on('loaded_plugin', onLoaded);
   try {
     await load();
   } finally {
     console.error = error;
-    Blockbench.removeListener("loaded_plugin", onLoaded);
+    Blockbench.removeListener('loaded_plugin', onLoaded);
   }
   return outcome;
 }

@@ -5,7 +5,7 @@
 
 // Plays the person inside Blockbench. An action is a name, or an object with one name and its argument.
 async function main(action) {
-  const [name, argument] = typeof action === "string" ? [action] : Object.entries(action)[0];
+  const [name, argument] = typeof action === 'string' ? [action] : Object.entries(action)[0];
   return actions[name](argument);
 }
 
@@ -16,7 +16,7 @@ const actions = {
   calm_down() {
     settings.fps_limit.set(1);
     // Nobody looks at this window, and captures have a renderer of their own.
-    document.body.style.opacity = "0";
+    document.body.style.opacity = '0';
     for (const { offscreen, renderer } of Preview.all) if (!offscreen) renderer.render = () => {};
   },
 
@@ -30,7 +30,7 @@ const actions = {
     if (Timeline.playing) Timeline.pause();
     if (Plugins.registered.geckolib) await actions.enable_geckolib(true);
     for (const project of [...ModelProject.all]) await project.close(true);
-    if (ModelProject.all.length > 0) throw new Error("A tab would not close.");
+    if (ModelProject.all.length > 0) throw new Error('A tab would not close.');
   },
 
   project() {
@@ -39,9 +39,11 @@ const actions = {
     // Blockbench's codec embeds its placeholder or premultiplied pixels, and drops bindings and easings' arguments.
     Texture.all.forEach(({ error, source }, index) => {
       if (error) Object.assign(file.textures[index], { source: undefined, width: 0, height: 0 });
-      else if (source.startsWith("data:")) file.textures[index].source = source;
+      else if (source.startsWith('data:')) file.textures[index].source = source;
     });
-    Project.groups.forEach(({ bedrock_binding }, index) => bedrock_binding && Object.assign(file.groups[index], { bedrock_binding }));
+    Project.groups.forEach(
+      ({ bedrock_binding }, index) => bedrock_binding && Object.assign(file.groups[index], { bedrock_binding }),
+    );
     Animation.all.forEach(({ animators }, clip) => {
       for (const [key, { keyframes }] of Object.entries(animators)) {
         const saved = file.animations[clip].animators[key].keyframes;
@@ -51,14 +53,14 @@ const actions = {
     return file;
   },
 
-  allow: async () => (await scopeButton("Allow this session")).click(),
-  deny: async () => (await scopeButton("Deny")).click(),
-  see_proposal: async () => void (await scopeButton("Deny")),
+  allow: async () => (await scopeButton('Allow this session')).click(),
+  deny: async () => (await scopeButton('Deny')).click(),
+  see_proposal: async () => void (await scopeButton('Deny')),
   revoke: () => void BarItems.minecraft_blockbench_mcp_revoke_scope.click(),
 
   async enable_geckolib(wanted) {
     if (!wanted && !Plugins.registered.geckolib) return;
-    const plugin = found(Plugins.registered.geckolib, "GeckoLib plugin; pass --geckolib-plugin");
+    const plugin = found(Plugins.registered.geckolib, 'GeckoLib plugin; pass --geckolib-plugin');
     if (Boolean(plugin.disabled) === wanted) plugin.toggleDisabled();
     // It makes its format only as its file is run, so enabling it is not enough.
     if (wanted && !Formats.geckolib_model) await plugin.unload().loadFromFile({ path: plugin.path }, false);
@@ -76,22 +78,22 @@ const actions = {
 
   async open_project({ project, name, saved, save_path }) {
     setupProject(found(Formats[project.meta.model_format], `format ${project.meta.model_format}`));
-    Codecs.project.parse(project, save_path ?? "");
+    Codecs.project.parse(project, save_path ?? '');
     await Promise.allSettled(Texture.all.map((texture) => texture.img.decode()));
-    Project.save_path = save_path ?? "";
+    Project.save_path = save_path ?? '';
     actions.set_tab({ name, saved });
   },
 
-  set_tab: (label) => void Object.assign(found(Project, "tab"), label),
+  set_tab: (label) => void Object.assign(found(Project, 'tab'), label),
 
   new_tab({ format, name }) {
     newProject(found(Formats[format], `format ${format}`));
     Project.name = name;
     // What GeckoLib's dialog for a new project offers first.
-    if (format === "geckolib_model") Project.geckolib_model_type = "Entity";
+    if (format === 'geckolib_model') Project.geckolib_model_type = 'Entity';
   },
 
-  close_tab: async () => void (await found(Project, "tab").close(true)),
+  close_tab: async () => void (await found(Project, 'tab').close(true)),
 
   move_cube({ name, by }) {
     const cube = found(
@@ -101,7 +103,7 @@ const actions = {
     Undo.initEdit({ elements: [cube] });
     for (const point of [cube.from, cube.to, cube.origin]) by.forEach((step, axis) => (point[axis] += step));
     Canvas.updateView({ elements: [cube], element_aspects: { geometry: true, transform: true } });
-    Undo.finishEdit("Move selection");
+    Undo.finishEdit('Move selection');
   },
 
   edit: (edits) => personEdit.apply(edits),
@@ -109,7 +111,7 @@ const actions = {
   play_timeline(wanted) {
     if (!wanted) return void Timeline.pause();
     Modes.options.animate.select();
-    found(Animation.selected ?? Animation.all[0], "animation").select();
+    found(Animation.selected ?? Animation.all[0], 'animation').select();
     Timeline.start();
   },
 };
@@ -124,9 +126,9 @@ function found(thing, description) {
 async function scopeButton(label) {
   const deadline = Date.now() + DIALOG_WAIT_MS;
   for (;;) {
-    const buttons = [...(Dialog.open ? document.querySelectorAll("dialog button") : [])];
+    const buttons = [...(Dialog.open ? document.querySelectorAll('dialog button') : [])];
     const button = buttons.find((one) => one.textContent.trim() === label && Dialog.open.object.contains(one));
-    if (button || Date.now() > deadline) return found(button, "scope dialog");
+    if (button || Date.now() > deadline) return found(button, 'scope dialog');
     await new Promise((resolve) => setTimeout(resolve, 10));
   }
 }
