@@ -5,6 +5,7 @@ mod fidelity;
 mod frame_fidelity;
 mod generated;
 mod invariants;
+mod manual;
 mod mock_command;
 mod modelling;
 mod record_session;
