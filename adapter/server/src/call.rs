@@ -2,8 +2,8 @@
 
 use bbmcp_link::LinkStatus;
 use bbmcp_protocol::{
-    Apply, Ask, Binary, Command, Edit, Error, ErrorCode, FileWrite, Read, ReadFile, Snapshot, Tab, Uuid,
-    WriteFiles, Written, limits::MAX_FILE_BYTES, raw,
+    Apply, Ask, Binary, Command, Edit, Error, ErrorCode, FileWrite, NewTab, OpenTab, Read, ReadFile,
+    Snapshot, Tab, Uuid, WriteFiles, Written, limits::MAX_FILE_BYTES, raw,
 };
 use serde_json::json;
 use tokio::time::Instant;
@@ -16,8 +16,10 @@ pub struct Call<'a> {
     number: u64,
     deadline: Instant,
     follow: bool,
-    /// Something has changed, so the tool must not be run again.
-    pub(crate) mutated: bool,
+    /// The command that changed something, after which the tool must not be run again.
+    pub(crate) change: Option<u64>,
+    /// An answer was lost. That ends the call, even where the tool could have done without the answer.
+    pub(crate) lost: Option<Error>,
     /// The tab that the call followed a person to.
     pub(crate) followed: Option<Tab>,
 }
@@ -30,14 +32,19 @@ impl<'a> Call<'a> {
             number,
             deadline,
             follow: tool.effect.follows_person(),
-            mutated: false,
+            change: None,
+            lost: None,
             followed: None,
         }
     }
 
     /// Sends one command about the current project. Prefer the methods below where one fits.
     pub async fn ask<C: Ask>(&mut self, command: C) -> Result<C::Answer> {
+        if let Some(error) = &self.lost {
+            return Err(error.clone());
+        }
         let command: Command = command.into();
+        let opens = tab_opened_by(&command);
         let (mutates, text) = (command.mutates(), raw(&command));
         drop(command);
         let wsl = Wsl::between(&self.server.link);
@@ -53,8 +60,17 @@ impl<'a> Call<'a> {
         let outcome = outcome.and_then(|answer| {
             serde_json::from_str(answer.get()).map_err(|cause| Error::wrong_shape(&cause))
         });
-        self.mutated |= mutates && outcome.is_ok();
-        outcome.map_err(|error| self.explain(error, mutates.then_some(id)))
+        let is_lost = outcome.as_ref().is_err_and(is_lost_answer);
+        if mutates && (outcome.is_ok() || is_lost) {
+            self.change = Some(id);
+        }
+        if is_lost && opens.is_some() {
+            // Should the tab not exist, edits are refused. Were the old one kept, they could land in it unasked.
+            self.set_project(opens);
+        }
+        let outcome = outcome.map_err(|error| self.explain(error));
+        self.lost = outcome.as_ref().err().filter(|_| is_lost).cloned();
+        outcome
     }
 
     /// Reads from the current project, or fails if none is open.
@@ -124,17 +140,24 @@ impl<'a> Call<'a> {
     }
 
     /// Tells the client what it needs to go on after losing the editor.
-    fn explain(&self, mut error: Error, mutating_call: Option<u64>) -> Error {
-        let cut_off = error.detail("execution_state").is_some();
-        if cut_off {
+    fn explain(&self, mut error: Error) -> Error {
+        // The editor may also refuse a later command of a call as expired, or be gone by then.
+        let is_cut_short = is_lost_answer(&error)
+            || matches!(error.code, ErrorCode::Timeout | ErrorCode::PluginNotConnected);
+        if error.detail("execution_state").is_some() {
             error.details = None;
+            if self.change.is_none() && !self.tool.effect.is_read_only() {
+                error.message += " Nothing was changed.";
+            }
         }
-        if let Some(call) = mutating_call
-            && (cut_off || error.code == ErrorCode::ProtocolMismatch)
+        if let (true, Some(call), Some(command)) =
+            (is_cut_short, self.change, self.tool.effect.reconciled_by())
         {
             self.server.session().unanswered = Some(Unanswered { call, tool: self.tool.name });
-        }
-        if let (true, Some(_), Some(command)) = (cut_off, mutating_call, self.tool.effect.reconciled_by()) {
+            if error.code == ErrorCode::ProtocolMismatch {
+                error.message += " get_plugin_status reports whether the call took effect.";
+                return error;
+            }
             return error.with(json!({
                 "execution_state": "unknown",
                 "retry": "The call may have taken effect. Check before repeating it.",
@@ -151,5 +174,17 @@ impl<'a> Call<'a> {
             errors if errors.is_empty() => error,
             errors => error.with(json!({ "setup_errors": errors })),
         }
+    }
+}
+
+/// Whether the command may have been carried out all the same.
+fn is_lost_answer(error: &Error) -> bool {
+    error.detail("execution_state").is_some() || error.code == ErrorCode::ProtocolMismatch
+}
+
+fn tab_opened_by(command: &Command) -> Option<Uuid> {
+    match command {
+        Command::NewTab(NewTab { uuid, .. }) | Command::OpenTab(OpenTab { uuid, .. }) => Some(uuid.clone()),
+        _ => None,
     }
 }

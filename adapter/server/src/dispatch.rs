@@ -23,7 +23,7 @@ use crate::{
     queue::{Queue, Ticket},
     reply::Reply,
     suggest,
-    tool::Entry,
+    tool::{Effect, Entry},
     tools,
 };
 
@@ -164,13 +164,16 @@ async fn run(tool: &Entry, arguments: &Value, mut call: Call<'_>) -> Result<Repl
     loop {
         match (tool.run)(arguments, &mut call).await {
             Ok(mut reply) => {
+                if let Some(error) = call.lost.filter(|_| tool.effect != Effect::Status) {
+                    return Err(error);
+                }
                 if let Some(tab) = call.followed {
                     reply.summary +=
                         &format!(" A person switched tabs: the current project is now {:?}.", tab.name);
                 }
                 return Ok(reply);
             }
-            Err(error) if is_stale(&error) && !call.mutated && recomputations < RECOMPUTATIONS => {
+            Err(error) if is_stale(&error) && call.change.is_none() && recomputations < RECOMPUTATIONS => {
                 recomputations += 1
             }
             Err(error) => return Err(suggest::add_closest_names(error, &mut call).await),

@@ -39,6 +39,8 @@ pub struct Source {
     pub cubes: Arc<[Uuid]>,
     /// Of the file as this adapter last read or wrote it.
     pub sha256: String,
+    /// Of what was to replace it, in a write whose answer was lost.
+    pub unconfirmed_sha256: Option<String>,
     /// Keys of the file that only writing back keeps.
     pub dropped: Vec<String>,
 }
@@ -53,6 +55,7 @@ impl Source {
             baseline: baseline.into(),
             cubes: Arc::default(),
             sha256,
+            unconfirmed_sha256: None,
             dropped: Vec::new(),
         }
     }
@@ -83,6 +86,19 @@ impl Call<'_> {
     pub fn origin(&self) -> Origin {
         let session = self.server.session();
         session.project.as_ref().and_then(|project| session.origins.get(project)).cloned().unwrap_or_default()
+    }
+
+    /// As [`Self::origin`], having looked which writes with lost answers were made: those are no stranger's changes.
+    pub async fn confirmed_origin(&mut self) -> Origin {
+        let mut origin = self.origin();
+        for source in &mut origin.sources {
+            if let Some(sent) = source.unconfirmed_sha256.take()
+                && self.read_file(&source.path).await.is_ok_and(|(_, bytes)| sha256(&bytes) == sent)
+            {
+                source.sha256 = sent;
+            }
+        }
+        origin
     }
 
     /// After a texture was written by itself, so that a later export does not take that for a stranger's change.

@@ -62,9 +62,9 @@ impl Effect {
     /// The tool that shows whether a call took effect, when its answer was lost.
     pub fn reconciled_by(self) -> Option<&'static str> {
         match self {
-            Self::Status | Self::Read | Self::Capture => None,
+            Self::Status | Self::Read => None,
             Self::Proposal => Some("get_plugin_status"),
-            Self::Open | Self::Write => Some("read_file"),
+            Self::Capture | Self::Open | Self::Write => Some("read_file"),
             Self::Add | Self::Edit => Some("get_project_state"),
         }
     }

@@ -72,8 +72,8 @@ impl Tool for Health {
     }
 }
 
-/// Versions, usable formats and the approved folder. After a timeout or disconnect, `unanswered_call` says whether
-/// that call was `applied`.
+/// Versions, usable formats and the approved folder. After `execution_state: unknown`, `unanswered_call` says
+/// whether that call was `applied`.
 #[derive(Deserialize, JsonSchema)]
 pub struct GetPluginStatus {}
 

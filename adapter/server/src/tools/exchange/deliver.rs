@@ -191,7 +191,7 @@ impl Delivery {
         files: Vec<(String, Content)>,
         warnings: &mut Vec<String>,
     ) -> Result<Vec<Value>> {
-        let mut origin = call.origin();
+        let mut origin = call.confirmed_origin().await;
         let located = locate(call, files.iter().map(|(path, _)| path.clone()).collect()).await?;
         let mut planned = Vec::new();
         for ((path, content), entry) in files.into_iter().zip(located) {
@@ -211,7 +211,14 @@ impl Delivery {
         let written = if files.is_empty() {
             Vec::new()
         } else {
-            call.ask(WriteFiles { files, check_only: self.dry_run }).await?
+            let written = call.ask(WriteFiles { files, check_only: self.dry_run }).await;
+            if call.lost.is_some() && call.change.is_some() {
+                for (index, file) in changed().filter_map(|file| Some((file.source?, file))) {
+                    origin.sources[index].unconfirmed_sha256 = Some(sha256(&file.bytes));
+                }
+                call.set_origin(origin.clone());
+            }
+            written?
         };
 
         let generated = changed().filter(|file| assets::is_generated(&file.path));
