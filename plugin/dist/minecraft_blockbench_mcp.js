@@ -1582,6 +1582,9 @@
       }
       return found;
     }
+    filesIn(directory) {
+      return [...this.listing(directory).values()].flat().flatMap((entry) => entry.isFile() ? [entry.name] : []);
+    }
     listing(directory) {
       let listing = this.listings.get(directory);
       if (!listing) {
@@ -1843,7 +1846,15 @@
       }
     }
     removeScratchFiles();
+    for (const directory of new Set(files.map(({ path }) => parentOf(path)))) succeeds(() => sweep(folder, directory));
     return written;
+  }
+  var SCRATCH_NAME = /^\.mcp-[0-9a-f]{16}\.tmp$/;
+  function sweep(folder, directory) {
+    for (const name of folder.filesIn(directory).filter((each) => SCRATCH_NAME.test(each))) {
+      const path = `${directory}/${name}`;
+      if (folder.fs.statSync(path).ctimeMs < performance.timeOrigin) folder.fs.unlinkSync(path);
+    }
   }
   function succeeds(action) {
     try {
@@ -2018,10 +2029,11 @@
     `${ID}_status`
   ]);
   var ABANDONED_AFTER_MS = 1e4;
-  var dialogOpen = () => bb.Dialog.stack.some((dialog) => !HARMLESS_DIALOGS.has(dialog.id));
+  var openDialog = () => bb.Dialog.stack.findLast((dialog) => !HARMLESS_DIALOGS.has(dialog.id));
   var Person = class {
     unsavedWork = /* @__PURE__ */ new WeakSet();
     lastActive = /* @__PURE__ */ new WeakMap();
+    dialogOf = /* @__PURE__ */ new WeakMap();
     pointerDown = false;
     unloading = new AbortController();
     listeners;
@@ -2030,6 +2042,8 @@
         if (bb.Project) this.unsavedWork.add(bb.Project);
       };
       this.listeners = [
+        // A dialog may begin its edit just before it shows.
+        bb.Blockbench.on("init_edit", ({ save }) => queueMicrotask(() => this.dialogOf.set(save, openDialog()))),
         bb.Blockbench.on("finished_edit", ({ aspects }) => {
           if (aspects?.mcp_client === void 0) edited();
         }),
@@ -2053,12 +2067,17 @@
     /** Whether a drag, brush stroke or other edit is under way. A dialog may take any time, so it is refused. */
     isBusy(switchingTabs) {
       if (!bb.Project) return false;
-      const edit = bb.Project.undo.current_save;
-      if ((edit || switchingTabs) && dialogOpen()) throw refuse.dialogOpen();
+      const edit = this.unlessAbandoned(bb.Project.undo.current_save);
+      if ((edit || switchingTabs) && openDialog()) throw refuse.dialogOpen();
       if (this.pointerDown && (bb.PointerTarget.active?.priority ?? 0) > 0) return true;
       if (!edit) return false;
       if (this.pointerDown || !this.lastActive.has(edit)) this.lastActive.set(edit, Date.now());
       return Date.now() - (this.lastActive.get(edit) ?? 0) < ABANDONED_AFTER_MS;
+    }
+    /** Cancelling a dialog, such as Scale, may leave its edit open for good. */
+    unlessAbandoned(edit) {
+      const dialog = edit && this.dialogOf.get(edit);
+      return dialog && !bb.Dialog.stack.includes(dialog) ? void 0 : edit;
     }
   };
 
@@ -2296,6 +2315,10 @@
       return this.recent.get(keyOf(client, call))?.state ?? (neverArrived ? "not_applied" : "unknown");
     }
   };
+  function lastingOutcomes(name) {
+    const window = globalThis;
+    return window[Symbol.for(name)] ??= new Outcomes();
+  }
 
   // src/calls/editor.ts
   var UNQUEUED = /* @__PURE__ */ new Set(["get_status", "propose_scope"]);
@@ -2317,7 +2340,7 @@
     grants = new Grants(storedMemory);
     clients = new Clients((client) => this.grants.expire(client));
     tabs = new Tabs(this.clients);
-    outcomes = new Outcomes();
+    outcomes = lastingOutcomes(`${ID} ${version()} outcomes`);
     queue = Promise.resolve();
     unloaded = false;
     handlers = {

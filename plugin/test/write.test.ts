@@ -67,3 +67,13 @@ test('a file that has changed since it was read is not overwritten', async (cont
   await write('a');
   assert.deepEqual(contents(), ['new', 'old b']);
 });
+
+test('a write removes the scratch files from before this window opened, and no others', async (context) => {
+  const { root } = sandbox(context);
+  const [stale, recent, foreign] = ['.mcp-0123456789abcdef.tmp', '.mcp-fedcba9876543210.tmp', '.mcp-notes.tmp'];
+  for (const name of [stale, recent, foreign]) fs.writeFileSync(`${root}/${name}`, '');
+  const statSync = (path: string) => Object.assign(fs.statSync(path), path.endsWith(recent) ? {} : { ctimeMs: 0 });
+  const disk = { ...fs, statSync: statSync as typeof fs.statSync };
+  await writeFiles(() => new Folder(root, disk), { files: [{ path: 'a', content, overwrite: true }] });
+  assert.deepEqual(fs.readdirSync(root), [recent, foreign, 'a', 'b']);
+});

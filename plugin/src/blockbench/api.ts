@@ -17,6 +17,7 @@ import type {
   BbProject,
   BbTexture,
   UndoAspects,
+  UndoSave,
 } from './model';
 
 export interface Deletable {
@@ -58,6 +59,7 @@ interface Events {
   unselect_project: unknown;
   update_settings: unknown;
   update_project_settings: unknown;
+  init_edit: { save: UndoSave };
   finished_edit: { aspects?: UndoAspects };
   saved_state_changed: { project: BbProject; saved: boolean };
 }

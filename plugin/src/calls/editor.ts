@@ -4,7 +4,7 @@ import { bb, onWindows, type ScopedFs } from '../blockbench/api';
 import { toBase64 } from '../bytes';
 import type { Editor } from '../connection/socket';
 import { Refusal, refuse, toWire } from '../errors';
-import { GECKOLIB_FORMAT, JAVA_FORMAT, version } from '../identity';
+import { GECKOLIB_FORMAT, ID, JAVA_FORMAT, version } from '../identity';
 import { applyStep, prepareEdits } from '../model/apply';
 import { travel } from '../model/history';
 import { readPixels } from '../model/images';
@@ -24,7 +24,7 @@ import { saveTab } from '../tabs/save';
 import { Tabs } from '../tabs/tabs';
 import type { Call } from './call';
 import { Clients } from './clients';
-import { Outcomes } from './outcomes';
+import { lastingOutcomes } from './outcomes';
 
 type Name = keyof Answers;
 type Arguments<N extends Name> = Extract<Command, Record<N, unknown>>[N];
@@ -46,7 +46,7 @@ export class BlockbenchEditor implements Editor {
   readonly grants = new Grants<ScopedFs>(storedMemory);
   private readonly clients = new Clients((client) => this.grants.expire(client));
   private readonly tabs = new Tabs(this.clients);
-  private readonly outcomes = new Outcomes();
+  private readonly outcomes = lastingOutcomes(`${ID} ${version()} outcomes`);
   private queue: Promise<unknown> = Promise.resolve();
   private unloaded = false;
 

@@ -42,3 +42,9 @@ export class Outcomes {
     return this.recent.get(keyOf(client, call))?.state ?? (neverArrived ? 'not_applied' : 'unknown');
   }
 }
+
+/** The outcomes kept under this name in the window, where they outlast a reload of the plugin. */
+export function lastingOutcomes(name: string): Outcomes {
+  const window = globalThis as Record<symbol, Outcomes | undefined>;
+  return (window[Symbol.for(name)] ??= new Outcomes());
+}

@@ -85,6 +85,10 @@ export class Folder {
     return found;
   }
 
+  filesIn(directory: string): string[] {
+    return [...this.listing(directory).values()].flat().flatMap((entry) => (entry.isFile() ? [entry.name] : []));
+  }
+
   private listing(directory: string): Map<string, Dirent[]> {
     let listing = this.listings.get(directory);
     if (!listing) {

@@ -116,7 +116,18 @@ export function commit(folder: Folder, files: File[]): Written[] {
     }
   }
   removeScratchFiles();
+  for (const directory of new Set(files.map(({ path }) => parentOf(path)))) succeeds(() => sweep(folder, directory));
   return written;
+}
+
+const SCRATCH_NAME = /^\.mcp-[0-9a-f]{16}\.tmp$/;
+
+/** Removes what a Blockbench that was killed while writing left behind. A younger file may still be needed. */
+function sweep(folder: Folder, directory: string): void {
+  for (const name of folder.filesIn(directory).filter((each) => SCRATCH_NAME.test(each))) {
+    const path = `${directory}/${name}`;
+    if (folder.fs.statSync(path).ctimeMs < performance.timeOrigin) folder.fs.unlinkSync(path);
+  }
 }
 
 function succeeds(action: () => void): boolean {

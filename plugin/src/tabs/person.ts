@@ -1,6 +1,6 @@
 // What the person is in the middle of.
 
-import { bb, type Deletable } from '../blockbench/api';
+import { bb, type Deletable, type Dialog } from '../blockbench/api';
 import type { BbProject, UndoSave } from '../blockbench/model';
 import { refuse } from '../errors';
 import { ID } from '../identity';
@@ -18,11 +18,12 @@ const HARMLESS_DIALOGS = new Set([
 /** Blockbench and its plugins sometimes begin an edit and never end it. */
 const ABANDONED_AFTER_MS = 10_000;
 
-const dialogOpen = () => bb.Dialog.stack.some((dialog) => !HARMLESS_DIALOGS.has(dialog.id));
+const openDialog = () => bb.Dialog.stack.findLast((dialog) => !HARMLESS_DIALOGS.has(dialog.id));
 
 export class Person {
   private readonly unsavedWork = new WeakSet<BbProject>();
   private readonly lastActive = new WeakMap<UndoSave, number>();
+  private readonly dialogOf = new WeakMap<UndoSave, Dialog | undefined>();
   private pointerDown = false;
   private readonly unloading = new AbortController();
   private readonly listeners: Deletable[];
@@ -32,6 +33,8 @@ export class Person {
       if (bb.Project) this.unsavedWork.add(bb.Project);
     };
     this.listeners = [
+      // A dialog may begin its edit just before it shows.
+      bb.Blockbench.on('init_edit', ({ save }) => queueMicrotask(() => this.dialogOf.set(save, openDialog()))),
       bb.Blockbench.on('finished_edit', ({ aspects }) => {
         if (aspects?.mcp_client === undefined) edited();
       }),
@@ -58,11 +61,17 @@ export class Person {
   /** Whether a drag, brush stroke or other edit is under way. A dialog may take any time, so it is refused. */
   isBusy(switchingTabs: boolean): boolean {
     if (!bb.Project) return false;
-    const edit = bb.Project.undo.current_save;
-    if ((edit || switchingTabs) && dialogOpen()) throw refuse.dialogOpen();
+    const edit = this.unlessAbandoned(bb.Project.undo.current_save);
+    if ((edit || switchingTabs) && openDialog()) throw refuse.dialogOpen();
     if (this.pointerDown && (bb.PointerTarget.active?.priority ?? 0) > 0) return true;
     if (!edit) return false;
     if (this.pointerDown || !this.lastActive.has(edit)) this.lastActive.set(edit, Date.now());
     return Date.now() - (this.lastActive.get(edit) ?? 0) < ABANDONED_AFTER_MS;
+  }
+
+  /** Cancelling a dialog, such as Scale, may leave its edit open for good. */
+  private unlessAbandoned(edit: UndoSave | undefined): UndoSave | undefined {
+    const dialog = edit && this.dialogOf.get(edit);
+    return dialog && !bb.Dialog.stack.includes(dialog) ? undefined : edit;
   }
 }

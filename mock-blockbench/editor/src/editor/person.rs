@@ -6,7 +6,6 @@ use bbmcp_protocol::{Cube, Edit, Error, ErrorCode, Outcome, PersonAction, Vec3, 
 use serde_json::Value;
 
 use super::Editor;
-use super::calls::Calls;
 
 use crate::codecs::bbmodel;
 
@@ -102,7 +101,6 @@ impl Editor {
     fn reload(&mut self) {
         let proposal = self.scopes.reload();
         self.cut_short(proposal);
-        self.calls = Calls::default();
         self.tabs.reload();
         self.detach();
     }
