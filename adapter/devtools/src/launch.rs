@@ -127,6 +127,11 @@ impl Owned {
         self.child.id()
     }
 
+    /// Ends it at once, as a crash does.
+    pub fn kill(mut self) {
+        self.browser_socket = None;
+    }
+
     /// Killing it would lose its latest settings.
     fn close_gently(&mut self) -> Option<()> {
         let url = self.browser_socket.as_deref()?;

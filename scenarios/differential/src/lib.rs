@@ -19,7 +19,6 @@ mod invariants;
 mod lockstep;
 mod player;
 mod shrink;
-mod soak;
 mod tally;
 
 pub use command::Differential;
@@ -27,5 +26,4 @@ pub use folder::{FolderReport, compare_folder};
 pub use generator::Generator;
 pub use invariants::check_invariants;
 pub use lockstep::{Divergence, Rigs};
-pub use soak::{Soak, SoakReport};
 pub use tally::Tally;

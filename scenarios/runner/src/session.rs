@@ -11,7 +11,7 @@ use crate::{
     Adapter, Content, Pending, Reply, Sandbox,
     normalise::{Names, canonical_project, observation, texts, walk_mut},
     recording::{WIRE_LOG_VARIABLE, WireEntry},
-    rig::{FarEnd, Rig},
+    rig::{FarEnd, NOT_LIVE, Rig},
     sandbox::{is_bare_name, is_within, resolve},
     scenario::{PROJECT_REFERENCE, References},
 };
@@ -183,8 +183,26 @@ impl Session {
 
     /// Runs `function main(argument)` inside a Blockbench that the rig started.
     pub async fn run_script(&self, script: &str, argument: &Value) -> Result<Value> {
-        let FarEnd::Live(lease) = &self.far_end else { bail!("Only a live rig runs scripts.") };
+        let FarEnd::Live(lease) = &self.far_end else { bail!(NOT_LIVE) };
         lease.run_script(script, argument).await
+    }
+
+    /// Sends such a Blockbench a DevTools command, such as `Input.dispatchMouseEvent`.
+    pub async fn devtools(&self, method: &str, params: Value) -> Result<Value> {
+        let FarEnd::Live(lease) = &self.far_end else { bail!(NOT_LIVE) };
+        lease.command(method, params).await
+    }
+
+    /// Ends such a Blockbench at once, as a crash does.
+    pub fn kill_blockbench(&mut self) -> Result<()> {
+        let FarEnd::Live(lease) = &mut self.far_end else { bail!(NOT_LIVE) };
+        lease.kill();
+        Ok(())
+    }
+
+    /// Starts another in its place, whose plugin dials the same adapter.
+    pub async fn restart_blockbench(&mut self) -> Result<()> {
+        self.launcher.rig.restart(&mut self.far_end).await
     }
 
     /// The mock at the far end, for scripting faults.

@@ -11,7 +11,7 @@ use bbmcp_scenarios::{
 use bbmcp_scene::{Preset, decode_png, encode_png};
 use serde_json::{Value, json};
 
-use crate::suites::EXECUTABLE;
+use crate::rigs::EXECUTABLE;
 
 const PROBE: &[u8] = include_bytes!("../../../../scenarios/suites/frames/fixtures/probe.png");
 

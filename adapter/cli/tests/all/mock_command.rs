@@ -6,11 +6,13 @@ use bbmcp_scenarios::Adapter;
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 
+use crate::rigs::{EXECUTABLE, unused_port};
+
 /// With a config file that holds `config`.
 fn executable(folder: &tempfile::TempDir, config: Value) -> Command {
     let file = folder.path().join("config.json");
     std::fs::write(&file, config.to_string()).unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_minecraft-blockbench-mcp"));
+    let mut command = Command::new(EXECUTABLE);
     command
         .env_remove("BLOCKBENCH_MCP_PORT")
         .env_remove("BLOCKBENCH_MCP_SECRET")
@@ -42,7 +44,7 @@ async fn the_embedded_mock_is_connected_at_once_and_allows_only_its_directories(
 #[tokio::test]
 async fn the_mock_command_waits_for_an_adapter_and_follows_a_script() {
     let folder = tempfile::tempdir().unwrap();
-    let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let port = unused_port();
     let command = || executable(&folder, json!({"port": port, "secret": "of this test"}));
     let mut mock = tokio::process::Command::from(command());
     let mut mock = mock

@@ -10,7 +10,7 @@ use bbmcp_scene::{decode_png, image::RgbaImage};
 use serde_json::{Value, json};
 use tokio::process::Command;
 
-use crate::suites::{EXECUTABLE, repository};
+use crate::{rigs::EXECUTABLE, suites::repository};
 
 async fn mock(scope: &Path) -> Adapter {
     let mut command = Command::new(EXECUTABLE);

@@ -7,7 +7,7 @@ use bbmcp_scenarios::{Rig, Session};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::suites::{EXECUTABLE, command};
+use crate::{rigs::EXECUTABLE, suites::command};
 
 const USER: &str = "marigold";
 

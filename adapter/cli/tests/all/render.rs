@@ -48,7 +48,7 @@ fn farm() -> TempDir {
 }
 
 fn render(root: &TempDir, arguments: &[&str]) -> (bool, String) {
-    let mut command = Command::new(crate::suites::EXECUTABLE);
+    let mut command = Command::new(crate::rigs::EXECUTABLE);
     let Output { status, stderr, .. } =
         command.current_dir(root).arg("render").args(arguments).output().unwrap();
     (status.success(), String::from_utf8(stderr).unwrap())

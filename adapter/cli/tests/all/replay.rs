@@ -12,7 +12,10 @@ use rstest::rstest;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::suites::{EXECUTABLE, command, repository};
+use crate::{
+    rigs::EXECUTABLE,
+    suites::{command, repository},
+};
 
 const NAME: &str = "runner/one-of-everything";
 

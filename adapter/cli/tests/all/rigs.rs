@@ -1,10 +1,33 @@
 //! What tests of the executable share.
 
-use std::{env, path::PathBuf};
+use std::{
+    env, iter,
+    path::PathBuf,
+    sync::atomic::{AtomicU32, Ordering},
+};
 
+use bbmcp_devtools::free_port;
 use bbmcp_scenarios::{LiveOptions, Rig};
 
 pub const EXECUTABLE: &str = env!("CARGO_BIN_EXE_minecraft-blockbench-mcp");
+
+pub fn mock_rig() -> Rig {
+    Rig::mock(EXECUTABLE)
+}
+
+/// How many random sessions each case of a test plays: `BLOCKBENCH_MCP_TEST_SESSIONS`, or one.
+pub fn sessions() -> u64 {
+    env::var("BLOCKBENCH_MCP_TEST_SESSIONS").map_or(1, |count| count.parse().unwrap())
+}
+
+/// A port that stays free while a test leaves it so: no other test is given it, and it lies below the range from
+/// which systems pick for themselves.
+pub fn unused_port() -> u16 {
+    static TRIED: AtomicU32 = AtomicU32::new(0);
+    let first = std::process::id().wrapping_mul(211) % 12_000;
+    let next = || 20_000 + ((first + TRIED.fetch_add(1, Ordering::Relaxed)) % 12_000) as u16;
+    free_port(iter::repeat_with(next).take(12_000)).unwrap()
+}
 
 /// A rig on real Blockbench, if `BLOCKBENCH_MCP_TEST_BLOCKBENCH` names its executable.
 /// `BLOCKBENCH_MCP_TEST_GECKOLIB` names the GeckoLib plugin's file.

@@ -14,6 +14,8 @@ use serde_json::Value;
 use tempfile::TempDir;
 use tokio::time::{Instant, sleep};
 
+use crate::rigs::{EXECUTABLE, unused_port};
+
 const SECRET: &str = "not-for-the-report-4711";
 
 struct Run {
@@ -27,7 +29,7 @@ impl Run {
     /// With no configuration but `arguments`.
     async fn of(arguments: &[&str]) -> Self {
         let home = TempDir::new().unwrap();
-        let mut command = tokio::process::Command::new(crate::suites::EXECUTABLE);
+        let mut command = tokio::process::Command::new(EXECUTABLE);
         command.envs(["HOME", "XDG_CONFIG_HOME", "APPDATA"].map(|name| (name, home.path())));
         command.envs(["SECRET", "PORT", "CONFIG"].map(|name| (format!("BLOCKBENCH_MCP_{name}"), "")));
         let output =
@@ -44,7 +46,7 @@ impl Run {
 
     /// `editor` is given the port, and runs for as long as the smoke does.
     async fn against(timeout_ms: &str, editor: impl AsyncFnOnce(u16)) -> Self {
-        let port = free_port();
+        let port = unused_port();
         let editor = async {
             editor(port).await;
             std::future::pending().await
@@ -65,10 +67,6 @@ impl Run {
         assert!(self.log.contains(failure["remedy"].as_str().unwrap()));
         assert!(!self.directory.join("review-checklist.md").exists());
     }
-}
-
-fn free_port() -> u16 {
-    bbmcp_devtools::free_port([0]).unwrap()
 }
 
 async fn once_listening<T, E>(attempt: impl AsyncFn() -> Result<T, E>) -> T {
@@ -185,7 +183,7 @@ async fn a_plugin_of_another_version_is_named() {
 
 #[tokio::test]
 async fn gives_up_without_a_plugin() {
-    let run = Run::on_port(free_port(), "2000").await;
+    let run = Run::on_port(unused_port(), "2000").await;
     run.assert_failed("E_PLUGIN_NOT_CONNECTED", "plugin_disconnected");
     assert_eq!(run.report()["config"]["auth"]["source"], "cli");
     assert!(run.log.contains("can see --secret"));
@@ -201,7 +199,9 @@ async fn a_held_port_is_a_conflict() {
 
 #[tokio::test]
 async fn needs_a_secret() {
-    Run::of(&["--port", &free_port().to_string()]).await.assert_failed("E_SECRET_MISSING", "missing_secret");
+    Run::of(&["--port", &unused_port().to_string()])
+        .await
+        .assert_failed("E_SECRET_MISSING", "missing_secret");
 }
 
 #[tokio::test]

@@ -11,11 +11,13 @@ use bbmcp_scenarios::Adapter;
 use rstest::rstest;
 use serde_json::{Value, json};
 
+use crate::rigs::{EXECUTABLE, unused_port};
+
 const SECRET: &str = "a-secret-that-no-output-may-show";
 
 /// With no home and no variables, it finds no config file.
 fn executable() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_minecraft-blockbench-mcp"));
+    let mut command = Command::new(EXECUTABLE);
     command.env_clear();
     command
 }
@@ -175,18 +177,14 @@ async fn bad_configuration_is_reported_and_stops_nothing() {
 
 /// An adapter, and the socket of an editor that the test plays.
 async fn with_editor() -> (Adapter, Socket) {
-    loop {
-        let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-        let mut command = executable();
-        command.args(["--port", &port.to_string()]).env("BLOCKBENCH_MCP_SECRET", SECRET);
-        let mut adapter = Adapter::spawn(command).await.unwrap();
-        // Another test may have taken the port since.
-        if adapter.call("health", json!({})).await.unwrap().result().unwrap()["ws_listening"] != true {
-            continue;
-        }
-        let editor = EditorInfo::bare(Backend::Blockbench, "1");
-        return (adapter, dial(port, SECRET, Peer::Editor(editor)).await.unwrap());
-    }
+    let (port, mut command) = (unused_port(), executable());
+    command.args(["--port", &port.to_string()]).env("BLOCKBENCH_MCP_SECRET", SECRET);
+    let adapter = Adapter::spawn(command).await.unwrap();
+    let mut socket =
+        dial(port, SECRET, Peer::Editor(EditorInfo::bare(Backend::Blockbench, "1"))).await.unwrap();
+    // The welcome leaves before the adapter passes calls on, and the list of clients after.
+    assert!(matches!(socket.next().await, Some(Frame::Clients(_))));
+    (adapter, socket)
 }
 
 async fn next_undo(socket: &mut Socket, steps: u32) -> Request {

@@ -10,7 +10,7 @@ use bbmcp_scenarios::{
     recording::{Coverage, Library},
 };
 
-pub const EXECUTABLE: &str = env!("CARGO_BIN_EXE_minecraft-blockbench-mcp");
+use crate::rigs::EXECUTABLE;
 
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()

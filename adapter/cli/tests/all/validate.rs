@@ -47,7 +47,7 @@ fn pond() -> TempDir {
 }
 
 fn run(folder: &Path, args: &str) -> (i32, String) {
-    let command = Command::new(env!("CARGO_BIN_EXE_minecraft-blockbench-mcp"))
+    let command = Command::new(crate::rigs::EXECUTABLE)
         .arg("validate")
         .args(args.split_whitespace())
         .current_dir(folder)

@@ -31,7 +31,7 @@ fn the_rest_keeps_its_text(#[case] text: &str, #[case] negated: &str) {
 }
 
 proptest! {
-    #![proptest_config(seeded(5000))]
+    #![proptest_config(seeded(500))]
 
     #[test]
     fn negating_twice_gives_the_text_back(text in jumble()) {

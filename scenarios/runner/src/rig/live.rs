@@ -39,7 +39,7 @@ pub struct Live {
 
 struct Running {
     page: Page,
-    _process: Owned,
+    process: Owned,
 }
 
 /// The sole use of the Blockbench, for one session.
@@ -74,7 +74,7 @@ impl Live {
         }
         let (process, page) =
             Launch::new(&self.options.blockbench).user_data(profile).owned(PATIENCE).await?;
-        let running = Running { page, _process: process };
+        let running = Running { page, process };
         running.run(json!("calm_down")).await?;
         if let Some(file) = &self.options.geckolib_plugin {
             // A plugin's id is its file's name.
@@ -107,16 +107,20 @@ impl Live {
 impl Running {
     async fn run(&self, action: Value) -> Result<Value> {
         let script = [if action.get("edit").is_some() { PERSON_EDIT } else { "" }, PERSON].concat();
-        Ok(timeout(PATIENCE, self.page.run(&script, &action))
-            .await
-            .context("Blockbench does not answer.")??)
+        self.run_script(&script, &action).await
+    }
+
+    async fn run_script(&self, script: &str, argument: &Value) -> Result<Value> {
+        patiently(self.page.run(script, argument)).await
     }
 
     async fn load(&self, plugin: &PluginFile) -> Result<()> {
-        Ok(timeout(PATIENCE, self.page.load_plugin(plugin))
-            .await
-            .context("Blockbench does not answer.")??)
+        patiently(self.page.load_plugin(plugin)).await
     }
+}
+
+async fn patiently<T>(request: impl Future<Output = Result<T, bbmcp_devtools::Error>>) -> Result<T> {
+    Ok(timeout(PATIENCE, request).await.context("Blockbench does not answer.")??)
 }
 
 impl Lease {
@@ -132,7 +136,22 @@ impl Lease {
     }
 
     pub async fn run_script(&self, script: &str, argument: &Value) -> Result<Value> {
-        Ok(self.running()?.page.run(script, argument).await?)
+        self.running()?.run_script(script, argument).await
+    }
+
+    pub async fn command(&self, method: &str, params: Value) -> Result<Value> {
+        patiently(self.running()?.page.command(method, params)).await
+    }
+
+    pub fn kill(&mut self) {
+        if let Some(running) = self.blockbench.take() {
+            running.process.kill();
+        }
+    }
+
+    /// Starts another Blockbench, on a new profile, in place of a killed one.
+    pub async fn restart(&mut self, live: &Live) -> Result<()> {
+        self.blockbench.insert(live.launch().await?).load(&self.plugin).await
     }
 
     pub async fn project(&self) -> Result<Value> {

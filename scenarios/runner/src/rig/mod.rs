@@ -16,6 +16,8 @@ pub(crate) use tape::Tape;
 
 use crate::{Session, normalise::Sizes, session::OwnLink};
 
+pub(crate) const NOT_LIVE: &str = "This needs a Blockbench that the rig started.";
+
 /// An executable and a kind of far end, from which sessions are started.
 #[derive(Clone)]
 pub struct Rig {
@@ -120,6 +122,11 @@ impl Rig {
             Kind::Live(live) => live.sandboxes.clone(),
             _ => self.sandbox_parent.clone(),
         }
+    }
+
+    pub(crate) async fn restart(&self, far_end: &mut FarEnd) -> Result<()> {
+        let (Kind::Live(live), FarEnd::Live(lease)) = (&self.kind, far_end) else { bail!(NOT_LIVE) };
+        lease.restart(live).await
     }
 
     pub(crate) async fn connect(&self, link: Option<&OwnLink>) -> Result<FarEnd> {

@@ -6,7 +6,7 @@ use rstest::rstest;
 use serde_json::{Value, json};
 
 use super::{Bench, Part, judge};
-use crate::rigs::EXECUTABLE;
+use crate::rigs::{EXECUTABLE, sessions};
 
 const EDITS_PER_ROUND: usize = 4;
 
@@ -136,7 +136,7 @@ async fn untidy_files_take_random_edits(
             vec![Part::geometry("newt.geo.json"), Part::animations("newt.animation.json")],
         ),
     ];
-    for (seed, (open, suite, parts)) in (0..12).zip(models.iter().cycle()) {
+    for (seed, (open, suite, parts)) in (0..2 * sessions()).zip(models.iter().cycle()) {
         let fixtures = std::path::Path::new(env!("CARGO_MANIFEST_DIR"))
             .join("../../scenarios/suites")
             .join(suite)

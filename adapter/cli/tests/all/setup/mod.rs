@@ -13,11 +13,10 @@ use std::{
     process::{Command, Output},
 };
 
-use bbmcp_devtools::free_port;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::rigs::EXECUTABLE;
+use crate::rigs::{EXECUTABLE, unused_port};
 
 const CONFIG: &str = ".config/minecraft-blockbench-mcp/config.json";
 const PLUGIN: &str = ".config/minecraft-blockbench-mcp/minecraft_blockbench_mcp.js";
@@ -30,7 +29,7 @@ struct Home {
 impl Home {
     fn with(fakes: &[&str]) -> Self {
         let folder = tempfile::Builder::new().prefix("Zoë's home ").tempdir().unwrap();
-        let home = Self { folder, port: free_port([0]).unwrap() };
+        let home = Self { folder, port: unused_port() };
         for folder in ["bin", "mod"] {
             fs::create_dir(home.path(folder)).unwrap();
         }

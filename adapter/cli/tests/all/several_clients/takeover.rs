@@ -65,7 +65,7 @@ async fn an_adapter_with_another_secret_is_refused_the_port() -> Result<()> {
 
 #[tokio::test]
 async fn a_foreign_program_keeps_the_port_until_it_leaves() -> Result<()> {
-    let foreign = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
+    let foreign = TcpListener::bind((Ipv4Addr::LOCALHOST, crate::rigs::unused_port())).await?;
     let home = tempfile::tempdir()?;
     let mut command = Command::new(EXECUTABLE);
     command.env_clear().env("HOME", home.path()).args([

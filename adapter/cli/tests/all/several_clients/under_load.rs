@@ -17,6 +17,7 @@ use super::{create_project, cube, cube_names, join, ok, session};
 
 const CLIENTS: usize = 8;
 const EDITS_BETWEEN_KILLS: usize = 80;
+const FEWEST_KILLS: usize = 3;
 const RESUME_LIMIT: Duration = Duration::from_secs(2);
 
 struct Run {
@@ -44,7 +45,9 @@ struct Client<'a> {
 
 impl Client<'_> {
     async fn edit(&mut self, count: usize) -> Result<()> {
-        for number in 0..count {
+        // A holder that has made its edits is no longer killed, so nobody stops before that has happened enough.
+        let run = self.run;
+        for number in (0..).take_while(|number| *number < count || run.kills.borrow().len() < FEWEST_KILLS) {
             let name = format!("{} {number}", self.project);
             let certain = if self.is_due_to_die().await? {
                 self.die_adding(&name).await?
@@ -158,7 +161,6 @@ async fn no_edit_strays_or_doubles_while_the_holder_is_killed() -> Result<()> {
 
     let mut outages = Vec::from_iter(run.kills.borrow().iter().map(|kill| kill.outage));
     outages.sort();
-    ensure!(outages.len() >= 2, "The holder was killed only {} times.", outages.len());
     let (median, longest) = (outages[outages.len() / 2], outages[outages.len() - 1]);
     println!(
         "{CLIENTS} x {edits} edits in {took:.1?}; {} kills; outage: median {median:.2?}, longest {longest:.2?}; \

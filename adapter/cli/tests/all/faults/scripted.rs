@@ -1,14 +1,12 @@
 //! What a client sees when the mock is scripted to misbehave.
 
-use bbmcp_differential::Soak;
+use bbmcp_protocol::PersonAction;
 use bbmcp_scenarios::{Content, Rig, Session};
 use mock_blockbench::{Fault, Mock};
 use rstest::rstest;
 use serde_json::{Value, json};
 
-fn rig() -> Rig {
-    Rig::mock(env!("CARGO_BIN_EXE_minecraft-blockbench-mcp"))
-}
+use crate::rigs::mock_rig;
 
 async fn with_project(rig: Rig) -> (Session, Mock) {
     let mut session = rig.env("BLOCKBENCH_MCP_MAX_MESSAGE_BYTES", 65536).session().await.unwrap();
@@ -55,7 +53,8 @@ async fn an_edit_ends_truthfully_and_the_next_one_works(
     #[case] cubes: u32,
 ) {
     let timeout_ms = if code == Some("E_TIMEOUT") { 1500 } else { 30_000 };
-    let (mut session, mock) = with_project(rig().env("BLOCKBENCH_MCP_REQUEST_TIMEOUT_MS", timeout_ms)).await;
+    let (mut session, mock) =
+        with_project(mock_rig().env("BLOCKBENCH_MCP_REQUEST_TIMEOUT_MS", timeout_ms)).await;
     mock.arm("apply", fault);
     assert_eq!(session.call("create_cubes", cube()).await.unwrap().error_code(), code);
     if fault == Fault::Stall {
@@ -69,7 +68,7 @@ async fn an_edit_ends_truthfully_and_the_next_one_works(
 
 #[tokio::test]
 async fn a_stall_that_ends_in_time_loses_nothing() {
-    let (mut session, mock) = with_project(rig()).await;
+    let (mut session, mock) = with_project(mock_rig()).await;
     mock.arm("apply", Fault::Stall);
     let pending = session.start_call("create_cubes", cube()).await.unwrap();
     mock.struck().await;
@@ -81,7 +80,7 @@ async fn a_stall_that_ends_in_time_loses_nothing() {
 
 #[tokio::test]
 async fn another_protocol_version_is_turned_away_and_named() {
-    let (mut session, mock) = with_project(rig()).await;
+    let (mut session, mock) = with_project(mock_rig()).await;
     mock.arm("read", Fault::VersionSkew);
     assert_eq!(
         session.call("get_elements", json!({})).await.unwrap().error_code(),
@@ -98,7 +97,7 @@ async fn another_protocol_version_is_turned_away_and_named() {
 #[case::read_only(Fault::ReadOnly { after_files: 2 }, "EROFS")]
 #[tokio::test]
 async fn a_batch_that_the_disk_cuts_short_is_put_back(#[case] fault: Fault, #[case] reason: &str) {
-    let (mut session, mock) = with_project(rig()).await;
+    let (mut session, mock) = with_project(mock_rig()).await;
     let batch = |paths: &[&str], content: &str| json!({"files": Value::from_iter(paths.iter().map(|path| json!({"path": path, "content": content, "overwrite": true})))});
     result(&mut session, "write_files", batch(&["old.txt"], "old")).await;
     mock.arm("write_files", fault);
@@ -116,7 +115,7 @@ async fn a_batch_that_the_disk_cuts_short_is_put_back(#[case] fault: Fault, #[ca
 
 #[tokio::test]
 async fn a_save_that_fails_leaves_the_project_unsaved() {
-    let (mut session, mock) = with_project(rig()).await;
+    let (mut session, mock) = with_project(mock_rig()).await;
     result(&mut session, "create_cubes", cube()).await;
     mock.arm("save_tab", Fault::DiskFull { after_files: 0 });
     let reply = session.call("save_project", json!({"path": "a.bbmodel"})).await.unwrap();
@@ -125,28 +124,56 @@ async fn a_save_that_fails_leaves_the_project_unsaved() {
 }
 
 #[tokio::test]
-async fn a_short_soak_loses_and_doubles_nothing() {
-    let mut soak = Soak::start(rig(), 1).await.unwrap();
-    soak.run(110, 10).await.unwrap();
-    assert!(soak.report.faults == 11 && soak.report.reconciled >= 6, "{:?}", soak.report);
+async fn an_edit_that_is_cut_off_while_it_reads_says_that_nothing_changed() {
+    let (mut session, mock) = with_project(mock_rig()).await;
+    mock.arm("read", Fault::DropAfter);
+    let error = &session.call("create_cubes", cube()).await.unwrap().envelope["error"];
+    assert!(error["message"].as_str().unwrap().ends_with("Nothing was changed."), "{error}");
+    assert_eq!(outcome(&mut session).await, Value::Null);
+    assert_cubes(&mut session, 0).await;
 }
 
-#[cfg(target_os = "linux")]
+#[rstest]
+#[case::made(Fault::DropAfter, None)]
+#[case::not_made(Fault::DropBefore, Some("E_PROJECT_CHANGED"))]
 #[tokio::test]
-#[ignore = "takes minutes"]
-async fn a_long_soak_keeps_memory_flat() {
-    fn resident_kb(process: u32) -> u64 {
-        let status = std::fs::read_to_string(format!("/proc/{process}/status")).unwrap();
-        let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap();
-        line.trim_end_matches("kB").trim().parse().unwrap()
-    }
-    let mut soak = Soak::start(rig(), 2).await.unwrap();
-    let mut samples = Vec::new();
-    for _ in 0..10 {
-        soak.run(10_000, 100).await.unwrap();
-        // The mock runs in this process.
-        samples.push([soak.session.adapter.process_id().unwrap(), std::process::id()].map(resident_kb));
-    }
-    println!("{:?}\nResident kB of adapter and mock, every 10,000 calls: {samples:?}", soak.report);
-    assert!((0..2).all(|side| samples[9][side] < samples[0][side] + 2048));
+async fn no_edit_lands_in_the_old_project_after_a_new_one_went_unanswered(
+    #[case] fault: Fault,
+    #[case] refusal: Option<&str>,
+) {
+    let (mut session, mock) = with_project(mock_rig()).await;
+    mock.arm("new_tab", fault);
+    session.call("create_project", json!({"format": "java_block", "name": "second"})).await.unwrap();
+    session.adapter.wait_for_editor().await.unwrap();
+    assert_eq!(session.call("create_cubes", cube()).await.unwrap().error_code(), refusal);
+    let state = result(&mut session, "get_project_state", json!({})).await;
+    assert_eq!(state["counts"]["cubes"], u32::from(refusal.is_none()));
+    assert_eq!(state["name"] == "second", refusal.is_none());
+}
+
+#[rstest]
+#[tokio::test]
+async fn an_unanswered_write_back_is_not_taken_for_a_strangers_change(
+    #[values(Fault::DropBefore, Fault::DropAfter)] fault: Fault,
+) {
+    let (mut session, mock) = with_project(mock_rig()).await;
+    let file = json!({"path": "a.json", "overwrite": true});
+    result(&mut session, "create_cubes", cube()).await;
+    result(&mut session, "export_model", file.clone()).await;
+    result(&mut session, "open_model", json!({"path": "a.json"})).await;
+    result(&mut session, "create_cubes", cube()).await;
+    mock.arm("write_files", fault);
+    session.call("export_model", file.clone()).await.unwrap();
+    assert_eq!(outcome(&mut session).await == "applied", fault == Fault::DropAfter);
+    result(&mut session, "create_cubes", cube()).await;
+    assert_eq!(result(&mut session, "export_model", file).await["written_back"], true);
+}
+
+#[tokio::test]
+async fn an_outcome_is_remembered_across_a_reload_of_the_plugin() {
+    let (mut session, mock) = with_project(mock_rig()).await;
+    mock.arm("apply", Fault::DropAfter);
+    session.call("create_cubes", cube()).await.unwrap();
+    session.act(&PersonAction::ReloadPlugin).await.unwrap();
+    assert_eq!(outcome(&mut session).await, "applied");
 }
