@@ -5,13 +5,16 @@ mod fidelity;
 mod frame_fidelity;
 mod generated;
 mod invariants;
+mod limits;
 mod manual;
 mod mock_command;
 mod modelling;
+mod ordinary_files;
 mod record_session;
 mod render;
 mod replay;
 mod rigs;
+mod scope;
 #[cfg(target_os = "linux")]
 mod setup;
 mod several_clients;
