@@ -49,13 +49,17 @@ pub fn file_name(path: &str) -> &str {
 
 /// The file's name without the endings of models, animations and textures.
 pub fn stem(path: &str) -> &str {
-    let without = |name: &'_ str, ending: &str| {
+    without_ending(file_name(path))
+}
+
+/// `bat` for `bat.geo.json`, `bat.animation.json` or `bat.png`.
+pub fn without_ending(name: &str) -> &str {
+    let without = |ending: &str| {
         let start = name.len().checked_sub(ending.len()).filter(|start| *start > 0)?;
         name.get(start..)?.eq_ignore_ascii_case(ending).then_some(start)
     };
-    let name = file_name(path);
-    let endings = [".geo.json", ".animation.json", ".json", ".bbmodel", ".png"];
-    &name[..endings.into_iter().find_map(|ending| without(name, ending)).unwrap_or(name.len())]
+    let endings = [".geo.json", ".animation.json", ".animations.json", ".json", ".bbmodel", ".png"];
+    &name[..endings.into_iter().find_map(without).unwrap_or(name.len())]
 }
 
 /// The other `assets` folders that a build merges with `root`: those of its Gradle module, and of a `common`

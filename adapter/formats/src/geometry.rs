@@ -22,8 +22,8 @@ const DESCRIPTION_KEYS: [&str; 6] = [
 ];
 const BONE_KEYS: [&str; 10] =
     ["name", "parent", "pivot", "rotation", "binding", "reset", "mirror", "inflate", "cubes", "locators"];
-const CUBE_KEYS: [&str; 7] = ["origin", "size", "inflate", "pivot", "rotation", "uv", "mirror"];
-const FACE_KEYS: [&str; 4] = ["uv", "uv_size", "uv_rotation", "material_instance"];
+pub(crate) const CUBE_KEYS: [&str; 7] = ["origin", "size", "inflate", "pivot", "rotation", "uv", "mirror"];
+pub(crate) const FACE_KEYS: [&str; 4] = ["uv", "uv_size", "uv_rotation", "material_instance"];
 /// How many marker colours Blockbench has.
 const MARKER_COLORS: usize = 10;
 

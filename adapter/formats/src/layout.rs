@@ -3,13 +3,18 @@
 //! - Tabs indent, and no newline ends the text.
 //! - Numbers are rounded to 5 decimals, halves upward, and spelled as JavaScript spells them.
 //! - Keys that are whole numbers come first, in ascending order, as in any JavaScript object.
+//! - A repeated key keeps its first place and its last value, as there too.
 //! - An array stays on one line unless it holds an array or object, or is long.
 //! - Unlike Blockbench, this escapes every control character, so that the text is always valid JSON.
+
+use std::{borrow::Cow, fmt::Write};
 
 use indexmap::IndexMap;
 use serde_json::Value;
 
-pub type Members = IndexMap<String, Json>;
+pub type Key = Cow<'static, str>;
+/// A plain list, as most objects have a few fixed keys and are only written.
+pub type Members = Vec<(Key, Json)>;
 
 /// A JSON value that knows which of its objects stay on one line.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,8 +40,13 @@ pub fn round(value: f64) -> f64 {
     (if scaled - below >= 0.5 { below + 1.0 } else { below }) / 1e5 + 0.0
 }
 
+/// Members for the values that are present.
+pub fn present(pairs: impl IntoIterator<Item = (&'static str, Option<Json>)>) -> Members {
+    members(pairs.into_iter().filter_map(|(key, value)| Some((key, value?))))
+}
+
 /// Collects members, as in `members([("uv", uv.into())])`.
-pub fn members<K: Into<String>>(pairs: impl IntoIterator<Item = (K, Json)>) -> Members {
+pub fn members<K: Into<Key>>(pairs: impl IntoIterator<Item = (K, Json)>) -> Members {
     pairs.into_iter().map(|(key, value)| (key.into(), value)).collect()
 }
 
@@ -50,10 +60,8 @@ impl Json {
     fn write(&self, out: &mut String, depth: usize, inline: bool) {
         match self {
             Self::Bool(flag) => out.push_str(if *flag { "true" } else { "false" }),
-            Self::Number(number) if round(*number).is_finite() => {
-                out.push_str(&bbmcp_protocol::json::number(round(*number)));
-            }
-            Self::Null | Self::Number(_) => out.push_str("null"),
+            Self::Number(number) => write_number(out, round(*number)),
+            Self::Null => out.push_str("null"),
             Self::Text(text) => write_string(out, text),
             Self::Array(items) => {
                 write_sequence(out, ['[', ']'], items, depth, !is_tall(items), |out, item| {
@@ -62,16 +70,38 @@ impl Json {
             }
             Self::Object(members) | Self::Line(members) => {
                 let inline = inline || matches!(self, Self::Line(_));
-                let mut ordered: Vec<_> = members.iter().collect();
-                ordered.sort_by_cached_key(|(key, _)| array_index(key).unwrap_or(u32::MAX));
-                write_sequence(out, ['{', '}'], &ordered, depth, inline, |out, (key, value)| {
+                let write_member = |out: &mut String, key: &str, value: &Self| {
                     write_string(out, key);
                     out.push_str(": ");
                     value.write(out, depth + 1, inline);
-                });
+                };
+                match reordered(members) {
+                    Some(ordered) => {
+                        write_sequence(out, ['{', '}'], &ordered, depth, inline, |out, (key, value)| {
+                            write_member(out, key, value)
+                        })
+                    }
+                    None => write_sequence(out, ['{', '}'], members, depth, inline, |out, (key, value)| {
+                        write_member(out, key, value)
+                    }),
+                }
             }
         }
     }
+}
+
+/// The members as a JavaScript object holds them. None if it is plain to see that it holds them as listed.
+fn reordered(members: &Members) -> Option<Vec<(&str, &Json)>> {
+    const FEW: usize = 12;
+    let stays = |(place, (key, _)): (usize, &(Key, Json))| {
+        array_index(key).is_none() && members[..place].iter().all(|(earlier, _)| earlier != key)
+    };
+    if members.len() <= FEW && members.iter().enumerate().all(stays) {
+        return None;
+    }
+    let mut distinct: IndexMap<_, _> = members.iter().map(|(key, value)| (&**key, value)).collect();
+    distinct.sort_by_cached_key(|key, _| array_index(key).unwrap_or(u32::MAX));
+    Some(distinct.into_iter().collect())
 }
 
 fn write_sequence<T>(
@@ -102,7 +132,18 @@ fn write_sequence<T>(
     out.push(close);
 }
 
+fn write_number(out: &mut String, number: f64) {
+    match number as i32 {
+        whole if f64::from(whole) == number => write!(out, "{whole}").expect("a string takes any text"),
+        _ if number.is_finite() => out.push_str(&bbmcp_protocol::json::number(number)),
+        _ => out.push_str("null"),
+    }
+}
+
 fn write_string(out: &mut String, text: &str) {
+    if text.bytes().all(|byte| byte >= b' ' && byte != b'"' && byte != b'\\') {
+        return out.extend(["\"", text, "\""]);
+    }
     // Blockbench writes a Windows line end as `\n`.
     out.push_str(&Value::from(text.replace("\r\n", "\n")).to_string());
 }
@@ -117,7 +158,7 @@ fn is_tall(items: &[Json]) -> bool {
 }
 
 fn array_index(key: &str) -> Option<u32> {
-    key.parse().ok().filter(|index: &u32| index.to_string() == key)
+    key.parse().ok().filter(|_| key == "0" || !key.starts_with(['0', '+']))
 }
 
 macro_rules! conversions {
@@ -167,7 +208,9 @@ impl From<&Value> for Json {
             Value::Number(number) => number.as_f64().map_or(Self::Null, Self::Number),
             Value::String(text) => text.into(),
             Value::Array(items) => items.iter().collect(),
-            Value::Object(map) => Self::Object(members(map.iter().map(|(key, value)| (key, value.into())))),
+            Value::Object(map) => {
+                Self::Object(members(map.iter().map(|(key, value)| (key.clone(), value.into()))))
+            }
         }
     }
 }
@@ -188,6 +231,7 @@ mod tests {
             ("10", (&json!([])).into()),
             ("2", (&json!({})).into()),
             ("01", (&json!([null, {"e": "\"\\\r\n\té"}])).into()),
+            ("line", Json::Null),
             ("line", line),
         ]));
         let expected = "{\n\t\"2\": {},\n\t\"10\": [],\n\t\"z\": [0.00001, 0, 1.23457, 1e+21, 0],\n\t\"01\": [null, {\n\t\t\t\"e\": \"\\\"\\\\\\n\\té\"\n\t\t}],\n\t\"line\": {\"a\": {\"b\": [1, 2]}, \"c\": [\n\t\t\t{\n\t\t\t\t\"d\": 1\n\t\t\t}\n\t\t]}\n}";
@@ -196,7 +240,7 @@ mod tests {
 
     #[test]
     fn long_arrays_take_a_line_per_item() {
-        let lines = |count| Json::from(vec![1; count]).text().lines().count();
+        let lines = |count| Json::from_iter(vec![1; count]).text().lines().count();
         assert_eq!((lines(46), lines(47)), (1, 49));
     }
 }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use bbmcp_protocol::json::WITH_COMMENTS;
 use bbmcp_protocol::{Error, ErrorCode};
+use bbmcp_protocol::{json::is_crowded, limits::MAX_JSON_MARKS};
 use jsonc_parser::{CollectOptions, ast, common::Ranged};
 use serde_json::{Value, json};
 
@@ -47,6 +48,14 @@ pub fn parse_json(bytes: &[u8]) -> Result<Value, SyntaxError> {
     let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
     if text.trim().is_empty() {
         return Err(SyntaxError { line: 1, column: 1, cause: "The file is empty".into() });
+    }
+    if is_crowded(bytes) {
+        let cause = format!("It has more than {MAX_JSON_MARKS} commas and brackets; split the file");
+        return Err(SyntaxError { line: 1, column: 1, cause });
+    }
+    if text.starts_with("<lz>") {
+        let cause = "It is compressed; open it in Blockbench and save it again".into();
+        return Err(SyntaxError { line: 1, column: 1, cause });
     }
     jsonc_parser::parse_to_serde_value(text, &WITH_COMMENTS).map_err(|fault| SyntaxError {
         line: fault.line_display(),

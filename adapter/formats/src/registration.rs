@@ -3,7 +3,7 @@
 use bbmcp_protocol::{DisplayTransform, Settings};
 use serde_json::{Value, json};
 
-use crate::layout::{Json, Members, members};
+use crate::layout::{Json, Members, members, present};
 
 fn text(value: &Value) -> String {
     Json::from(value).text()
@@ -35,17 +35,14 @@ pub fn particle_model(texture: Option<&str>) -> String {
 
 /// The Java model that holds a GeckoLib item's display settings. Minecraft 1.21.4 removed `builtin/entity`.
 pub fn display_model(settings: &Settings, builtin_parent: bool) -> String {
-    let mut model = Members::new();
-    if builtin_parent {
-        model.insert("parent".into(), "builtin/entity".into());
-    }
-    if settings.front_gui_light {
-        model.insert("gui_light".into(), "front".into());
-    }
-    let slots = settings.display.iter().map(|(slot, transform)| (slot, changes(transform)));
+    let slots = settings.display.iter().map(|(slot, transform)| (slot.clone(), changes(transform)));
     let slots =
         slots.filter(|(_, changes)| !changes.is_empty()).map(|(slot, changes)| (slot, changes.into()));
-    model.insert("display".into(), members(slots).into());
+    let model = present([
+        ("parent", builtin_parent.then(|| "builtin/entity".into())),
+        ("gui_light", settings.front_gui_light.then(|| "front".into())),
+        ("display", Some(members(slots).into())),
+    ]);
     Json::Object(model).text()
 }
 

@@ -36,7 +36,7 @@ impl Sender {
                 "The answer has {bytes} bytes, over the limit of {}. Ask for less, or raise --max-message-bytes.",
                 self.max_message_bytes
             );
-            let outcome = Outcome::Error(Error::new(ErrorCode::BlockbenchError, message));
+            let outcome = Outcome::Error(Error::new(ErrorCode::InvalidParams, message));
             self.send_text(json::compact(&Frame::Reply(Reply {
                 client: reply.client.clone(),
                 call: reply.call,

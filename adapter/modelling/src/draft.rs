@@ -188,9 +188,7 @@ impl Draft {
                 self.invalid("", format!("A project holds at most {limit} cubes, groups and locators."))
             );
         }
-        if name.len() > limits::MAX_NAME_BYTES {
-            return Err(self.invalid("name", format!("A name has at most {} bytes.", limits::MAX_NAME_BYTES)));
-        }
+        self.check_name_length(&name)?;
         if element.kind() == NodeKind::Group {
             self.check_group_name(&name, None)?;
             self.check_depth(parent, 1)?;

@@ -1,6 +1,9 @@
 //! Groups, locators, and moving things between parents.
 
-use bbmcp_protocol::{Error, Group, Locator, NodeKind, Vec3, limits::MAX_GROUP_DEPTH};
+use bbmcp_protocol::{
+    Error, Group, Locator, NodeKind, Vec3,
+    limits::{MAX_GROUP_DEPTH, MAX_NAME_BYTES},
+};
 
 use crate::outline::Element;
 use crate::{Draft, Id};
@@ -50,6 +53,7 @@ impl Draft {
 
     /// For a group, needs all groups read.
     pub fn rename(&mut self, id: Id, name: String) -> Result<(), Error> {
+        self.check_name_length(&name)?;
         match self.kind(id) {
             _ if self.name(id) == name => return Ok(()),
             NodeKind::Group => self.check_group_name(&name, Some(id))?,
@@ -125,6 +129,13 @@ impl Draft {
 
     pub(crate) fn namesake(&self, name: &str, kind: NodeKind, except: Option<Id>) -> Option<Id> {
         self.outline.named_ignoring_case(name).find(|id| self.kind(*id) == kind && Some(*id) != except)
+    }
+
+    pub(crate) fn check_name_length(&self, name: &str) -> Result<(), Error> {
+        if name.len() > MAX_NAME_BYTES {
+            return Err(self.invalid("name", format!("A name has at most {MAX_NAME_BYTES} bytes.")));
+        }
+        Ok(())
     }
 
     pub(crate) fn check_group_name(&self, name: &str, group: Option<Id>) -> Result<(), Error> {

@@ -1,10 +1,10 @@
 //! Molang, the expression language of animation keyframes, as Blockbench's preview and as the game read it.
 //!
 //! ```
-//! use bbmcp_molang::{Context, Dialect, Formula, negate, preview_value, rewrite};
+//! use bbmcp_molang::{Context, Dialect, Formula, negate, rewrite};
 //!
 //! let text = "q.anim_time * 2 > 1";
-//! assert_eq!(preview_value(text, 0.75), 1.0);
+//! assert_eq!(Formula::preview(text).value(&mut Context::at(0.75)), 1.0);
 //!
 //! // The game compares before it multiplies.
 //! let game = Formula::game(text, Dialect::GeckoLib4).unwrap();
@@ -36,5 +36,4 @@ pub use evaluate::Context;
 pub use formula::{Dialect, Formula};
 pub use game::{ParseError, Subject, java_double};
 pub use negate::negate;
-pub use preview::preview_value;
 pub use rewrite::rewrite;

@@ -1,20 +1,16 @@
 //! The dialect of Blockbench's preview. It cuts the text at the loosest operator and reads each piece alike.
 
-use bbmcp_protocol::limits::{MAX_MOLANG_BYTES, MAX_MOLANG_DEPTH};
+use bbmcp_protocol::limits::MAX_MOLANG_DEPTH;
 
 use crate::{
-    Context, Formula,
+    Formula,
     formula::{Expr, Operator},
     functions::Function,
     scan::{self, plain_number, split, split_first, split_where},
 };
 
-/// What Blockbench's preview makes of a keyframe value, `time` seconds into a clip.
-pub fn preview_value(text: &str, time: f64) -> f64 {
-    plain_number(text).unwrap_or_else(|| Formula::preview(text).value(&mut Context::at(time)))
-}
-
 impl Formula {
+    /// Reads a keyframe value as Blockbench's preview does.
     pub fn preview(text: &str) -> Self {
         let root = plain_number(text).map_or_else(|| parse(text, Reading::AsBlockbench), Expr::Number);
         Self { root, dialect: None }
@@ -29,7 +25,7 @@ pub(crate) enum Reading {
 }
 
 pub(crate) fn parse(text: &str, reading: Reading) -> Expr {
-    if text.len() > MAX_MOLANG_BYTES {
+    if scan::is_too_complex(text) {
         Expr::Unread(text.to_owned())
     } else {
         read(&scan::squeeze(text), reading, 0)

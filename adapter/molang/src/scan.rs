@@ -1,5 +1,7 @@
 //! Finding things in Molang text outside of brackets.
 
+use bbmcp_protocol::limits::{MAX_MOLANG_BYTES, MAX_MOLANG_DEPTH};
+
 /// Each byte that lies in no bracket, with its position. Brackets themselves are left out.
 pub(crate) fn top_level(text: &str) -> impl Iterator<Item = (usize, u8)> {
     let mut depth = 0isize;
@@ -23,6 +25,16 @@ pub(crate) fn lowest_and_final_depth(text: &str) -> (isize, isize) {
         let depth = depth + depth_change(byte);
         (lowest.min(depth), depth)
     })
+}
+
+/// Whether the text is past the limits at first sight. Parsers go over it once more for each level.
+pub(crate) fn is_too_complex(text: &str) -> bool {
+    let mut depth = 0;
+    text.len() > MAX_MOLANG_BYTES
+        || text.bytes().any(|byte| {
+            depth += depth_change(byte);
+            depth > MAX_MOLANG_DEPTH as isize
+        })
 }
 
 pub(crate) fn split_first<'a>(text: &'a str, symbol: &str) -> Option<(&'a str, &'a str)> {

@@ -5,6 +5,8 @@ use std::io;
 use jsonc_parser::ParseOptions;
 use serde::Serialize;
 
+use crate::limits::MAX_JSON_MARKS;
+
 /// JSON as people keep it in files: comments are allowed, and none of the parser's other liberties.
 pub const WITH_COMMENTS: ParseOptions = ParseOptions {
     allow_comments: true,
@@ -38,6 +40,12 @@ pub fn compact(value: &impl Serialize) -> String {
         .serialize(&mut serde_json::Serializer::with_formatter(&mut text, JsNumbers))
         .expect("our types serialise to JSON");
     String::from_utf8(text).expect("serde_json writes UTF-8")
+}
+
+/// Whether the text has too many commas and brackets to be parsed.
+pub fn is_crowded(text: &[u8]) -> bool {
+    let marks = text.iter().filter(|byte| matches!(byte, b',' | b'[' | b']' | b'{' | b'}'));
+    text.len() > MAX_JSON_MARKS && marks.count() > MAX_JSON_MARKS
 }
 
 /// JavaScript's `String(value)`.

@@ -21,8 +21,8 @@ pub const MAX_QUEUED_CALLS: usize = 4096;
 pub const MAX_FILE_BYTES: u32 = 8 * MIB;
 /// The largest that the `validate` command checks, which needs no socket.
 pub const MAX_VALIDATED_BYTES: u32 = 64 * MIB;
-/// In a request or a file, counted by the commas between them. A value takes far more memory than text.
-pub const MAX_JSON_VALUES: usize = 4_000_000;
+/// Commas and brackets in a request or a file. The values between them take far more memory than their text.
+pub const MAX_JSON_MARKS: usize = 2_000_000;
 /// How deep a value may nest that a project keeps without understanding it, as it must cross the wire.
 pub const MAX_KEPT_DEPTH: usize = 64;
 /// Keeps every sum and product of coordinates finite.
@@ -54,7 +54,7 @@ pub const MAX_IMAGE_SIDE: u32 = 8192;
 /// The longest side that a texture is made or grown to.
 pub const MAX_MADE_SIDE: u32 = 4096;
 /// In one model file.
-pub const MAX_TEXTURES: usize = 1024;
+pub const MAX_TEXTURES: usize = 256;
 /// Of all the images that one command loads. A few kilobytes of PNG can hold half of these.
 pub const MAX_LOADED_PIXELS: u32 = 1 << 27;
 /// Pixels that one call may paint over.

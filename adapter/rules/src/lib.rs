@@ -40,7 +40,7 @@ pub use check::Check;
 pub use geometry::Geometry;
 pub use json::file_text;
 pub use load_errors::load_errors;
-pub use location::{Kind, Location, is_resource_path, without_ending};
+pub use location::{Kind, Location, is_resource_path};
 pub use profile::{Game, Profile};
 pub use project::GeckoLibProject;
 pub use reference::check_reference;

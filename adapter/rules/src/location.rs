@@ -1,5 +1,7 @@
 //! What kind of file something is, and whether it lies where the game looks for that kind.
 
+use bbmcp_formats::assets::without_ending;
+
 use crate::{
     Check, Game, Profile, Report, Version, json,
     report::{At, Effect, quote},
@@ -210,14 +212,6 @@ impl<'a> Location<'a> {
         }
         report
     }
-}
-
-/// `bat` for `bat.geo.json`, `bat.animation.json` or `bat.png`.
-pub fn without_ending(name: &str) -> &str {
-    [".geo.json", ".animation.json", ".animations.json", ".json", ".png"]
-        .into_iter()
-        .find_map(|ending| name.strip_suffix(ending))
-        .unwrap_or(name)
 }
 
 impl Report {

@@ -1,5 +1,6 @@
 //! What only an open GeckoLib project can be checked for.
 
+use bbmcp_formats::assets::without_ending;
 use bbmcp_molang::Subject;
 use bbmcp_protocol::Snapshot;
 
@@ -111,9 +112,8 @@ impl GeckoLibProject<'_> {
         }
         for mask in textures {
             if let Some((base, pixels)) = glowmask_base(&mask.name).zip(self.pixels.get(&mask.uuid)) {
-                let base = textures
-                    .iter()
-                    .find(|texture| crate::without_ending(&texture.name) == crate::without_ending(&base));
+                let base =
+                    textures.iter().find(|texture| without_ending(&texture.name) == without_ending(&base));
                 report.absorb(check_glowmask(&mask.name, pixels, base.map(|texture| texture.size), game));
             }
         }

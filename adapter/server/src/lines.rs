@@ -3,7 +3,10 @@
 
 use std::io;
 
-use bbmcp_protocol::limits::{MAX_JSON_VALUES, MAX_REQUEST_BYTES};
+use bbmcp_protocol::{
+    json,
+    limits::{MAX_JSON_MARKS, MAX_REQUEST_BYTES},
+};
 use rmcp::{
     ErrorData, RoleServer,
     service::{RxJsonRpcMessage, TxJsonRpcMessage},
@@ -63,11 +66,14 @@ impl<R: AsyncRead + Unpin, W: AsyncWrite + Send + Unpin + 'static> Lines<R, W> {
             envelope.scan(line);
             return Err((envelope, format!("The request has more than {MAX_REQUEST_BYTES} bytes. {SPLIT}")));
         }
-        let could_be_crowded = line.len() > 2 * MAX_JSON_VALUES;
-        if let Some(envelope) = could_be_crowded.then(|| Envelope::of(line))
-            && envelope.commas > MAX_JSON_VALUES
+        // The quick count takes in the strings too, and a file to write may be one.
+        if let Some(envelope) = json::is_crowded(line).then(|| Envelope::of(line))
+            && envelope.marks > MAX_JSON_MARKS
         {
-            return Err((envelope, format!("The request has more than {MAX_JSON_VALUES} values. {SPLIT}")));
+            return Err((
+                envelope,
+                format!("The request has more than {MAX_JSON_MARKS} commas and brackets. {SPLIT}"),
+            ));
         }
         serde_json::from_slice(line)
             .map_err(|cause| (Envelope::of(line), format!("The request cannot be read: {cause}.")))
@@ -117,8 +123,8 @@ where
 #[derive(Default)]
 struct Envelope {
     text: Vec<u8>,
-    /// In the whole message, outside of strings.
-    commas: usize,
+    /// Commas and brackets in the whole message, outside of strings.
+    marks: usize,
     depth: usize,
     in_string: bool,
     escaped: bool,
@@ -141,10 +147,10 @@ impl Envelope {
                 _ if self.in_string => {}
                 b'{' | b'[' => self.depth += 1,
                 b'}' | b']' => self.depth = self.depth.saturating_sub(1),
-                b',' => self.commas += 1,
                 _ if byte.is_ascii_whitespace() => continue,
                 _ => {}
             }
+            self.marks += usize::from(self.depth != depth_before || (byte == b',' && !self.in_string));
             if (depth_before <= 1 || self.depth <= 1) && self.text.len() < ENVELOPE_BYTES {
                 self.text.push(byte);
             }

@@ -8,6 +8,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use bbmcp_protocol::limits::MAX_FILE_BYTES;
+use bbmcp_rules::file_text;
 use serde_json::{Value, json};
 
 use super::Studio;
@@ -26,8 +27,8 @@ pub struct Sources {
 }
 
 pub struct Opened {
-    /// Names the textures that were not found.
-    pub missing: Option<String>,
+    /// About the textures that were not found, or not readable.
+    pub missing: Vec<String>,
     /// The open tool's warnings. Most concern editing, so they are worth showing only where a picture fails.
     pub remarks: Vec<String>,
     /// The files that it shows.
@@ -55,9 +56,9 @@ fn project_folder(file: &Path) -> &Path {
 fn is_geometry(file: &Path) -> Result<bool> {
     let mut bytes = Vec::new();
     File::open(file)?.take(MAX_FILE_BYTES.into()).read_to_end(&mut bytes)?;
-    let declared =
-        bbmcp_formats::parse_json(&bytes).is_ok_and(|root| root.get("minecraft:geometry").is_some());
-    Ok(declared || file.to_string_lossy().to_lowercase().ends_with(".geo.json"))
+    let name = file.to_string_lossy().to_lowercase();
+    let declared = !name.ends_with(".bbmodel") && file_text(&bytes).contains("\"minecraft:geometry\"");
+    Ok(declared || name.ends_with(".geo.json"))
 }
 
 impl Sources {
@@ -85,7 +86,7 @@ impl Sources {
         let listed = |key: &str| result[key].as_array().into_iter().flatten();
         let mut textures: Vec<_> =
             listed("textures").filter_map(|it| it["path"].as_str()).map(PathBuf::from).collect();
-        let remarks = listed("warnings").filter_map(Value::as_str).map(str::to_owned).collect();
+        let mut remarks = listed("warnings").filter_map(Value::as_str).map(str::to_owned).collect();
 
         if let Some(texture) = &self.texture {
             let source = json!({"kind": "path", "path": reach(studio, "--texture", texture).await?});
@@ -96,11 +97,11 @@ impl Sources {
             let path = reach(studio, "--animations", animations).await?;
             studio.call("import_geckolib_animations", json!({"path": path, "replace": true})).await?;
         }
-        Ok(Opened {
-            missing: missing_textures(&result).filter(|_| self.texture.is_none()),
-            remarks,
-            textures,
-        })
+        let missing = match self.texture {
+            Some(_) => Vec::new(),
+            None => missing_textures(&Vec::from_iter(listed("textures")), &mut remarks),
+        };
+        Ok(Opened { missing, remarks, textures })
     }
 }
 
@@ -111,13 +112,20 @@ async fn reach(studio: &Studio, flag: &str, file: &Path) -> Result<String> {
     Ok(file.to_string_lossy().into_owned())
 }
 
-fn missing_textures(opened: &Value) -> Option<String> {
-    let textures = opened["textures"].as_array()?;
-    let missing = textures.iter().filter(|texture| texture["error"].is_string());
-    let names: Vec<_> = missing.filter_map(|texture| texture["name"].as_str()).collect();
-    match (textures.is_empty(), names.is_empty()) {
-        (true, _) => Some("No texture was found. Name one with --texture.".to_owned()),
-        (_, false) => Some(format!("Not found: {}. Give --assets or --texture.", names.join(", "))),
-        _ => None,
+/// Takes out of `remarks` those that say why a texture's file gave no image.
+fn missing_textures(textures: &[&Value], remarks: &mut Vec<String>) -> Vec<String> {
+    if textures.is_empty() {
+        return vec!["No texture was found. Name one with --texture.".to_owned()];
     }
+    let (mut warnings, mut absent) = (Vec::new(), Vec::new());
+    for texture in textures.iter().filter(|texture| texture["error"].is_string()) {
+        let is_cause =
+            |remark: &String| texture["path"].as_str().is_some_and(|path| remark.starts_with(path));
+        warnings.extend(remarks.extract_if(.., |remark| is_cause(remark)));
+        absent.extend(texture["name"].as_str().filter(|_| !warnings.iter().any(is_cause)));
+    }
+    if !absent.is_empty() {
+        warnings.push(format!("Not found: {}. Give --assets or --texture.", absent.join(", ")));
+    }
+    warnings
 }

@@ -6,7 +6,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use bbmcp_protocol::limits::{MAX_JSON_VALUES, MAX_VALIDATED_BYTES};
+use bbmcp_protocol::json;
+use bbmcp_protocol::limits::{MAX_JSON_MARKS, MAX_VALIDATED_BYTES};
 use bbmcp_rules::{Animations, Game, Geometry, Kind, Outcome, Profile, Report, file_text, java, texture};
 use bbmcp_scene::{decode_png, png_size};
 
@@ -30,10 +31,8 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     if file.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
         return Err(io::Error::other(format!("it is larger than {} MiB", limit >> 20)));
     }
-    if bytes.len() > 2 * MAX_JSON_VALUES
-        && bytes.iter().filter(|byte| **byte == b',').count() > MAX_JSON_VALUES
-    {
-        return Err(io::Error::other(format!("it has more than {MAX_JSON_VALUES} values")));
+    if json::is_crowded(&bytes) {
+        return Err(io::Error::other(format!("it has more than {MAX_JSON_MARKS} commas and brackets")));
     }
     Ok(bytes)
 }

@@ -1,14 +1,14 @@
 //! The choices in writing a clip that the clip itself does not settle.
 
-use std::collections::HashSet;
+use std::{borrow::Cow, collections::HashSet};
 
-use bbmcp_protocol::{BoneTrack, Channel, Clip, Interpolation, Keyframe};
+use bbmcp_protocol::{BoneTrack, Channel, Clip, Interpolation, Keyframe, limits::MAX_KEYFRAMES};
 
 use super::{leaving, times, values};
 use crate::layout;
 
 /// Beyond this many in a channel, its curves are sampled more coarsely.
-const MOST_SAMPLES: usize = 2400;
+pub(super) const MOST_SAMPLES: usize = 2400;
 
 /// Clip, bone in lower case, channel, and the bits of the two times.
 type Segment = (String, String, Channel, [u64; 2]);
@@ -60,21 +60,43 @@ impl Encoding {
     }
 
     /// The game plays Bézier keyframes as linear, so a curve gets a keyframe at each step of the timeline.
-    pub(super) fn with_samples(&self, clip: &Clip, track: &BoneTrack, channel: Channel) -> Vec<Keyframe> {
+    pub(super) fn with_samples<'a>(
+        &self,
+        clip: &Clip,
+        track: &'a BoneTrack,
+        channel: Channel,
+        most: usize,
+    ) -> Cow<'a, [Keyframe]> {
         let keyframes = track.channel(channel);
+        if !has_curve(keyframes) {
+            return keyframes.into();
+        }
         let mut sampled = keyframes[..1].to_vec();
         for pair in keyframes.windows(2) {
             if is_curve(pair) && !self.unsampled.contains(&segment(clip, track, channel, pair)) {
-                sampled.extend(samples(pair, clip.snapping, keyframes.len()));
+                sampled.extend(samples(pair, clip.snapping, most / keyframes.len()));
             }
             sampled.push(pair[1].clone());
         }
-        sampled
+        sampled.into()
     }
 }
 
 fn segment(clip: &Clip, track: &BoneTrack, channel: Channel, pair: &[Keyframe]) -> Segment {
     (clip.head.name.clone(), track.bone.to_lowercase(), channel, [0, 1].map(|end| pair[end].time.to_bits()))
+}
+
+/// How many samples each channel may get, so that all of them make no more keyframes than a file may have.
+pub(super) fn samples_per_channel(clips: &[Clip]) -> usize {
+    let channels = clips
+        .iter()
+        .flat_map(|clip| &clip.bones)
+        .flat_map(|track| Channel::ALL.map(|channel| track.channel(channel)));
+    MOST_SAMPLES.min(MAX_KEYFRAMES / channels.filter(|keyframes| has_curve(keyframes)).count().max(1))
+}
+
+fn has_curve(keyframes: &[Keyframe]) -> bool {
+    keyframes.windows(2).any(is_curve)
 }
 
 fn is_curve(pair: &[Keyframe]) -> bool {
@@ -85,14 +107,14 @@ fn is_curve(pair: &[Keyframe]) -> bool {
     )
 }
 
-/// Linear keyframes along the curve between two of the `in_channel` that a channel has.
-pub(super) fn samples(pair: &[Keyframe], snapping: u32, in_channel: usize) -> Vec<Keyframe> {
+/// Linear keyframes along the curve between a pair, in at most `most` steps.
+pub(super) fn samples(pair: &[Keyframe], snapping: u32, most: usize) -> Vec<Keyframe> {
     // Molang has no one value to sample.
     if !leaving(&pair[0]).iter().chain(&pair[1].value).all(|text| values::as_number(text).is_some()) {
         return Vec::new();
     }
     let (start, span) = (pair[0].time, pair[1].time - pair[0].time);
-    let steps = (span * f64::from(snapping)).round().min((MOST_SAMPLES / in_channel) as f64);
+    let steps = (span * f64::from(snapping)).round().min(most as f64);
     let track = BoneTrack { position: pair.to_vec(), ..BoneTrack::default() };
     let sample = |step: u32| {
         let time = values::round_time(start + span * f64::from(step) / steps);

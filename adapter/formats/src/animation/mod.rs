@@ -17,7 +17,7 @@ pub(crate) use read::KEYFRAME_KEYS;
 pub use read::{Animations, read};
 pub use spec::{EffectSpec, KeyframeSpec};
 pub use upsert::{ClipSpec, Looping, Merge, Skeleton, Upsert};
-pub use values::is_flipped;
+pub use values::flip_numbers;
 pub(crate) use values::round_time;
 pub use write::{joined, write};
 

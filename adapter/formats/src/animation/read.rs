@@ -3,7 +3,7 @@
 use bbmcp_protocol::{
     BezierHandles, BoneTrack, Channel, Clip, ClipHead, EffectKeyframe, EffectKind, EffectPoint,
     Interpolation, Keyframe, LoopMode,
-    limits::{MAX_CLIPS, MAX_KEYFRAMES},
+    limits::{MAX_CLIPS, MAX_KEYFRAMES, MAX_MAGNITUDE},
 };
 use serde_json::Value;
 
@@ -165,7 +165,7 @@ impl Animations {
     }
 
     fn keyframe(&mut self, channel: Channel, time: f64, value: &Value) -> Parsed<Keyframe> {
-        let read = |value| components(value).map(|value| values::flip(channel, &value));
+        let read = |value| components(channel, value);
         let Value::Object(keyframe) = value else {
             return Ok(Keyframe { time, value: read(value)?, ..Keyframe::default() });
         };
@@ -247,7 +247,7 @@ fn one_or_many<'a, T>(value: &'a Value, mut read: impl FnMut(&'a Value) -> Parse
 }
 
 fn seconds(key: &str) -> Parsed<f64> {
-    let time = number(&key.into()).ok().filter(|time| *time >= 0.0);
+    let time = key.trim().parse().ok().filter(|time| (0.0..=MAX_MAGNITUDE).contains(time));
     time.map(|time| time + 0.0).ok_or_else(|| Fault::new("This key should be a time in seconds, 0 or more."))
 }
 
@@ -260,10 +260,15 @@ fn molang(value: &Value) -> Parsed<String> {
     }
 }
 
-fn components(value: &Value) -> Parsed<[String; 3]> {
+/// With Blockbench's signs.
+fn components(channel: Channel, value: &Value) -> Parsed<[String; 3]> {
+    let numbers = value.as_array().and_then(|items| <&[Value; 3]>::try_from(&items[..]).ok());
+    if let Some([Some(x), Some(y), Some(z)]) = numbers.map(|items| items.each_ref().map(Value::as_f64)) {
+        return Ok(values::flip_numbers(channel, [x, y, z]).map(values::decimal));
+    }
     match &one_or_many(value, molang)?[..] {
-        [all] => Ok([all, all, all].map(String::clone)),
-        [x, y, z] => Ok([x, y, z].map(String::clone)),
+        [all] => Ok(values::flip(channel, [all, all, all])),
+        [x, y, z] => Ok(values::flip(channel, [x, y, z])),
         _ => Err(fields::expected("three components")),
     }
 }

@@ -33,7 +33,7 @@ impl Vector {
     fn of(channel: Channel, value: &[String; 3]) -> Self {
         let component =
             |text: String| values::as_number(&text).map_or(Component::Molang(text), Component::Number);
-        match values::flip(channel, value).map(component) {
+        match values::flip(channel, value.each_ref()).map(component) {
             [x, y, z] if x == y && y == z => Self::Same(x),
             each => Self::Each(each),
         }
@@ -44,11 +44,14 @@ impl Vector {
             Self::Same(all) => [all; 3],
             Self::Each(each) => each.each_ref(),
         };
+        if let [Component::Number(x), Component::Number(y), Component::Number(z)] = each {
+            return values::flip_numbers(channel, [*x, *y, *z]).map(values::decimal);
+        }
         let text = |component: &Component| match component {
             Component::Number(number) => values::decimal(*number),
             Component::Molang(text) => text.clone(),
         };
-        values::flip(channel, &each.map(text))
+        values::flip(channel, each.map(text).each_ref())
     }
 }
 
@@ -91,13 +94,6 @@ fn is_standard(easing: &str) -> bool {
     matches!(easing, "linear" | "step") || ["easeIn", "easeOut", "easeInOut"].into_iter().any(curve)
 }
 
-/// A handle's value offsets, from a tool's signs to Blockbench's or back.
-fn flip_offsets(channel: Channel, offsets: Vec3) -> Vec3 {
-    std::array::from_fn(
-        |axis| if values::is_flipped(channel, axis) { 0.0 - offsets[axis] } else { offsets[axis] },
-    )
-}
-
 impl KeyframeSpec {
     pub fn of(channel: Channel, keyframe: &Keyframe) -> Self {
         let easing = keyframe.easing.as_ref().filter(|easing| *easing != "linear");
@@ -116,7 +112,7 @@ impl KeyframeSpec {
             easing_args: easing.map(|_| keyframe.easing_args.clone()).filter(|args| !args.is_empty()),
             handles: keyframe.handles.as_ref().map(|handles| {
                 let [left, right] =
-                    [handles.left_value, handles.right_value].map(|side| flip_offsets(channel, side));
+                    [handles.left_value, handles.right_value].map(|side| values::flip_numbers(channel, side));
                 [handles.left_time, left, handles.right_time, right]
             }),
         }
@@ -148,9 +144,9 @@ impl KeyframeSpec {
         let handles =
             self.handles.map_or_else(default_handles, |[left_time, left, right_time, right]| BezierHandles {
                 left_time,
-                left_value: flip_offsets(channel, left),
+                left_value: values::flip_numbers(channel, left),
                 right_time,
-                right_value: flip_offsets(channel, right),
+                right_value: values::flip_numbers(channel, right),
             });
         Ok(Keyframe {
             time: self.time + 0.0,

@@ -3,7 +3,7 @@
 use bbmcp_protocol::{BoneTrack, Channel, Clip, Interpolation, Keyframe};
 
 use super::{
-    encoding::samples,
+    encoding::{MOST_SAMPLES, samples},
     leaving,
     values::{as_number, decimal, round_time},
 };
@@ -169,7 +169,8 @@ fn keyframe_at(clip: &Clip, keyframes: &mut Vec<Keyframe>, time: f64) -> Result<
 /// Half of an easing is no easing, so the curve that ends at `index` becomes straight pieces.
 fn straighten(clip: &Clip, keyframes: &mut Vec<Keyframe>, index: usize) -> Result<(), String> {
     require_numbers(&keyframes[index - 1], &keyframes[index])?;
-    let pieces = samples(&keyframes[index - 1..=index], clip.snapping.max(24), keyframes.len());
+    let pieces =
+        samples(&keyframes[index - 1..=index], clip.snapping.max(24), MOST_SAMPLES / keyframes.len());
     (keyframes[index].easing, keyframes[index].easing_args) = (None, Vec::new());
     for keyframe in &mut keyframes[index - 1..=index] {
         if keyframe.handles.take().is_some() {
@@ -202,6 +203,9 @@ fn blend(start: &str, end: &str, progress: f64) -> String {
 fn replace_clock(keyframe: &mut Keyframe, clock: &str) {
     let in_name = |character: char| character.is_ascii_alphanumeric() || character == '_' || character == '.';
     for text in keyframe.value.iter_mut().chain(keyframe.post.iter_mut().flatten()) {
+        if as_number(text).is_some() {
+            continue;
+        }
         let pieces = text.split_inclusive(|character| !in_name(character)).flat_map(|piece| {
             let (name, rest) = piece.split_at(piece.trim_end_matches(|character| !in_name(character)).len());
             [if CLOCKS.iter().any(|known| known.eq_ignore_ascii_case(name)) { clock } else { name }, rest]

@@ -1,9 +1,12 @@
 //! Making or changing a clip from a tool's arguments.
 
-use std::collections::HashMap;
+use std::{
+    collections::{BTreeMap, HashMap},
+    mem::take,
+};
 
 use bbmcp_protocol::{
-    BoneTrack, Channel, Clip, EffectKeyframe, Error, ErrorCode, Keyframe, LoopMode,
+    BoneTrack, Channel, Clip, ClipHead, EffectKeyframe, Error, ErrorCode, Keyframe, LoopMode,
     limits::{MAX_KEYFRAMES, MAX_NAME_BYTES},
 };
 use indexmap::{IndexMap, IndexSet};
@@ -174,24 +177,26 @@ impl Upsert {
     }
 
     /// The new clip. `old` gives it its id, and the order and spelling of whatever is unchanged.
-    pub fn apply(self, old: Clip, skeleton: &Skeleton) -> Result<Clip, Error> {
-        let Self { spec, channels, effects } = self;
-        let earlier: Tracks =
-            old.bones.iter().map(|track| (track.bone.to_lowercase(), track.clone())).collect();
-        let old_effects = old.effects.clone();
-        let (mut clip, mut tracks) = (old, earlier.clone());
+    pub fn apply(self, mut old: Clip, skeleton: &Skeleton) -> Result<Clip, Error> {
+        let Self { spec, mut channels, effects } = self;
+        let mut tracks: Tracks =
+            take(&mut old.bones).into_iter().map(|track| (track.bone.to_lowercase(), track)).collect();
+        for (bone, channel, keyframes) in &mut channels {
+            if let Some(track) = tracks.get(&bone.to_lowercase()) {
+                keep_unchanged(*channel, track.channel(*channel), keyframes);
+            }
+        }
+        let old_effects = if effects.is_some() { take(&mut old.effects) } else { Vec::new() };
+        let mut clip = old;
         if spec.merge.is_none() {
-            let head = bbmcp_protocol::ClipHead { uuid: clip.head.uuid, ..Default::default() };
+            let head = ClipHead { uuid: clip.head.uuid, ..ClipHead::default() };
             clip = Clip { head, snapping: clip.snapping, ..Clip::default() };
             tracks
                 .values_mut()
-                .for_each(|track| *track = BoneTrack { bone: track.bone.clone(), ..BoneTrack::default() });
+                .for_each(|track| *track = BoneTrack { bone: take(&mut track.bone), ..BoneTrack::default() });
         }
         let by_time = spec.merge == Some(Merge::Keyframes);
         for (bone, channel, mut keyframes) in channels {
-            if let Some(track) = earlier.get(&bone.to_lowercase()) {
-                keep_unchanged(channel, track.channel(channel), &mut keyframes);
-            }
             let stored = track_for(&mut tracks, &bone, skeleton).channel_mut(channel);
             if by_time {
                 keyframes.append(stored);
@@ -236,9 +241,9 @@ fn keep_unchanged(channel: Channel, old: &[Keyframe], new: &mut [Keyframe]) {
     for keyframe in new {
         let twin =
             old.binary_search_by(|other| other.time.total_cmp(&keyframe.time)).ok().map(|index| &old[index]);
-        if let Some(twin) =
-            twin.filter(|twin| KeyframeSpec::of(channel, twin) == KeyframeSpec::of(channel, keyframe))
-        {
+        if let Some(twin) = twin.filter(|twin| {
+            *twin != keyframe && KeyframeSpec::of(channel, twin) == KeyframeSpec::of(channel, keyframe)
+        }) {
             keyframe.clone_from(twin);
         }
     }
@@ -251,7 +256,7 @@ fn merge_effects(
 ) -> Vec<EffectKeyframe> {
     let moment = |keyframe: &EffectKeyframe| (keyframe.kind, keyframe.time.to_bits());
     // The bits of times, which are never negative, sort as the times do.
-    let mut merged = std::collections::BTreeMap::new();
+    let mut merged = BTreeMap::new();
     for keyframe in given {
         let empty = EffectKeyframe { points: Vec::new(), ..keyframe };
         merged.entry(moment(&empty)).or_insert(empty).points.extend(keyframe.points);

@@ -1,6 +1,6 @@
 //! Keyframe values and times, between a file's spelling and Blockbench's.
 
-use bbmcp_protocol::Channel;
+use bbmcp_protocol::{Channel, Vec3};
 
 /// The number that `text` spells, if it is nothing but one.
 pub(super) fn as_number(text: &str) -> Option<f64> {
@@ -12,7 +12,9 @@ pub(super) fn as_number(text: &str) -> Option<f64> {
 
 /// Never with an exponent, which Blockbench's preview takes for a subtraction.
 pub(super) fn decimal(number: f64) -> String {
-    (number + 0.0).to_string()
+    // Most values are whole, and integers print several times faster.
+    let whole = number as i32;
+    if f64::from(whole) == number { whole.to_string() } else { number.to_string() }
 }
 
 pub(super) fn negate(text: &str) -> String {
@@ -20,16 +22,21 @@ pub(super) fn negate(text: &str) -> String {
 }
 
 /// Whether a file and Blockbench have opposite signs there.
-pub fn is_flipped(channel: Channel, axis: usize) -> bool {
+pub(super) fn is_flipped(channel: Channel, axis: usize) -> bool {
     matches!((channel, axis), (Channel::Rotation, 0 | 1) | (Channel::Position, 0))
 }
 
-/// From a file's signs to Blockbench's, or back.
-pub(super) fn flip(channel: Channel, value: &[String; 3]) -> [String; 3] {
-    std::array::from_fn(|axis| match &value[axis] {
+/// As [`flip_numbers`], for numbers or Molang.
+pub(super) fn flip(channel: Channel, value: [&String; 3]) -> [String; 3] {
+    std::array::from_fn(|axis| match value[axis] {
         text if is_flipped(channel, axis) => negate(text),
         text => as_number(text).map_or_else(|| text.clone(), decimal),
     })
+}
+
+/// From a file's signs to Blockbench's, or back.
+pub fn flip_numbers(channel: Channel, value: Vec3) -> Vec3 {
+    std::array::from_fn(|axis| if is_flipped(channel, axis) { 0.0 - value[axis] } else { value[axis] })
 }
 
 /// A time as a file holds it: to 4 decimals.

@@ -3,14 +3,19 @@
 
 use bbmcp_protocol::{BoneTrack, Channel, Clip, EffectKind, EffectPoint, Interpolation, Keyframe, LoopMode};
 
-use super::{EFFECT_MAPS, Encoding, leaving, merge_simultaneous, scripts, values};
+use super::{
+    EFFECT_MAPS, Encoding, encoding::samples_per_channel, leaving, merge_simultaneous, scripts, values,
+};
 use crate::{
-    layout::{Json, Members, members},
+    layout::{Json, Members, members, present},
     parse_json,
 };
 
 pub fn write(clips: &[Clip], encoding: &Encoding) -> String {
-    let clips = members(clips.iter().map(|clip| (&clip.head.name, clip_members(clip, encoding).into())));
+    let samples = samples_per_channel(clips);
+    let clips = members(
+        clips.iter().map(|clip| (clip.head.name.clone(), clip_members(clip, encoding, samples).into())),
+    );
     let root = [
         ("format_version", "1.8.0".into()),
         ("animations", clips.into()),
@@ -28,19 +33,16 @@ pub fn joined(earlier: &str, later: &str) -> String {
     Json::from(&earlier).text()
 }
 
-/// Members for the values that are present.
-fn present<const N: usize>(pairs: [(&str, Option<Json>); N]) -> Members {
-    members(pairs.into_iter().filter_map(|(key, value)| Some((key, value?))))
-}
-
 fn unless_empty(members: Members) -> Option<Json> {
     (!members.is_empty()).then(|| members.into())
 }
 
-fn clip_members(clip: &Clip, encoding: &Encoding) -> Members {
+fn clip_members(clip: &Clip, encoding: &Encoding, samples: usize) -> Members {
     let expression = |text: &str| (!text.is_empty()).then(|| molang(text));
-    let bones =
-        clip.bones.iter().filter_map(|track| Some((&track.bone, unless_empty(bone(clip, track, encoding))?)));
+    let bones = clip
+        .bones
+        .iter()
+        .filter_map(|track| Some((track.bone.clone(), unless_empty(bone(clip, track, encoding, samples))?)));
     let mut written = present([
         (
             "loop",
@@ -67,13 +69,23 @@ fn molang(text: &str) -> Json {
     values::as_number(text).map_or_else(|| text.replace('\n', "").into(), Json::Number)
 }
 
-fn bone(clip: &Clip, track: &BoneTrack, encoding: &Encoding) -> Members {
+fn component(text: &str, is_flipped: bool) -> Json {
+    match values::as_number(text) {
+        Some(number) => Json::Number(if is_flipped { -number } else { number }),
+        None if is_flipped => molang(&values::negate(text)),
+        None => molang(text),
+    }
+}
+
+fn bone(clip: &Clip, track: &BoneTrack, encoding: &Encoding, samples: usize) -> Members {
     let frame = track.rotation_global.then(|| members([("rotation", "entity".into())]).into());
     let mut written = present([("relative_to", frame)]);
     for channel in Channel::ALL.into_iter().filter(|channel| !track.channel(*channel).is_empty()) {
-        let mut keyframes = encoding.with_samples(clip, track, channel);
-        merge_simultaneous(&mut keyframes);
-        written.insert(channel.name().into(), timeline(channel, &keyframes, encoding));
+        let mut keyframes = encoding.with_samples(clip, track, channel, samples);
+        if keyframes.windows(2).any(|pair| pair[0].time == pair[1].time) {
+            merge_simultaneous(keyframes.to_mut());
+        }
+        written.push((channel.name().into(), timeline(channel, &keyframes, encoding)));
     }
     written
 }
@@ -99,7 +111,9 @@ fn keyframe_members(
     keyframe: &Keyframe,
     encoding: &Encoding,
 ) -> Members {
-    let vector = |value| Json::from(values::flip(channel, value).map(|component| molang(&component)));
+    let vector = |value: &[String; 3]| {
+        Json::from([0, 1, 2].map(|axis| component(&value[axis], values::is_flipped(channel, axis))))
+    };
     // The format has no hold: the next keyframe arrives at the held value, and jumps.
     let held = previous.filter(|previous| previous.interpolation == Interpolation::Step).map(leaving);
     let arrival = held.or(keyframe.post.as_ref().and(Some(&keyframe.value))).map(vector);
@@ -112,7 +126,7 @@ fn keyframe_members(
                 .easing
                 .as_ref()
                 .filter(|_| !keyframe.easing_args.is_empty())
-                .map(|_| keyframe.easing_args.clone().into()),
+                .map(|_| keyframe.easing_args.iter().copied().collect()),
         ),
     ]);
     let eased = |mut values: Members| {
@@ -130,7 +144,7 @@ fn keyframe_members(
             let pre = arrival.or_else(|| starts_late.then(|| departure.clone()));
             present([("pre", pre.map(|pre| wrapped(pre).into())), ("post", Some(wrapped(departure).into()))])
         };
-        written.insert("lerp_mode".into(), "catmullrom".into());
+        written.push(("lerp_mode".into(), "catmullrom".into()));
         return written;
     }
     let mut written =

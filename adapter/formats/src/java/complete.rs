@@ -3,13 +3,12 @@
 use std::collections::HashSet;
 
 use bbmcp_protocol::{DisplayTransform, Snapshot};
-use serde_json::json;
+use indexmap::IndexMap;
+use serde::{Deserialize, de::IgnoredAny};
+use serde_json::{Value, json, value::RawValue};
 
 use super::link;
-use crate::{
-    layout::{self, Json},
-    write_back::amend,
-};
+use crate::{layout, parse_json, write_back::amend_part};
 
 /// What of a model's file Blockbench would not export again.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -34,12 +33,11 @@ impl Declared {
     /// the keys that it passes through. Most exports need nothing, and keep their bytes.
     pub fn complete(&self, export: String, project: &Snapshot) -> String {
         let settings = &project.settings;
-        let rounded: Vec<_> =
-            settings.extra_keys.iter().filter(|(_, value)| is_rounded(&(*value).into())).collect();
+        let rounded: Vec<_> = settings.extra_keys.iter().filter(|(_, value)| is_rounded(value)).collect();
         if self.variables.is_empty() && self.neutral_slots.is_empty() && rounded.is_empty() {
             return export;
         }
-        amend(export, |model| {
+        amend_head(export, |model| {
             for texture in project.textures.iter().filter(|texture| self.variables.contains(&texture.id)) {
                 if link(texture) != format!("#{}", texture.id)
                     && model.get("textures").and_then(|listed| listed.get(&texture.id)).is_none()
@@ -61,16 +59,43 @@ impl Declared {
 
 /// `export` with other ids for some of its texture variables.
 pub fn with_links(export: String, links: &[(String, String)]) -> String {
-    amend(export, |model| {
+    amend_head(export, |model| {
         links.iter().for_each(|(variable, id)| model["textures"][variable] = id.as_str().into())
     })
 }
 
-fn is_rounded(value: &Json) -> bool {
+/// An export with `null` for its elements and groups, which are nearly all of its text and are not parsed.
+pub fn head(export: &str) -> Value {
+    let Ok(members) = serde_json::from_str::<IndexMap<String, &RawValue>>(export) else {
+        // Blockbench leaves control characters in names unescaped.
+        return parse_json(export.as_bytes()).unwrap_or_default();
+    };
+    let member = |(key, value): (String, &RawValue)| match key.as_str() {
+        "elements" | "groups" => (key, Value::Null),
+        _ => (key, serde_json::from_str(value.get()).unwrap_or_default()),
+    };
+    members.into_iter().map(member).collect()
+}
+
+/// How many elements an export has. None if it is no strict JSON.
+pub fn element_count(export: &str) -> Option<usize> {
+    #[derive(Deserialize)]
+    struct Model {
+        #[serde(default)]
+        elements: Vec<IgnoredAny>,
+    }
+    serde_json::from_str(export).ok().map(|Model { elements }| elements.len())
+}
+
+fn amend_head(export: String, change: impl FnOnce(&mut Value)) -> String {
+    let before = head(&export);
+    amend_part(export, before, change)
+}
+
+fn is_rounded(value: &Value) -> bool {
     match value {
-        Json::Number(number) => layout::round(*number) != *number,
-        Json::Array(items) => items.iter().any(is_rounded),
-        Json::Object(members) => members.values().any(is_rounded),
-        _ => false,
+        Value::Array(items) => items.iter().any(is_rounded),
+        Value::Object(members) => members.values().any(is_rounded),
+        _ => value.as_f64().is_some_and(|number| layout::round(number) != number),
     }
 }

@@ -8,13 +8,12 @@ mod textures;
 mod vanilla;
 
 use bbmcp_protocol::{Features, JAVA_FORMAT};
-pub use complete::{Declared, with_links};
-pub use elements::derived_uv;
+pub use complete::{Declared, element_count, head, with_links};
 pub use parents::{Lineage, ends_lineage, inherited_shape};
 use serde_json::Value;
 pub use settings::DISPLAY_SLOTS;
 pub use textures::{link, set_link};
-pub use vanilla::{built_in_parents, built_in_variables};
+pub use vanilla::built_in_variables;
 
 use crate::{
     Imported, Mint,

@@ -1,8 +1,12 @@
 //! What a Java model inherits.
 
-use std::collections::HashSet;
+use std::{
+    borrow::Cow,
+    collections::{HashMap, HashSet},
+};
 
 use bbmcp_protocol::{Cube, Snapshot, Texture};
+use indexmap::IndexMap;
 use serde_json::{Value, json};
 
 use super::{elements, textures, vanilla};
@@ -49,19 +53,18 @@ impl Lineage {
     }
 
     /// The model with all that it inherits written into it.
-    fn merge(&self, model: &Value) -> Value {
-        let mut whole = model.clone();
-        let Value::Object(root) = &mut whole else { return whole };
-        if self.ancestors.is_empty() {
-            return whole;
-        }
-        self.ancestors.iter().for_each(|ancestor| inherit(root, ancestor));
+    fn merge<'a>(&self, model: &'a Value) -> Cow<'a, Value> {
+        let Some(own) = model.as_object().filter(|_| !self.ancestors.is_empty()) else {
+            return Cow::Borrowed(model);
+        };
+        let mut root = own.clone();
+        self.ancestors.iter().for_each(|ancestor| inherit(&mut root, ancestor));
         match &self.unresolved {
             Some(parent) => drop(root.insert("parent".into(), parent.as_str().into())),
-            None if has_elements(root) => drop(root.shift_remove("parent")),
+            None if has_elements(&root) => drop(root.shift_remove("parent")),
             None => {}
         }
-        whole
+        Cow::Owned(root.into())
     }
 }
 
@@ -94,7 +97,9 @@ pub fn inherited_shape(project: &Snapshot, mint: Mint) -> (Vec<Cube>, Vec<Textur
 }
 
 fn stand_ins(whole: &Value, project: &Snapshot, mint: Mint) -> (Vec<Cube>, Vec<Texture>) {
-    let own = |variable: &str| project.textures.iter().find(|texture| texture.id == variable);
+    let by_id: HashMap<_, _> =
+        project.textures.iter().rev().map(|texture| (texture.id.as_str(), texture)).collect();
+    let own = |variable: &str| by_id.get(variable).copied();
     let built_in = match whole["parent"].as_str() {
         Some(parent) => vanilla::shape(parent, |variable| own(variable).is_some()),
         None => None,
@@ -102,16 +107,17 @@ fn stand_ins(whole: &Value, project: &Snapshot, mint: Mint) -> (Vec<Cube>, Vec<T
     let shape = whole.as_object().filter(|root| has_elements(root)).or(built_in.as_ref());
     let Some(shape) = shape else { return Default::default() };
 
-    let mut placeholders: Vec<Texture> = Vec::new();
+    let mut placeholders: IndexMap<String, Texture> = IndexMap::new();
     let mut texture_for = |name: &str| {
         let (mut variable, mut seen) = (name, HashSet::new());
         while seen.insert(variable) {
-            if let Some(texture) = own(variable).or(placeholders.iter().find(|made| made.id == variable)) {
+            if let Some(texture) = own(variable).or(placeholders.get(variable)) {
                 return Some(texture.uuid.clone());
             }
             let Some(value) = whole["textures"].get(variable) else {
-                placeholders.push(textures::placeholder(variable, mint));
-                return placeholders.last().map(|texture| texture.uuid.clone());
+                let made =
+                    placeholders.entry(variable.into()).or_insert(textures::placeholder(variable, mint));
+                return Some(made.uuid.clone());
             };
             // An image that only a parent names stays out, as the export would list it.
             variable = value.as_str()?.strip_prefix('#')?;
@@ -120,5 +126,5 @@ fn stand_ins(whole: &Value, project: &Snapshot, mint: Mint) -> (Vec<Cube>, Vec<T
     };
     let cubes = elements::read(shape, project.settings.resolution, &mut Notes::default(), &mut texture_for);
     let stand_in = |cube| Cube { uuid: mint(), stand_in: true, ..cube };
-    (cubes.unwrap_or_default().into_iter().map(stand_in).collect(), placeholders)
+    (cubes.unwrap_or_default().into_iter().map(stand_in).collect(), placeholders.into_values().collect())
 }

@@ -87,16 +87,16 @@ impl Variables {
 
     /// The texture for a face that names `variable`.
     pub(super) fn used(&mut self, variable: &str, mint: Mint) -> Option<Uuid> {
-        if !self.textures.contains_key(variable) {
-            let texture = match self.particle.take_if(|_| variable == PARTICLE) {
-                Some(link) => Texture { particle: true, ..texture(PARTICLE, &link, mint) },
-                // Blockbench's mark of an untextured face.
-                None if variable == "missing" => return None,
-                None => placeholder(variable, mint),
-            };
-            self.textures.insert(variable.into(), texture);
+        if let Some(texture) = self.textures.get(variable) {
+            return Some(texture.uuid.clone());
         }
-        Some(self.textures[variable].uuid.clone())
+        let texture = match self.particle.take_if(|_| variable == PARTICLE) {
+            Some(link) => Texture { particle: true, ..texture(PARTICLE, &link, mint) },
+            // Blockbench's mark of an untextured face.
+            None if variable == "missing" => return None,
+            None => placeholder(variable, mint),
+        };
+        Some(self.textures.entry(variable.into()).or_insert(texture).uuid.clone())
     }
 
     pub(super) fn into_textures(self, mint: Mint) -> Vec<Texture> {

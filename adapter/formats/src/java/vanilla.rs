@@ -41,11 +41,6 @@ const BLOCKS: &[(&str, Boxes, Skin)] = &[
 ];
 const CROSSES: [&str; 2] = ["block/cross", "block/tinted_cross"];
 
-/// The parents whose shape is known without their files.
-pub fn built_in_parents() -> impl Iterator<Item = &'static str> {
-    BLOCKS.iter().map(|(name, ..)| *name).chain(CROSSES).chain(FLAT_ITEMS)
-}
-
 /// The texture variables that the faces of a built-in block parent use.
 pub fn built_in_variables(parent: &str) -> Option<impl Iterator<Item = &'static str>> {
     let skin = BLOCKS.iter().find(|(name, ..)| *name == path_of(parent)).map(|(.., skin)| *skin);
@@ -102,4 +97,21 @@ fn item_layer(layer: u8) -> Value {
         "to": [16.0, 16.0, 8.0 + half],
         "faces": {"north": {"texture": name, "uv": [16, 0, 0, 16]}, "south": {"texture": name}},
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::java::Lineage;
+
+    #[test]
+    fn every_built_in_parent_has_a_shape_with_a_variable_on_each_face() {
+        for parent in BLOCKS.iter().map(|(name, ..)| *name).chain(CROSSES).chain(FLAT_ITEMS) {
+            let model = json!({"parent": format!("minecraft:{parent}")});
+            let project = Lineage::default().read(&model, &mut String::new).unwrap().project;
+            assert!(!project.cubes.is_empty() && project.counts.cubes == 0, "{parent}");
+            let mut faces = project.cubes.iter().flat_map(|cube| &cube.faces);
+            assert!(faces.all(|face| face.disabled || face.texture.is_some()), "{parent}");
+        }
+    }
 }

@@ -9,10 +9,10 @@ use super::{
     amend,
     tree::{Entry, Node},
 };
-use crate::parse_json;
-
-const CUBE_KEYS: [&str; 7] = ["origin", "size", "inflate", "pivot", "rotation", "uv", "mirror"];
-const FACE_KEYS: [&str; 4] = ["uv", "uv_size", "uv_rotation", "material_instance"];
+use crate::{
+    geometry::{CUBE_KEYS, FACE_KEYS},
+    parse_json,
+};
 
 /// An export, and its cubes in the order of the text. A list of another length counts as unknown.
 #[derive(Clone, Copy)]
@@ -85,16 +85,14 @@ impl<'a> Identities<'a> {
 
 /// Gives the cubes that are in another bone now the keys of their own that they had in `original`.
 pub(super) fn carry_across_bones(written: String, original: &str, before: Export, now: Export) -> String {
-    let (Some(was), Some(is), Ok(original)) = (seats(before), seats(now), parse_json(original.as_bytes()))
-    else {
-        return written;
-    };
+    let Some((was, is)) = seats(before).and_then(|was| Some((was, seats(now)?))) else { return written };
     let was: HashMap<_, _> = before.cubes.iter().zip(was).collect();
     let moves = now.cubes.iter().zip(is).filter_map(|(uuid, is)| Some((was.get(uuid)?, is)));
     let moves: Vec<_> = moves.filter(|(was, is)| was.0 != is.0).collect();
     if moves.is_empty() {
         return written;
     }
+    let original = parse_json(original.as_bytes()).unwrap_or_default();
     let old_bones = bone_pointers(&original);
     amend(written, |file| {
         let new_bones = bone_pointers(file);
@@ -120,8 +118,9 @@ fn copy_own_keys(old: &Value, new: &mut Value, standard: &[&str]) {
     }
 }
 
-/// Each cube's bone, and its index there.
+/// Each cube's bone, and its index there. None unless the export's cubes are known.
 fn seats(export: Export) -> Option<Vec<(String, usize)>> {
+    export.cubes.first()?;
     let file = parse_json(export.text.as_bytes()).ok()?;
     let seats = file["minecraft:geometry"][0]["bones"].as_array()?.iter().flat_map(|bone| {
         let name = bone["name"].as_str().unwrap_or_default();

@@ -19,7 +19,7 @@ use serde_json::Value;
 pub use self::identity::{Export, cube_order};
 use self::{
     identity::{Identities, carry_across_bones},
-    meaning::{agree, meaning},
+    meaning::Meaning,
     merge::{Merge, Versions},
     style::Style,
     tree::{Kind, Node},
@@ -51,17 +51,12 @@ pub fn write_back(kind: FileKind, original: &str, before: Export, now: Export) -
         merged: matches!(kind, FileKind::Java(Lineage { merged: true, .. })),
         ..Lineage::default()
     };
-    let wanted = meaning(if let FileKind::Java(_) = kind { FileKind::Java(&whole) } else { kind }, now.text);
+    let wanted =
+        Meaning::of(if let FileKind::Java(_) = kind { FileKind::Java(&whole) } else { kind }, now.text);
     // An export that says nothing, as of a model without cubes, gives nothing to check against.
     let Some(wanted) = wanted else { return patch(original, before.text, now.text) };
     let written = first_fitting(original, before, now, |text| {
-        meaning(kind, text).is_some_and(|mut is| {
-            // The file may hold clips that were never imported.
-            if let Some(Value::Object(clips)) = is.get_mut("animations") {
-                clips.retain(|name, _| wanted["animations"].get(name).is_some());
-            }
-            agree(&is, &wanted)
-        })
+        Meaning::of(kind, text).is_some_and(|is| is.holds(&wanted))
     })?;
     Some(if let FileKind::Geometry = kind {
         carry_across_bones(written, original, before, now)
@@ -96,7 +91,15 @@ pub fn patch(original: &str, before: &str, now: &str) -> Option<String> {
 
 /// The text of a JSON object with `change` made to it, and all else as it was.
 pub(crate) fn amend(text: String, change: impl FnOnce(&mut Value)) -> String {
-    let Ok(before @ Value::Object(_)) = parse_json(text.as_bytes()) else { return text };
+    let before = parse_json(text.as_bytes()).unwrap_or_default();
+    amend_part(text, before, change)
+}
+
+/// As [`amend`], where `before` need only be true to the text in what `change` touches.
+pub(crate) fn amend_part(text: String, before: Value, change: impl FnOnce(&mut Value)) -> String {
+    if !before.is_object() {
+        return text;
+    }
     let mut now = before.clone();
     change(&mut now);
     if now == before {

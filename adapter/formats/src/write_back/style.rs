@@ -6,6 +6,9 @@ use jsonc_parser::{Scanner, ScannerOptions, tokens::Token};
 
 use super::tree::{Entry, Kind, Node, time_in};
 
+/// Looking at all of them would make many new entries take quadratic time.
+const COMPARED_SIBLINGS: usize = 64;
+
 /// One entry of a container that is being rewritten.
 pub enum Piece<'a> {
     /// The original's entry at this index, with the text of its value.
@@ -27,6 +30,7 @@ pub struct Style<'a> {
     file: &'a str,
     root: &'a Node<'a>,
     line_end: &'static str,
+    line_breaks: Vec<usize>,
     /// One level of indentation; none if the file is one line.
     step: Option<&'a str>,
     /// The first value of each kind under each key, and under `None` the first keyframe.
@@ -41,7 +45,8 @@ impl<'a> Style<'a> {
             .contains('\n')
             .then(|| indents.into_iter().find(|indent| !indent.is_empty()).unwrap_or(""));
         let line_end = if root.text.contains("\r\n") { "\r\n" } else { "\n" };
-        Self { file, root, line_end, step, examples: OnceCell::new() }
+        let line_breaks = file.match_indices('\n').map(|(at, _)| at).collect();
+        Self { file, root, line_end, line_breaks, step, examples: OnceCell::new() }
     }
 
     /// The text for `value`, to stand where `old` does.
@@ -106,8 +111,8 @@ impl<'a> Style<'a> {
     }
 
     fn indent_at(&self, offset: usize) -> &'a str {
-        let line = self.step.and_then(|_| self.file[..offset].rfind('\n'));
-        line.map_or("", |line| leading_space(&self.file[line + 1..]))
+        let earlier = &self.line_breaks[..self.line_breaks.partition_point(|at| *at < offset)];
+        self.step.and(earlier.last()).map_or("", |at| leading_space(&self.file[at + 1..]))
     }
 
     fn write(&self, value: &Node, model: Option<&'a Node>, indent: &str) -> String {
@@ -149,7 +154,7 @@ impl<'a> Style<'a> {
     fn model_for(&self, entry: &Entry, container: Option<&'a Node>) -> Option<&'a Node<'a>> {
         let siblings = container.map_or(&[][..], |container| &container.entries);
         let sibling = |fits: &dyn Fn(&Entry) -> bool| {
-            siblings.iter().find(|other| fits(other)).map(|other| &other.value)
+            siblings.iter().take(COMPARED_SIBLINGS).find(|other| fits(other)).map(|other| &other.value)
         };
         let examples = self.examples.get_or_init(|| {
             let mut examples = HashMap::new();

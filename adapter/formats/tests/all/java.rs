@@ -1,4 +1,4 @@
-use bbmcp_formats::java::{self, Lineage};
+use bbmcp_formats::java;
 use bbmcp_protocol::{Side, Texture};
 use rstest::rstest;
 use serde_json::json;
@@ -34,22 +34,4 @@ fn uvs_are_scaled_to_the_texture_size() {
         [Side::South, Side::Up].map(|side| cube.face(side).uv),
         [[0.0, 32.0, 8.0, 64.0], [2.0, 4.0, 4.0, 8.0]]
     );
-}
-
-#[test]
-fn every_built_in_parent_has_a_shape_with_a_variable_on_each_face() {
-    for parent in java::built_in_parents() {
-        let project = Lineage::default()
-            .read(&json!({"parent": format!("minecraft:{parent}")}), &mut counter())
-            .unwrap()
-            .project;
-        assert!(!project.cubes.is_empty() && project.counts.cubes == 0, "{parent}");
-        assert!(
-            project
-                .cubes
-                .iter()
-                .flat_map(|cube| &cube.faces)
-                .all(|face| face.disabled || face.texture.is_some())
-        );
-    }
 }

@@ -45,6 +45,22 @@ fn a_keyframe_in_another_spelling_is_respelled_only_when_it_changes() {
     assert_eq!(written, file(r#"{"pre": [1, 1, 1], "post": [5, 5, 5], "note": "mine"}"#));
 }
 
+#[rstest]
+#[case(r#""head": {"scale": [N, 1, 1]}, "Head": {"scale": 7}"#)]
+#[case(r#""Head": {"scale": 7}, "head": {"scale": [N, 1, 1]}"#)]
+fn of_two_spellings_of_a_bone_the_one_that_was_opened_is_edited(#[case] bones: &str) {
+    let file =
+        |bones: &str, x| format!(r#"{{"animations": {{"c": {{"bones": {{{bones}}}}}}}}}"#).replace('N', x);
+    let [before, now] = ["2", "3"].map(|x| {
+        let opened = parse_json(file(r#""head": {"scale": [N, 1, 1]}"#, x).as_bytes()).unwrap();
+        let read = animation::read(&opened, &mut counter()).unwrap();
+        animation::write(&read.clips, &read.encoding)
+    });
+    let written =
+        write_back(FileKind::Animations, &file(bones, "2"), before.as_str().into(), now.as_str().into());
+    assert_eq!(written, Some(file(bones, "3")));
+}
+
 fn document() -> impl Strategy<Value = Value> {
     let leaf = prop_oneof![(0..3).prop_map(Value::from), "[a/,\"]{0,2}".prop_map(Value::from)];
     leaf.prop_recursive(3, 24, 4, |inner| {

@@ -8,9 +8,11 @@ mod tokens;
 pub(crate) use grammar::varies;
 pub use queries::Subject;
 
-use bbmcp_protocol::limits::MAX_MOLANG_BYTES;
-
-use crate::{Dialect, Formula, formula::Expr, scan::lowest_and_final_depth};
+use crate::{
+    Dialect, Formula,
+    formula::Expr,
+    scan::{is_too_complex, lowest_and_final_depth},
+};
 
 const RETURN: &str = "return ";
 
@@ -41,7 +43,7 @@ impl Formula {
     pub fn game(text: &str, dialect: Dialect) -> Result<Self, ParseError> {
         let root = match (dialect, java_double(text)) {
             (Dialect::GeckoLib4 | Dialect::Mclib, Some(number)) => Expr::Number(number),
-            _ if text.len() > MAX_MOLANG_BYTES => return Err(ParseError::TooComplex),
+            _ if is_too_complex(text) => return Err(ParseError::TooComplex),
             (Dialect::Mclib, _) => trimmed_statements(text)?,
             _ => statements(text, dialect)?,
         };

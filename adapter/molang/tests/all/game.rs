@@ -1,8 +1,10 @@
-use bbmcp_molang::{Context, Dialect, Dialect::*, Formula, ParseError, negate, preview_value, rewrite};
+use bbmcp_molang::{Context, Dialect, Dialect::*, Formula, ParseError, negate, rewrite};
 use proptest::prelude::*;
 use rstest::rstest;
 
 use crate::{expression, jumble, seeded};
+
+use crate::preview_value;
 
 const DIALECTS: [Dialect; 3] = [GeckoLib4, GeckoLib5, Mclib];
 

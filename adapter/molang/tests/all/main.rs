@@ -36,3 +36,7 @@ fn expression() -> impl Strategy<Value = String> {
         ]
     })
 }
+
+fn preview_value(text: &str, time: f64) -> f64 {
+    bbmcp_molang::Formula::preview(text).value(&mut bbmcp_molang::Context::at(time))
+}

@@ -1,8 +1,10 @@
-use bbmcp_molang::{negate, preview_value};
+use bbmcp_molang::negate;
 use proptest::prelude::*;
 use rstest::rstest;
 
 use crate::{expression, jumble, seeded};
+
+use crate::preview_value;
 
 /// The right-hand sides are what Blockbench 5.1.5 gives.
 #[rstest]

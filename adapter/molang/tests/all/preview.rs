@@ -1,5 +1,6 @@
-use bbmcp_molang::preview_value;
 use rstest::rstest;
+
+use crate::preview_value;
 
 /// The values are those of Blockbench 5.1.5, 0.75 s into a clip.
 #[rstest]

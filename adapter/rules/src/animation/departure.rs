@@ -1,9 +1,10 @@
 //! Plays a clip by the game's rules beside the preview, and reports where the game throws or visibly departs.
 
-use std::borrow::Cow;
+use std::collections::HashMap;
 
+use bbmcp_formats::animation::flip_numbers;
 use bbmcp_molang::Context;
-use bbmcp_protocol::{Channel, Clip, Interpolation, Keyframe, LoopMode};
+use bbmcp_protocol::{BoneTrack, Channel, Clip, Interpolation, Keyframe, LoopMode};
 use bbmcp_scene::sample_channel;
 use indexmap::IndexMap;
 use serde_json::json;
@@ -94,18 +95,26 @@ impl Loader<'_> {
             .iter()
             .map(|bone| (bone.key.as_ref(), &bone.node))
             .collect();
+        let written_from = self.previews.get(animation.name.as_str()).copied();
+        let shown_tracks: HashMap<_, _> = written_from
+            .iter()
+            .flat_map(|clip| &clip.bones)
+            .map(|track| (track.bone.as_str(), track))
+            .collect();
         for (bone, channel, track) in animation.tracks().filter(|(.., track)| track.may_differ()) {
             let at = at.within(&bone.name, bone.span).within(channel.name(), bone.span);
-            let preview = match self.previews.get(animation.name.as_str()) {
+            let reimported;
+            let preview = match written_from {
                 _ if track.faulty || self.origin.errors_only => None,
-                Some(clip) => Some(Cow::Borrowed(*clip)),
-                None => bones[bone.name.as_str()]
-                    .get(channel.name())
-                    .and_then(|keys| imported(node, &bone.name, channel, keys))
-                    .map(Cow::Owned),
+                Some(clip) => shown_tracks.get(bone.name.as_str()).map(|track| (clip, *track)),
+                None => {
+                    let keys = bones[bone.name.as_str()].get(channel.name());
+                    reimported = keys.and_then(|keys| imported(node, &bone.name, channel, keys));
+                    reimported.as_ref().and_then(|clip| Some((clip, clip.bones.first()?)))
+                }
             };
             let Some((cause, mut found)) =
-                self.play_track(animation, (&bone.name, channel, track), preview.as_deref(), at)
+                self.play_track(animation, (&bone.name, channel, track), preview, at)
             else {
                 continue;
             };
@@ -134,11 +143,9 @@ impl Loader<'_> {
         &mut self,
         animation: &Animation,
         (bone, channel, track): (&str, Channel, &Track),
-        preview: Option<&Clip>,
+        preview: Option<(&Clip, &BoneTrack)>,
         at: At,
     ) -> Option<(Cause, Departure)> {
-        let preview =
-            preview.and_then(|clip| Some((clip, clip.bones.iter().find(|track| track.bone == bone)?)));
         // With every other query at 0, an undefined result says nothing about the game.
         let is_stateful = |key: &Key| {
             key.formulas().any(|formula| formula.names().iter().any(|(name, _)| !name.ends_with("_time")))
@@ -167,7 +174,7 @@ impl Loader<'_> {
             else {
                 continue;
             };
-            for (axis, (played, shown)) in played.into_iter().zip(file_signs(channel, shown)).enumerate() {
+            for (axis, (played, shown)) in played.into_iter().zip(flip_numbers(channel, shown)).enumerate() {
                 let size = match (played.is_finite(), shown.is_finite()) {
                     (true, true) => (played - shown).abs() / visible_difference(channel),
                     (false, _) if !is_stateful(&track.keys[from]) && !is_stateful(&track.keys[to]) => {
@@ -273,11 +280,4 @@ fn imported(clip: &Node, bone: &str, channel: Channel, keys: &Node) -> Option<Cl
         }
     }
     bbmcp_formats::animation::read(&json!({"animations": {"": alone}}), &mut String::new).ok()?.clips.pop()
-}
-
-/// A value of the editor's, as files and tools give it.
-pub(crate) fn file_signs(channel: Channel, value: [f64; 3]) -> [f64; 3] {
-    std::array::from_fn(|axis| {
-        if bbmcp_formats::animation::is_flipped(channel, axis) { -value[axis] } else { value[axis] }
-    })
 }

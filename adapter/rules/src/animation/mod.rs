@@ -12,7 +12,7 @@ use std::collections::{HashMap, HashSet};
 
 use bbmcp_molang::Subject;
 use bbmcp_protocol::Clip;
-pub(crate) use departure::{file_signs, visible_difference};
+pub(crate) use departure::visible_difference;
 pub use playback::Animation;
 
 use crate::{

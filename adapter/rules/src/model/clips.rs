@@ -1,12 +1,13 @@
 //! Looping clips that jump, or sink into the ground.
 
+use bbmcp_formats::animation::flip_numbers;
 use bbmcp_protocol::{BoneTrack, Channel, Clip, Interpolation, LoopMode};
 use bbmcp_scene::{Rig, sample_channel};
 
 use super::{Model, measure};
 use crate::{
     Check, Report,
-    animation::{file_signs, visible_difference},
+    animation::visible_difference,
     report::{At, Span, figure, quote},
 };
 
@@ -114,7 +115,7 @@ fn jump(clip: &Clip, track: &BoneTrack, channel: Channel, length: f64) -> Option
         return None;
     }
     let [start, end] = [0.0, length]
-        .map(|time| sample_channel(clip, track, channel, time).map(|value| file_signs(channel, value)));
+        .map(|time| sample_channel(clip, track, channel, time).map(|value| flip_numbers(channel, value)));
     let (start, end) = (start?, end?);
     let distance = |axis: usize| {
         let apart = (end[axis] - start[axis]).abs();

@@ -97,7 +97,7 @@ fn cube(cube: &Cube, in_mirrored_bone: bool) -> Json {
         return Json::Line(shape);
     }
     let sides = Side::ALL.into_iter().filter(|side| !cube.face(*side).disabled);
-    shape.insert("uv".into(), members(sides.map(|side| (side.name(), face(side, cube.face(side))))).into());
+    shape.push(("uv".into(), members(sides.map(|side| (side.name(), face(side, cube.face(side))))).into()));
     Json::Object(shape)
 }
 

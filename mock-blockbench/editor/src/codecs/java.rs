@@ -39,9 +39,9 @@ pub fn export(model: &Model) -> String {
         ("display", display(settings).as_ref().map(Json::from)),
         ("groups", when(groups.iter().any(|entry| matches!(entry, Json::Object(_))), groups)),
     ]);
-    for (key, value) in settings.extra_keys.iter().filter(|(key, _)| *key != "overrides") {
-        root.entry(key.clone()).or_insert_with(|| value.into());
-    }
+    let is_new = |key: &str| key != "overrides" && root.iter().all(|(written, _)| written != key);
+    let others = settings.extra_keys.iter().filter(|(key, _)| is_new(key));
+    root.extend(members(others.map(|(key, value)| (key.clone(), value.into()))));
     Json::Object(root).text()
 }
 
@@ -60,11 +60,11 @@ fn variables(model: &Model, cubes: &[&Cube]) -> Members {
     for texture in model.textures.iter().map(|stored| &stored.texture) {
         let link = link(texture);
         if texture.particle {
-            variables.insert("particle".into(), link.as_str().into());
+            variables.push(("particle".into(), link.as_str().into()));
         }
         let names_itself = link.strip_prefix('#').unwrap_or(&link) == texture.id;
         if (only_textures || used.contains(&texture.uuid)) && !names_itself {
-            variables.insert(texture.id.clone(), link.into());
+            variables.push((texture.id.clone().into(), link.into()));
         }
     }
     variables

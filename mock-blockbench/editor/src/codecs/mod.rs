@@ -5,17 +5,12 @@ pub mod geometry;
 pub mod java;
 mod visible_bounds;
 
-use bbmcp_formats::layout::{Json, Members};
+use bbmcp_formats::layout::{Json, present};
 use bbmcp_protocol::{DisplayTransform, Settings};
 use serde_json::{Value, json};
 
 /// The default of Blockbench's "Credit comment" setting.
 const CREDIT: &str = "Made with Blockbench";
-
-/// Collects the members that are present.
-fn present<'a>(members: impl IntoIterator<Item = (&'a str, Option<Json>)>) -> Members {
-    members.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
-}
 
 fn always(value: impl Into<Json>) -> Option<Json> {
     Some(value.into())

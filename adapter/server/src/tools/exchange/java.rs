@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use bbmcp_formats::{
     Imported, assets, edits_for,
-    java::{Declared, Lineage},
-    parse_json,
+    java::{Declared, Lineage, element_count},
     write_back::cube_order,
 };
 use bbmcp_protocol::{Codec, Compile, JAVA_FORMAT, NewTab, Pick, Read, Snapshot};
@@ -55,11 +54,13 @@ impl Tool for OpenModel {
             call.set_origin(Origin { sources, ..Origin::default() });
             let samples = call.read(Read { cube_samples: true, ..Read::default() }).await?;
             return Ok(opened(
+                call,
                 &project,
                 &path,
                 Vec::new(),
                 json!({"requires_minecraft": requires(&samples)}),
-            ));
+            )
+            .await);
         }
 
         let mut pack = Pack::around(call, &path, &self.asset_roots).await?;
@@ -84,7 +85,7 @@ impl Tool for OpenModel {
             vec![file.into_model_source(Role::JavaModel, &baseline, cubes, notes, &mut warnings)];
         sources.extend(texture_sources(call, &project).await);
         call.set_origin(Origin { sources, lineage: Arc::new(lineage), declared, ..Origin::default() });
-        Ok(opened(&project, &path, warnings, json!({"requires_minecraft": requires})))
+        Ok(opened(call, &project, &path, warnings, json!({"requires_minecraft": requires})).await)
     }
 }
 
@@ -115,9 +116,8 @@ pub(super) async fn export(
 ) -> Result<(String, Vec<String>)> {
     let text = call.origin().declared.complete(call.ask(Compile { codec: Codec::JavaModel }).await?, project);
     let mut warnings = Vec::new();
-    let written =
-        parse_json(text.as_bytes()).ok().and_then(|model| model["elements"].as_array().map(Vec::len));
-    let absent = (project.counts.cubes as usize).saturating_sub(written.unwrap_or(0));
+    let absent =
+        element_count(&text).map_or(0, |written| (project.counts.cubes as usize).saturating_sub(written));
     if absent > 0 {
         warnings.push(format!(
             "Left out {} with no enabled face or marked not to export.",

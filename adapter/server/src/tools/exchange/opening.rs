@@ -2,6 +2,7 @@
 
 use bbmcp_formats::{Fault, Notes, bbmodel, parse_json};
 use bbmcp_protocol::{Error, ErrorCode, GECKOLIB_FORMAT, OpenTab, Snapshot, Uuid};
+use bbmcp_scene::decode_png;
 use indexmap::IndexSet;
 use serde_json::{Value, json};
 
@@ -106,6 +107,21 @@ pub async fn texture_sources(call: &mut Call<'_>, project: &Snapshot) -> Vec<Sou
     sources
 }
 
+/// Why the files of some textures gave no image.
+async fn texture_faults(call: &mut Call<'_>, project: &Snapshot) -> Vec<String> {
+    let failed = project.textures.iter().filter(|texture| texture.error.is_some());
+    let mut faults = Vec::new();
+    for path in
+        failed.filter_map(|texture| texture.path.as_ref()).collect::<IndexSet<_>>().into_iter().take(LISTED)
+    {
+        faults.extend(match call.read_file(path).await {
+            Ok((_, bytes)) => decode_png(&bytes).err().map(|cause| format!("{path} is {cause}.")),
+            Err(error) => error.detail("limit").map(|limit| format!("{path} has more than {limit} bytes.")),
+        });
+    }
+    faults
+}
+
 /// At most a screenful of remarks, each of bounded length.
 pub fn shortened(remarks: impl IntoIterator<Item = String>) -> Vec<String> {
     let mut remarks: Vec<_> = remarks.into_iter().collect();
@@ -122,7 +138,14 @@ pub fn shortened(remarks: impl IntoIterator<Item = String>) -> Vec<String> {
 }
 
 /// The answer of both open tools. `more` holds their own fields.
-pub fn opened(project: &Snapshot, path: &str, warnings: Vec<String>, more: Value) -> Reply {
+pub async fn opened(
+    call: &mut Call<'_>,
+    project: &Snapshot,
+    path: &str,
+    mut warnings: Vec<String>,
+    more: Value,
+) -> Reply {
+    warnings.extend(texture_faults(call, project).await);
     let textures = project.textures.iter().map(|texture| {
         without_nulls(
             json!({"id": texture.id, "name": texture.name, "path": texture.path, "error": texture.error}),

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use bbmcp_formats::{
     assets::{self, Place},
-    java, mcmeta, parse_json,
+    java, mcmeta,
 };
 use bbmcp_protocol::{Error, ReadPixels, Snapshot, Texture, lookup};
 use bbmcp_rules::Game;
@@ -88,7 +88,7 @@ impl TextureFiles {
         export: &str,
         warnings: &mut Vec<String>,
     ) -> Result<Self> {
-        let model = parse_json(export.as_bytes()).unwrap_or_default();
+        let model = java::head(export);
         let (mut placed, mut links, mut ids) = (Vec::new(), Vec::new(), HashSet::new());
         let imageless = project.textures.iter().filter(|texture| texture.error.is_some());
         for texture in

@@ -129,11 +129,13 @@ impl Tool for OpenGeckolibModel {
         let sources = texture_sources(call, &project).await;
         call.set_origin(Origin { sources, ..Origin::default() });
         Ok(opened(
+            call,
             &project,
             &path,
             Vec::new(),
             json!({"animations": clip_names(&project).collect::<Vec<_>>()}),
-        ))
+        )
+        .await)
     }
 }
 
@@ -213,7 +215,7 @@ impl OpenGeckolibModel {
             ));
         }
         call.set_origin(origin);
-        Ok(opened(&project, &path, warnings, more))
+        Ok(opened(call, &project, &path, warnings, more).await)
     }
 }
 
