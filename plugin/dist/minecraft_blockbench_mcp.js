@@ -2067,7 +2067,8 @@
     /** Whether a drag, brush stroke or other edit is under way. A dialog may take any time, so it is refused. */
     isBusy(switchingTabs) {
       if (!bb.Project) return false;
-      const edit = this.unlessAbandoned(bb.Project.undo.current_save);
+      this.dropAbandonedEdit(bb.Project);
+      const edit = bb.Project.undo.current_save;
       if ((edit || switchingTabs) && openDialog()) throw refuse.dialogOpen();
       if (this.pointerDown && (bb.PointerTarget.active?.priority ?? 0) > 0) return true;
       if (!edit) return false;
@@ -2075,9 +2076,9 @@
       return Date.now() - (this.lastActive.get(edit) ?? 0) < ABANDONED_AFTER_MS;
     }
     /** Cancelling a dialog, such as Scale, may leave its edit open for good. */
-    unlessAbandoned(edit) {
-      const dialog = edit && this.dialogOf.get(edit);
-      return dialog && !bb.Dialog.stack.includes(dialog) ? void 0 : edit;
+    dropAbandonedEdit({ undo }) {
+      const dialog = undo.current_save && this.dialogOf.get(undo.current_save);
+      if (dialog && !bb.Dialog.stack.includes(dialog)) undo.current_save = void 0;
     }
   };
 

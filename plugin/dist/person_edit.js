@@ -22,7 +22,8 @@ var personEdit = (() => {
   // src/person-edit.ts
   var person_edit_exports = {};
   __export(person_edit_exports, {
-    apply: () => apply
+    apply: () => apply,
+    projectModel: () => projectModel
   });
 
   // src/errors.ts
@@ -930,6 +931,40 @@ var personEdit = (() => {
   function applyStep(label, edits, client) {
     if (project().EditSession?.active) throw refuse.sharedSession();
     addStep(label, makeEdits(edits), client);
+  }
+
+  // src/tabs/json.ts
+  var isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
+  var objectsIn = (value) => Object.values(Object(value)).filter(isObject);
+  var textIn = (value) => typeof value === "string" ? value : "";
+
+  // src/output/project-file.ts
+  function addDroppedValues(tab, model) {
+    for (const saved of objectsIn(model.groups)) {
+      const group = findNode(textIn(saved.uuid));
+      if (group instanceof bb.Group && group.bedrock_binding) saved.bedrock_binding = group.bedrock_binding;
+    }
+    const keyframes = tab.animations.flatMap((clip) => Object.values(clip.animators)).flatMap((track) => track.keyframes);
+    const easingArgs = new Map(keyframes.map((keyframe) => [keyframe.uuid, easingArgsOf(keyframe)]));
+    const tracks = objectsIn(model.animations).flatMap((clip) => objectsIn(clip.animators));
+    for (const saved of tracks.flatMap((track) => objectsIn(track.keyframes))) {
+      const values = easingArgs.get(textIn(saved.uuid));
+      if (values?.length) saved.easingArgs ??= values;
+    }
+  }
+  function projectModel(path, options = {}) {
+    return Overrides.during((overrides) => {
+      overrides.set(project(), "save_path", nativePath(path));
+      overrides.after(() => bb.Blockbench.removeFlag("compiling_bbmodel"));
+      const model = bb.Codecs.project.compile({ ...options, raw: true });
+      addDroppedValues(project(), model);
+      objectsIn(model.textures).forEach((saved, index) => {
+        const { error, source = "" } = project().textures[index] ?? {};
+        if (error) Object.assign(saved, { source: void 0, width: 0, height: 0 });
+        else if (saved.source && source.startsWith("data:")) saved.source = source;
+      });
+      return model;
+    });
   }
 
   // src/person-edit.ts

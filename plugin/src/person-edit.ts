@@ -1,8 +1,10 @@
-// The entry of a second bundle, with which the scenario runner makes an edit in a person's name. It is no part of
-// the plugin.
+// The entry of a second bundle, with which the scenario runner makes an edit in a person's name, and reads the
+// project behind the adapter's back. It is no part of the plugin.
 
 import { applyStep, prepareEdits } from './model/apply';
 import type { Edit } from './protocol';
+
+export { projectModel } from './output/project-file';
 
 export async function apply(edits: Edit[]): Promise<void> {
   const noScope = () => {

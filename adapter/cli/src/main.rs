@@ -64,7 +64,7 @@ fn main() -> ExitCode {
         Some(Command::Differential(command)) => command.run(),
     };
     outcome.unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
+        eprintln!("error: {}", bbmcp_scenarios::printable(&format!("{error:#}")));
         ExitCode::FAILURE
     })
 }

@@ -61,7 +61,8 @@ export class Person {
   /** Whether a drag, brush stroke or other edit is under way. A dialog may take any time, so it is refused. */
   isBusy(switchingTabs: boolean): boolean {
     if (!bb.Project) return false;
-    const edit = this.unlessAbandoned(bb.Project.undo.current_save);
+    this.dropAbandonedEdit(bb.Project);
+    const edit = bb.Project.undo.current_save;
     if ((edit || switchingTabs) && openDialog()) throw refuse.dialogOpen();
     if (this.pointerDown && (bb.PointerTarget.active?.priority ?? 0) > 0) return true;
     if (!edit) return false;
@@ -70,8 +71,8 @@ export class Person {
   }
 
   /** Cancelling a dialog, such as Scale, may leave its edit open for good. */
-  private unlessAbandoned(edit: UndoSave | undefined): UndoSave | undefined {
-    const dialog = edit && this.dialogOf.get(edit);
-    return dialog && !bb.Dialog.stack.includes(dialog) ? undefined : edit;
+  private dropAbandonedEdit({ undo }: BbProject): void {
+    const dialog = undo.current_save && this.dialogOf.get(undo.current_save);
+    if (dialog && !bb.Dialog.stack.includes(dialog)) undo.current_save = undefined;
   }
 }

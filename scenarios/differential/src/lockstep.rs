@@ -3,7 +3,7 @@
 use anyhow::Result;
 use bbmcp_scenarios::compare::{Comparer, Pictures};
 use bbmcp_scenarios::normalise::{Names, parse_projects, unwrap_base64};
-use bbmcp_scenarios::{Rig, Step};
+use bbmcp_scenarios::{Rig, Step, printable};
 use serde_json::{Value, json};
 
 use crate::player::{Player, Turn};
@@ -73,7 +73,9 @@ impl Lockstep {
         let actual = self.mock.observe(step, &turn, changed, Some(&expected));
         Ok(match Comparer::default().values(&expected, &actual, Pictures::Exact) {
             Ok(()) => Ok(turn),
-            Err(difference) => Err(Divergence { steps: self.played.clone(), diff: difference.diff }),
+            Err(difference) => {
+                Err(Divergence { steps: self.played.clone(), diff: printable(&difference.diff) })
+            }
         })
     }
 }

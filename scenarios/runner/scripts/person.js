@@ -1,6 +1,6 @@
 /* global Animation, BarItems, Canvas, Codecs, Cube, Dialog, Formats, ModelProject, Modes, Plugins, Preview, Project */
 /* global Texture, Timeline, Undo, document, localStorage, newProject, setTimeout, settings, setupProject */
-/* global personEdit -- plugin/dist/person_edit.js, which the rig puts in front of this file for an edit */
+/* global personEdit -- plugin/dist/person_edit.js, which the rig puts in front of this file where it is needed */
 /* exported main */
 
 // Plays the person inside Blockbench. An action is a name, or an object with one name and its argument.
@@ -33,25 +33,8 @@ const actions = {
     if (ModelProject.all.length > 0) throw new Error('A tab would not close.');
   },
 
-  project() {
-    if (!Project) return null;
-    const file = JSON.parse(JSON.stringify(Codecs.project.compile({ raw: true, bitmaps: true })));
-    // Blockbench's codec embeds its placeholder or premultiplied pixels, and drops bindings and easings' arguments.
-    Texture.all.forEach(({ error, source }, index) => {
-      if (error) Object.assign(file.textures[index], { source: undefined, width: 0, height: 0 });
-      else if (source.startsWith('data:')) file.textures[index].source = source;
-    });
-    Project.groups.forEach(
-      ({ bedrock_binding }, index) => bedrock_binding && Object.assign(file.groups[index], { bedrock_binding }),
-    );
-    Animation.all.forEach(({ animators }, clip) => {
-      for (const [key, { keyframes }] of Object.entries(animators)) {
-        const saved = file.animations[clip].animators[key].keyframes;
-        keyframes.forEach(({ easingArgs }, index) => easingArgs?.length && Object.assign(saved[index], { easingArgs }));
-      }
-    });
-    return file;
-  },
+  project: () =>
+    Project ? JSON.parse(JSON.stringify(personEdit.projectModel(Project.save_path, { bitmaps: true }))) : null,
 
   allow: async () => (await scopeButton('Allow this session')).click(),
   deny: async () => (await scopeButton('Deny')).click(),

@@ -8,7 +8,7 @@ use crate::{
     Content, Files, Reply, Sandbox, Step,
     compare::{self, Pictures, abridged, picture_bytes},
     normalise::{parse_projects, texts, unwrap_base64},
-    sandbox::is_within,
+    paths::is_within,
     scenario::{References, check_pattern},
 };
 

@@ -10,7 +10,10 @@ use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use crate::scenario::{Content, Files};
+use crate::{
+    paths::{is_within, relative, resolve, slashed},
+    scenario::{Content, Files},
+};
 
 pub(crate) const SCOPE_NAME: &str = "mod";
 
@@ -136,43 +139,6 @@ impl Sandbox {
         }
         Ok(())
     }
-}
-
-pub(crate) fn slashed(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
-}
-
-/// Joins `path` to `base` unless it is absolute, and resolves `.` and `..` by their text.
-pub(crate) fn resolve(base: &str, path: &str) -> String {
-    let path = path.replace('\\', "/");
-    let absolute = path.starts_with('/') || path.get(1..3) == Some(":/");
-    let joined = if absolute { path } else { format!("{base}/{path}") };
-    let mut segments = Vec::new();
-    for segment in joined.split('/') {
-        match segment {
-            "" | "." if !segments.is_empty() => {}
-            ".." => segments.truncate(segments.len().saturating_sub(1).max(1)),
-            _ => segments.push(segment),
-        }
-    }
-    segments.join("/")
-}
-
-/// Whether a path names no folder at all.
-pub(crate) fn is_bare_name(path: &str) -> bool {
-    !path.contains(['/', '\\', ':']) && path != ".."
-}
-
-pub(crate) fn is_within(path: &str, folder: &str) -> bool {
-    path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-}
-
-/// The way from `folder` to `path`, both absolute.
-pub(crate) fn relative(path: &str, folder: &str) -> String {
-    let shared = path.split('/').zip(folder.split('/')).take_while(|(left, right)| left == right).count();
-    let way: Vec<_> =
-        folder.split('/').skip(shared).map(|_| "..").chain(path.split('/').skip(shared)).collect();
-    if way.is_empty() { ".".to_owned() } else { way.join("/") }
 }
 
 #[cfg(unix)]

@@ -10,9 +10,9 @@ use serde_json::{Value, json};
 use crate::{
     Adapter, Content, Pending, Reply, Sandbox,
     normalise::{Names, canonical_project, observation, texts, walk_mut},
+    paths::{is_bare_name, is_within, resolve},
     recording::{WIRE_LOG_VARIABLE, WireEntry},
     rig::{FarEnd, NOT_LIVE, Rig},
-    sandbox::{is_bare_name, is_within, resolve},
     scenario::{PROJECT_REFERENCE, References},
 };
 

@@ -4,6 +4,7 @@ mod faults;
 mod fidelity;
 mod frame_fidelity;
 mod generated;
+mod guards;
 mod invariants;
 mod limits;
 mod manual;

@@ -7,7 +7,10 @@ use bbmcp_scenarios::{Rig, Session};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::{rigs::EXECUTABLE, suites::command};
+use crate::{
+    rigs::{EXECUTABLE, variable_of},
+    suites::command,
+};
 
 const USER: &str = "marigold";
 
@@ -35,10 +38,7 @@ fn open_project(name: &str) -> Value {
 /// An afternoon's work, which ends with the adapter being killed. Gives the secret.
 async fn work(mut session: Session) -> String {
     let session = &mut session;
-    let environment = session.adapter_command();
-    let secret =
-        environment.get_envs().find(|(name, _)| *name == "BLOCKBENCH_MCP_SECRET").unwrap().1.unwrap();
-    let secret = secret.to_str().unwrap().to_owned();
+    let secret = variable_of(session, "BLOCKBENCH_MCP_SECRET");
     let png = json!({"png": {"rows": ["ab", "ba"], "palette": {"a": "#406020", "b": "#80a040"}, "scale": 8}});
     let model = json!({"json": {"textures": {"all": "demo:block/leaf"}, "elements": [
         {"from": [0, 0, 0], "to": [16, 4, 16], "faces": {"up": {"texture": "#all"}}},

@@ -7,12 +7,19 @@ use std::{
 };
 
 use bbmcp_devtools::free_port;
-use bbmcp_scenarios::{LiveOptions, Rig};
+use bbmcp_scenarios::{LiveOptions, Rig, Session};
 
 pub const EXECUTABLE: &str = env!("CARGO_BIN_EXE_minecraft-blockbench-mcp");
 
 pub fn mock_rig() -> Rig {
     Rig::mock(EXECUTABLE)
+}
+
+/// What a session's adapters are given as this variable.
+pub fn variable_of(session: &Session, name: &str) -> String {
+    let command = session.adapter_command();
+    let (_, value) = command.get_envs().find(|(key, _)| *key == name).unwrap();
+    value.unwrap().to_str().unwrap().to_owned()
 }
 
 /// How many random sessions each case of a test plays: `BLOCKBENCH_MCP_TEST_SESSIONS`, or one.

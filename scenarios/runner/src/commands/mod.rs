@@ -96,7 +96,7 @@ fn record_command(scenario: &std::path::Path) -> String {
 
 /// As a POSIX shell takes it.
 fn quoted(path: &std::path::Path) -> String {
-    let path = crate::sandbox::slashed(path);
+    let path = crate::paths::slashed(path);
     match path.chars().all(|character| character.is_alphanumeric() || "/._-:".contains(character)) {
         true => path,
         false => format!("'{}'", path.replace('\'', r"'\''")),

@@ -12,10 +12,9 @@ use bbmcp_setup::plugin;
 use super::{LiveFlags, batch::Batch, quoted, record_command};
 use crate::{
     PROGRAM, Recording, Rig, locked,
+    paths::slashed,
     recording::{Coverage, Library},
-    replay,
-    sandbox::slashed,
-    sha256,
+    replay, sha256,
 };
 
 const LIBRARY: &str = "recordings";

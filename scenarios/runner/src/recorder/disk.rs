@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::Probe;
-use crate::{Content, recording::Exchange, sandbox::is_within};
+use crate::{Content, paths::is_within, recording::Exchange};
 
 /// By absolute path.
 pub type Changes = BTreeMap<String, Content>;

@@ -8,7 +8,8 @@ use crate::{
     Files,
     compare::picture_bytes,
     normalise::{Names, walk_mut},
-    sandbox::{SCOPE_NAME, is_bare_name, is_within, relative, resolve, slashed},
+    paths::{is_bare_name, is_within, relative, resolve, slashed},
+    sandbox::SCOPE_NAME,
 };
 
 /// Account names that identify nobody, and that the tools' own texts use.

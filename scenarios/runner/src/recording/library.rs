@@ -10,8 +10,8 @@ use anyhow::{Context, Result};
 
 use super::{FILE_NAME, Recording};
 use crate::{
-    Scenario, discover,
-    sandbox::{resolve, slashed},
+    Scenario,
+    paths::{discover, resolve, slashed},
 };
 
 /// The extension of a take that waits beside a recording.

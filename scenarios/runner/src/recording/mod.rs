@@ -21,7 +21,7 @@ use serde_json::Value;
 pub use wire::{Exchange, WIRE_LOG_VARIABLE, WireLog};
 pub(crate) use wire::{Revisions, WireEntry};
 
-use crate::{Files, discover};
+use crate::{Files, paths::discover};
 
 pub const RECORDING_VERSION: u32 = 1;
 pub const FILE_NAME: &str = "recording.jsonl";

@@ -93,7 +93,7 @@ fn views(events: &[Event]) -> Vec<StepView> {
 }
 
 /// Text that cannot steer a terminal.
-pub(crate) fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     let mut shown = String::new();
     for character in text.chars() {
         match character.is_control() && !matches!(character, '\n' | '\t') {

@@ -13,7 +13,7 @@ use tokio::{
     time::timeout,
 };
 
-use crate::{sandbox::slashed, session::OwnLink, sha256};
+use crate::{paths::slashed, session::OwnLink, sha256};
 
 const PERSON: &str = include_str!("../../scripts/person.js");
 const PERSON_EDIT: &str = include_str!("../../../../plugin/dist/person_edit.js");
@@ -106,7 +106,8 @@ impl Live {
 
 impl Running {
     async fn run(&self, action: Value) -> Result<Value> {
-        let script = [if action.get("edit").is_some() { PERSON_EDIT } else { "" }, PERSON].concat();
+        let needs_bundle = action == "project" || action.get("edit").is_some();
+        let script = [if needs_bundle { PERSON_EDIT } else { "" }, PERSON].concat();
         self.run_script(&script, &action).await
     }
 

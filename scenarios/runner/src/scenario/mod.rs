@@ -18,7 +18,7 @@ pub use references::{PROJECT_REFERENCE, References};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::{discover, sha256};
+use crate::{paths::discover, sha256};
 
 pub const SCENARIO_VERSION: u32 = 1;
 

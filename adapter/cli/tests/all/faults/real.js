@@ -83,8 +83,7 @@ const actions = {
 
   look: () => ({
     hidden: document.hidden,
-    editing: Boolean(Project.undo?.current_save),
-    editing_for_a_client: ModelProject.all.some((tab) => tab.undo.current_save?.aspects.mcp_client),
+    editing: ModelProject.all.some((tab) => tab.undo.current_save),
     dialog: Boolean(Dialog.open),
     persons_cubes: ModelProject.all.find((tab) => tab.name === 'person').elements.length,
   }),

@@ -149,13 +149,10 @@ async fn set_hidden(session: &Session, hidden: bool) -> Result<()> {
     Ok(())
 }
 
-/// No edit of a call has been left open, and no dialog.
+/// No edit has been left open, and no dialog.
 pub async fn check_at_rest(session: &Session) -> Result<()> {
     let seen = run(session, "look", Value::Null).await?;
-    ensure!(
-        seen["editing_for_a_client"] == false && seen["dialog"] == false,
-        "Blockbench is not at rest: {seen}"
-    );
+    ensure!(seen["editing"] == false && seen["dialog"] == false, "Blockbench is not at rest: {seen}");
     ensure!(seen["persons_cubes"] == 0, "An edit landed in the person's tab.");
     Ok(())
 }

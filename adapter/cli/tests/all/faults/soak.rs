@@ -171,6 +171,10 @@ impl Soak {
         if fault.kills() || fault == Fault::Real(Real::PluginReloaded) {
             self.session.grant_scope().await?;
         }
+        if fault == Fault::Real(Real::EditingDialog) {
+            // Blockbench leaves the dialog's edit open, until a call that edits or saves ends it.
+            self.insist(Step::Save).await?;
+        }
         if fault.kills() {
             self.open_persons_tab().await?;
         }
