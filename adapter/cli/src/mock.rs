@@ -3,7 +3,7 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::{Context, bail};
-use bbmcp_protocol::{Error, ErrorCode};
+use bbmcp_protocol::{Error, ErrorCode, json};
 use bbmcp_setup::config::{Config, ConfigFlags, variable};
 use mock_blockbench::{Fault, Mock, Person};
 use serde::Deserialize;
@@ -88,7 +88,9 @@ struct Arming {
 async fn follow(mock: &Mock, line: &str) -> Result<(), Error> {
     let unreadable =
         |cause| Error::new(ErrorCode::InvalidParams, format!("Neither an action nor a fault: {cause}."));
-    match serde_json::from_str::<Value>(line).map_err(unreadable)? {
+    // Written again, as serde takes no `1.0` for an integer.
+    let line = json::compact(&serde_json::from_str::<Value>(line).map_err(unreadable)?);
+    match serde_json::from_str::<Value>(&line).map_err(unreadable)? {
         line if line == "resume" => mock.resume(),
         line if line.get("fault").is_some() => {
             let Arming { on, fault } = Arming::deserialize(line).map_err(unreadable)?;

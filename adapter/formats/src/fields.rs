@@ -131,7 +131,7 @@ pub(crate) fn vector<const N: usize>(value: &Value) -> Parsed<[f64; N]> {
 
 /// A position in a list, however the number is spelled.
 pub(crate) fn index(value: &Value) -> Option<usize> {
-    value.as_f64().filter(|index| *index >= 0.0 && index.fract() == 0.0).map(|index| index as usize)
+    number(value).ok().filter(|index| *index >= 0.0 && index.fract() == 0.0).map(|index| index as usize)
 }
 
 pub(crate) fn name(name: &str) -> Parsed<&str> {

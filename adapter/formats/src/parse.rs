@@ -5,7 +5,11 @@ use std::fmt;
 use bbmcp_protocol::json::WITH_COMMENTS;
 use bbmcp_protocol::{Error, ErrorCode};
 use bbmcp_protocol::{json::is_crowded, limits::MAX_JSON_MARKS};
-use jsonc_parser::{CollectOptions, ast, common::Ranged};
+use jsonc_parser::{
+    CollectOptions, ast,
+    common::Ranged,
+    errors::{ParseError, ParseErrorKind},
+};
 use serde_json::{Value, json};
 
 pub(crate) const BYTE_ORDER_MARK: char = '\u{feff}';
@@ -60,8 +64,20 @@ pub fn parse_json(bytes: &[u8]) -> Result<Value, SyntaxError> {
     jsonc_parser::parse_to_serde_value(text, &WITH_COMMENTS).map_err(|fault| SyntaxError {
         line: fault.line_display(),
         column: fault.column_display(),
-        cause: fault.kind().to_string(),
+        cause: cause(&fault, text),
     })
+}
+
+/// The library does not say which word or token it did not expect.
+fn cause(fault: &ParseError, text: &str) -> String {
+    let (ParseErrorKind::UnexpectedToken | ParseErrorKind::UnexpectedWord) = fault.kind() else {
+        return fault.kind().to_string();
+    };
+    let rest = text.get(fault.range().start..).unwrap_or_default();
+    format!(
+        "Unexpected {:?}",
+        rest.chars().take(20).take_while(|letter| !letter.is_whitespace()).collect::<String>()
+    )
 }
 
 /// The syntax tree of text without a byte order mark.
@@ -107,6 +123,7 @@ mod tests {
     #[case(b"{\n\"a\": 1,\n}", 2, "Trailing commas")]
     #[case(b"{\n\n\"a\": \"\xe9\"}", 3, "not UTF-8")]
     #[case(b" \n", 1, "empty")]
+    #[case(b"[1,\nNaN ]", 2, "Unexpected \"NaN\"")]
     #[case(b"[1e999]", 1, "range")]
     #[case(&[b'['; 100_000], 1, "nesting")]
     fn says_where_and_why(#[case] bytes: &[u8], #[case] line: usize, #[case] cause: &str) {

@@ -6,7 +6,7 @@ use crate::{
     Formula,
     formula::{Expr, Operator},
     functions::Function,
-    scan::{self, plain_number, split, split_first, split_where},
+    scan::{self, Level, plain_number, split},
 };
 
 impl Formula {
@@ -39,11 +39,13 @@ fn read(text: &str, reading: Reading, depth: usize) -> Expr {
     let text = without_outer_brackets(text.strip_suffix(';').unwrap_or(text));
     let piece = &|piece: &str| read(piece, reading, depth + 1);
     let unsuffixed = text.strip_suffix('f').filter(|digits| digits.contains('.'));
-    plain_number(unsuffixed.unwrap_or(text))
-        .map(Expr::Number)
-        .or_else(|| statement(text, piece))
-        .or_else(|| choice(text, piece))
-        .or_else(|| operation(text, reading, piece))
+    if let Some(number) = plain_number(unsuffixed.unwrap_or(text)) {
+        return Expr::Number(number);
+    }
+    let level = &Level::of(text);
+    statement(level, piece)
+        .or_else(|| choice(level, piece))
+        .or_else(|| operation(level, reading, piece))
         .or_else(|| call(text, reading, piece))
         .unwrap_or_else(|| word(text))
 }
@@ -61,8 +63,8 @@ fn without_outer_brackets(mut text: &str) -> &str {
     text
 }
 
-fn statement(text: &str, read: Reader) -> Option<Expr> {
-    let lines = split(text, ";");
+fn statement(level: &Level, read: Reader) -> Option<Expr> {
+    let (text, lines) = (level.text, level.split(";"));
     if lines.len() > 1 {
         return Some(Expr::Statements(lines.into_iter().filter(|line| !line.is_empty()).map(read).collect()));
     }
@@ -73,24 +75,25 @@ fn statement(text: &str, read: Reader) -> Option<Expr> {
     Some(Expr::Assign(full_name(name), Box::new(read(value))))
 }
 
-fn choice(text: &str, read: Reader) -> Option<Expr> {
-    if let Some((value, fallback)) = split_first(text, "??") {
+fn choice(level: &Level, read: Reader) -> Option<Expr> {
+    if let Some((value, fallback)) = level.split_first("??") {
         return Some(Expr::Chain(Box::new(read(value)), vec![(Operator::OrElse, read(fallback))]));
     }
-    let (condition, branches) = split_first(text, "?")?;
-    let (yes, no) = split_first(branches, ":").unwrap_or((branches, ""));
+    let (condition, branches) = level.split_first("?")?;
+    let (yes, no) = Level::of(branches).split_first(":").unwrap_or((branches, ""));
     Some(Expr::Choice(Box::new([condition, yes, no].map(read))))
 }
 
-fn operation(text: &str, reading: Reading, read: Reader) -> Option<Expr> {
+fn operation(level: &Level, reading: Reading, read: Reader) -> Option<Expr> {
     use Operator::*;
+    let text = level.text;
     let chain = |operator: Operator, pieces: Vec<&str>| {
         let (first, rest) = pieces.split_first().filter(|(_, rest)| !rest.is_empty())?;
         Some(Expr::Chain(Box::new(read(first)), rest.iter().map(|piece| (operator, read(piece))).collect()))
     };
-    let at_each = |operator: Operator| chain(operator, split(text, operator.symbol()));
+    let at_each = |operator: Operator| chain(operator, level.split(operator.symbol()));
     let at_first = |operator: Operator| {
-        split_first(text, operator.symbol()).and_then(|(left, right)| chain(operator, vec![left, right]))
+        level.split_first(operator.symbol()).and_then(|(left, right)| chain(operator, vec![left, right]))
     };
     let operators = if reading == Reading::AsMeant { "+-*/<>=|&?:%^" } else { "+-*/<>=|&?:" };
     let follows_operand =
@@ -102,7 +105,7 @@ fn operation(text: &str, reading: Reading, read: Reader) -> Option<Expr> {
             [Equal, Unequal, LessOrEqual, Less, GreaterOrEqual, Greater].into_iter().find_map(at_first)
         })
         .or_else(|| at_each(Add))
-        .or_else(|| chain(Subtract, split_where(text, "-", follows_operand)))
+        .or_else(|| chain(Subtract, level.split_where("-", follows_operand)))
         .or_else(|| Some(Expr::Negative(Box::new(read(text.strip_prefix('-')?)))))
         .or_else(|| if_meant(Remainder))
         .or_else(|| at_each(Multiply))

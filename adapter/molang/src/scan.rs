@@ -37,27 +37,47 @@ pub(crate) fn is_too_complex(text: &str) -> bool {
         })
 }
 
-pub(crate) fn split_first<'a>(text: &'a str, symbol: &str) -> Option<(&'a str, &'a str)> {
-    let (at, _) = top_level(text).find(|&(at, _)| text.as_bytes()[at..].starts_with(symbol.as_bytes()))?;
-    Some((&text[..at], &text[at + symbol.len()..]))
+/// A text with the punctuation that lies in no bracket, so that trying many symbols goes over it only once.
+pub(crate) struct Level<'a> {
+    pub text: &'a str,
+    marks: Vec<usize>,
 }
 
-/// Splits at each top-level `symbol` whose preceding text `accepts` agrees to.
-pub(crate) fn split_where<'a>(text: &'a str, symbol: &str, accepts: impl Fn(&str) -> bool) -> Vec<&'a str> {
-    let mut pieces = Vec::new();
-    let mut start = 0;
-    for (at, _) in top_level(text) {
-        if at >= start && text.as_bytes()[at..].starts_with(symbol.as_bytes()) && accepts(&text[..at]) {
-            pieces.push(&text[start..at]);
-            start = at + symbol.len();
-        }
+impl<'a> Level<'a> {
+    pub fn of(text: &'a str) -> Self {
+        let marks = top_level(text).filter(|&(_, byte)| byte.is_ascii() && !is_name_byte(byte));
+        Self { text, marks: marks.map(|(at, _)| at).collect() }
     }
-    pieces.push(&text[start..]);
-    pieces
+
+    fn places(&self, symbol: &str) -> impl Iterator<Item = usize> {
+        self.marks.iter().copied().filter(move |at| self.text[*at..].starts_with(symbol))
+    }
+
+    pub fn split_first(&self, symbol: &str) -> Option<(&'a str, &'a str)> {
+        self.places(symbol).next().map(|at| (&self.text[..at], &self.text[at + symbol.len()..]))
+    }
+
+    /// Splits at each `symbol` whose preceding text `accepts` agrees to.
+    pub fn split_where(&self, symbol: &str, accepts: impl Fn(&str) -> bool) -> Vec<&'a str> {
+        let mut pieces = Vec::new();
+        let mut start = 0;
+        for at in self.places(symbol) {
+            if at >= start && accepts(&self.text[..at]) {
+                pieces.push(&self.text[start..at]);
+                start = at + symbol.len();
+            }
+        }
+        pieces.push(&self.text[start..]);
+        pieces
+    }
+
+    pub fn split(&self, symbol: &str) -> Vec<&'a str> {
+        self.split_where(symbol, |_| true)
+    }
 }
 
 pub(crate) fn split<'a>(text: &'a str, symbol: &str) -> Vec<&'a str> {
-    split_where(text, symbol, |_| true)
+    Level::of(text).split(symbol)
 }
 
 /// Digits with an optional minus and fraction: the only spelling of a number that every dialect reads.

@@ -27,7 +27,7 @@ checks! {
         JsonSyntax = "json_syntax", "error": "The game's strict reader refuses the text: a comment, a trailing comma, single quotes, a malformed number, UTF-16. A byte order mark and text after the root object pass.",
         JsonDuplicateKey = "json_duplicate_key", "warning": "An object repeats a key. The last value wins.",
         FileLocation = "file_location", "error or warning": "A file lies where the chosen GeckoLib does not look, among files of another kind, or under a name that the game refuses or that another file has too.",
-        FileUnreadable = "file_unreadable", "error or warning": "A file cannot be read, or is of no kind that can be checked.",
+        FileUnreadable = "file_unreadable", "error or warning": "A file cannot be read, is not UTF-8 throughout, or is of no kind that can be checked.",
         VersionUnverified = "version_unverified", "warning": "No profile covers the Minecraft version, so the nearest rules were used.",
     }
     "GeckoLib geometry" {

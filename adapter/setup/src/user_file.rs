@@ -79,5 +79,8 @@ fn format_keys() -> [(String, Value); 2] {
 
 /// The adapter ignores `version` and `mode`, but the plugin refuses a file where they are wrong.
 pub fn is_readable_by_plugin(keys: &Map<String, Value>) -> bool {
-    format_keys().iter().all(|(key, wanted)| keys.get(key).is_none_or(|value| value == wanted))
+    let is = |value: &Value, wanted: &Value| {
+        value == wanted || wanted.is_number() && value.as_f64() == wanted.as_f64()
+    };
+    format_keys().iter().all(|(key, wanted)| keys.get(key).is_none_or(|value| is(value, wanted)))
 }

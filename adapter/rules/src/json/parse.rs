@@ -27,7 +27,14 @@ pub(crate) fn read<'a>(text: &'a str, game: Game, report: &mut Report) -> Option
     let exact = game.is_gl5() || game.is_at_least(Version(1, 21, 11));
     let mut reader = Reader { text, at: 0, exact, report };
     match reader.root() {
-        Ok(root) => Some(root),
+        Ok(root) => {
+            if let Some(start) = text[..root.span.1].find(char::REPLACEMENT_CHARACTER) {
+                let at = At::default().on(Span(start, start + char::REPLACEMENT_CHARACTER.len_utf8()));
+                let problem = "A character is not UTF-8, or was not when the file was last opened. The game reads \u{FFFD} in its place.";
+                report.warn(Check::FileUnreadable, at, problem, "Type it again, and save the file as UTF-8.");
+            }
+            Some(root)
+        }
         Err(Fault { span, cause, repair }) => {
             let problem = format!("This is not the strict JSON that the game reads: {cause}.");
             report.add((Check::JsonSyntax, Effect::Rejected), At::default().on(span), problem, repair);

@@ -141,6 +141,9 @@ async fn any_other_text_gets_file_line_and_cause() {
     let mut scope = Scope::on_mock().await;
     let text = "{\n\"credit\": \"é\",\n\"elements\": []\n}";
     let latin_1: Vec<_> = text.chars().map(|letter| letter as u8).collect();
+    scope.put("a.json", &latin_1);
+    let (code, printed) = scope.run(&["validate", "a.json"]);
+    assert!(code == Some(0) && printed.contains("not UTF-8") && printed.contains("a.json:2:12"), "{printed}");
     let utf_16: Vec<_> = "\u{feff}{}".encode_utf16().flat_map(u16::to_le_bytes).collect();
     for (bytes, cause) in [
         (latin_1, "line 2, column 12: The text is not UTF-8"),
