@@ -167,6 +167,7 @@
   // src/bytes.ts
   var toBase64 = (bytes) => Buffer.from(bytes).toString("base64");
   var fromBase64 = (text) => Buffer.from(text, "base64");
+  var includesText = (bytes, text) => Buffer.from(bytes).lastIndexOf(text) >= 0;
   var toHex = (bytes) => Buffer.from(bytes).toString("hex");
   async function sha256(bytes) {
     return toHex(await crypto.subtle.digest("SHA-256", new Uint8Array(bytes)));
@@ -574,6 +575,7 @@
   // src/model/images.ts
   var PNG_URL = "data:image/png;base64,";
   var PNG_SIGNATURE = "89504e470d0a1a0a";
+  var PNG_LAST_CHUNK = "IEND";
   var LOAD_LIMIT_MS = 5e3;
   var FILE_ERROR = 1;
   var LEFT_TO_CHILD_MODEL = 3;
@@ -609,7 +611,8 @@
   }
   async function fileSource(folder, path) {
     try {
-      return await pngSource(toBase64(folder.read(path, MAX_FILE_BYTES)));
+      const bytes = folder.read(path, MAX_FILE_BYTES);
+      return includesText(bytes, PNG_LAST_CHUNK) ? await pngSource(toBase64(bytes)) : void 0;
     } catch (cause) {
       if (cause instanceof Refusal) return void 0;
       throw cause;

@@ -477,10 +477,12 @@ var personEdit = (() => {
   // src/bytes.ts
   var toBase64 = (bytes) => Buffer.from(bytes).toString("base64");
   var fromBase64 = (text) => Buffer.from(text, "base64");
+  var includesText = (bytes, text) => Buffer.from(bytes).lastIndexOf(text) >= 0;
 
   // src/model/images.ts
   var PNG_URL = "data:image/png;base64,";
   var PNG_SIGNATURE = "89504e470d0a1a0a";
+  var PNG_LAST_CHUNK = "IEND";
   var FILE_ERROR = 1;
   var LEFT_TO_CHILD_MODEL = 3;
   var loadOf = (image) => new Promise((resolve) => {
@@ -515,7 +517,8 @@ var personEdit = (() => {
   }
   async function fileSource(folder, path) {
     try {
-      return await pngSource(toBase64(folder.read(path, MAX_FILE_BYTES)));
+      const bytes = folder.read(path, MAX_FILE_BYTES);
+      return includesText(bytes, PNG_LAST_CHUNK) ? await pngSource(toBase64(bytes)) : void 0;
     } catch (cause) {
       if (cause instanceof Refusal) return void 0;
       throw cause;

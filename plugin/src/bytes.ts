@@ -2,6 +2,7 @@
 
 export const toBase64 = (bytes: Uint8Array): string => Buffer.from(bytes).toString('base64');
 export const fromBase64 = (text: string): Buffer => Buffer.from(text, 'base64');
+export const includesText = (bytes: Uint8Array, text: string): boolean => Buffer.from(bytes).lastIndexOf(text) >= 0;
 export const toHex = (bytes: ArrayBuffer): string => Buffer.from(bytes).toString('hex');
 
 export async function sha256(bytes: Uint8Array): Promise<string> {

@@ -1,7 +1,7 @@
 // Textures' pixels. Files are read by the plugin, inside the scope, and reach Blockbench as data URLs.
 
 import type { BbProject, BbTexture } from '../blockbench/model';
-import { fromBase64, toBase64 } from '../bytes';
+import { fromBase64, includesText, toBase64 } from '../bytes';
 import { Refusal, refuse } from '../errors';
 import { MAX_FILE_BYTES, MAX_IMAGE_SIDE, MAX_LOADED_PIXELS } from '../protocol';
 import type { Confined, Folder } from '../scope/folder';
@@ -9,6 +9,7 @@ import { findTexture, need } from './lookup';
 
 const PNG_URL = 'data:image/png;base64,';
 const PNG_SIGNATURE = '89504e470d0a1a0a';
+const PNG_LAST_CHUNK = 'IEND';
 const LOAD_LIMIT_MS = 5000;
 /** Blockbench's error numbers. */
 const FILE_ERROR = 1;
@@ -52,10 +53,12 @@ export async function pngSource(base64: string): Promise<string | undefined> {
   return (await loadOf(image)) ? image.src : undefined;
 }
 
-/** Undefined if the file is absent, too large or no PNG. */
+/** Undefined if the file is absent, too large, cut short or no PNG. */
 export async function fileSource(folder: Folder, path: Confined): Promise<string | undefined> {
   try {
-    return await pngSource(toBase64(folder.read(path, MAX_FILE_BYTES)));
+    const bytes = folder.read(path, MAX_FILE_BYTES);
+    // Chromium shows as much of a picture as there is, but the game refuses it.
+    return includesText(bytes, PNG_LAST_CHUNK) ? await pngSource(toBase64(bytes)) : undefined;
   } catch (cause) {
     if (cause instanceof Refusal) return undefined;
     throw cause;

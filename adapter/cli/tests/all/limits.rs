@@ -208,6 +208,7 @@ async fn the_editors_limits_hold(scope: &mut Scope) {
         (encode_png(&RgbaImage::new(MAX_IMAGE_SIDE, 1)), None),
         (encode_png(&RgbaImage::new(MAX_IMAGE_SIDE + 1, 1)), Some("a.png is 8193×1 pixels")),
         (Binary(BOASTFUL_PNG.into()).decode().unwrap(), Some("a.png is 100000×100000 pixels")),
+        (encode_png(&RgbaImage::new(9, 9))[..50].to_vec(), Some("a.png is not a readable PNG")),
         (vec![0; MAX_FILE_BYTES as usize + 1], Some("a.png has more than 8388608 bytes")),
     ];
     for (png, cause) in images {

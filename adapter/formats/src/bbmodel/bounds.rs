@@ -1,5 +1,7 @@
 //! Holds a project to the limits, as Blockbench's codec would take anything and freeze on it.
 
+use std::collections::HashSet;
+
 use bbmcp_protocol::limits::{MAX_CLIPS, MAX_KEYFRAMES, MAX_TEXTURES};
 use serde_json::Value;
 
@@ -10,13 +12,13 @@ use crate::{
 
 /// Takes a project of any version.
 pub fn check_bounds(project: &Value) -> Result<(), Fault> {
-    let mut outlined_groups = 0;
+    let mut outline = Outline::default();
     fields::entries(project, |key, value| match key {
-        "outliner" => check_outline(value, &mut Vec::new(), &mut outlined_groups),
+        "outliner" => outline.check(value, 1),
         _ => fields::kept(value).map(drop),
     })?;
     let count = |key: &str| parts(&project[key]).count();
-    check_element_count(count("elements") + count("cubes") + count("groups").max(outlined_groups))?;
+    check_element_count(count("elements") + count("cubes") + count("groups").max(outline.groups))?;
     at_most(MAX_TEXTURES, count("textures"), "textures")?;
     at_most(MAX_CLIPS, count("animations"), "animations")?;
     let animators =
@@ -30,28 +32,36 @@ fn parts(value: &Value) -> impl Iterator<Item = &Value> {
     value.as_array().into_iter().flatten().chain(value.as_object().into_iter().flat_map(|map| map.values()))
 }
 
-/// `above` has the UUIDs of the groups around these entries.
-fn check_outline<'a>(entries: &'a Value, above: &mut Vec<Option<&'a str>>, groups: &mut usize) -> Parsed<()> {
-    if !entries.is_array() {
-        return fields::kept(entries).map(drop);
+/// The groups that the outline has listed so far.
+#[derive(Default)]
+struct Outline<'a> {
+    groups: usize,
+    uuids: HashSet<&'a str>,
+}
+
+impl<'a> Outline<'a> {
+    fn check(&mut self, entries: &'a Value, depth: u32) -> Parsed<()> {
+        match entries {
+            Value::Array(_) => fields::items(entries, |entry| self.check_entry(entry, depth)).map(drop),
+            _ => fields::kept(entries).map(drop),
+        }
     }
-    let check_entry = |entry: &'a Value| {
-        let uuid = entry.as_str().or(entry["uuid"].as_str());
-        if uuid.is_some() && above.contains(&uuid) {
-            return Err(Fault::new("This group is listed inside itself. Remove the entry."));
+
+    fn check_entry(&mut self, entry: &'a Value, depth: u32) -> Parsed<()> {
+        // Blockbench would drop what the first listing holds.
+        if entry.as_str().or(entry["uuid"].as_str()).is_some_and(|uuid| self.uuids.contains(uuid)) {
+            return Err(Fault::new("This group is listed twice, or inside itself. Remove one entry."));
         }
         if !entry.is_object() {
             return fields::kept(entry).map(drop);
         }
-        *groups += 1;
-        above.push(uuid);
-        fields::group_depth(above.len() as u32)?;
-        fields::entries(entry, |key, value| match key {
-            "children" => check_outline(value, above, groups),
+        self.groups += 1;
+        self.uuids.extend(entry["uuid"].as_str());
+        fields::group_depth(depth)?;
+        let check_member = |key, value| match key {
+            "children" => self.check(value, depth + 1),
             _ => fields::kept(value).map(drop),
-        })?;
-        above.pop();
-        Ok(())
-    };
-    fields::items(entries, check_entry).map(drop)
+        };
+        fields::entries(entry, check_member).map(drop)
+    }
 }
