@@ -12,6 +12,10 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+/// Keeps the buffers of large messages, which the system's allocator would map and fault in again each time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Lets AI clients build Minecraft and GeckoLib models in Blockbench. Without a command, serves MCP over stdio.
 #[derive(Parser)]
 #[command(name = bbmcp_server::SERVER_NAME, version, args_conflicts_with_subcommands = true)]

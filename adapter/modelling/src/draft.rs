@@ -1,6 +1,6 @@
 //! A snapshot under change, and the wire edits that the changes come to.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::sync::{Arc, atomic::AtomicUsize};
 
@@ -8,6 +8,7 @@ use bbmcp_protocol::{
     Cube, Edit, Error, ErrorCode, Features, Group, JAVA_FORMAT, NodeKind, Settings, Snapshot, Uuid, Vec3,
     limits,
 };
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use crate::OldLayout;
@@ -81,7 +82,7 @@ impl Draft {
             has_meshes: snapshot.mesh_bounds.is_some(),
             element_count,
             cubes_made: counts.cubes as usize,
-            blame: HashMap::new(),
+            blame: HashMap::default(),
             scanned: AtomicUsize::new(0),
             notes: Vec::new(),
             removed_textures: Vec::new(),

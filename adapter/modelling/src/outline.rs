@@ -1,8 +1,9 @@
 //! The elements of a draft, indexed by UUID, name and parent, each remembering how it was read.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
 use bbmcp_protocol::{Cube, Edit, Group, Locator, Node, NodeKind, Uuid};
+use foldhash::HashMap;
 
 /// An element's place in its draft.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

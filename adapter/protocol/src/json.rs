@@ -30,6 +30,10 @@ impl serde_json::ser::Formatter for JsNumbers {
         if f64::from(whole) == value {
             return self.write_i32(writer, whole);
         }
+        // Where neither uses an exponent, serde_json's quicker spelling is JavaScript's too.
+        if (1e-4..1e9).contains(&value.abs()) {
+            return serde_json::ser::CompactFormatter.write_f64(writer, value);
+        }
         writer.write_all(ryu_js::Buffer::new().format_finite(value).as_bytes())
     }
 }
@@ -51,4 +55,19 @@ pub fn is_crowded(text: &[u8]) -> bool {
 /// JavaScript's `String(value)`.
 pub fn number(value: f64) -> String {
     ryu_js::Buffer::new().format(value).to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_path_spells_a_number_as_javascript_does() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..20_000 {
+            let digits = 10f64.powi(random.i32(0..17));
+            let value = ((random.f64() - 0.5) * digits).round() / digits * 10f64.powi(random.i32(-8..24));
+            assert_eq!(compact(&value), number(value));
+        }
+    }
 }

@@ -25,6 +25,7 @@ mod queue;
 mod reference;
 mod reply;
 mod schema;
+mod stdio;
 mod suggest;
 mod tap;
 mod tool;

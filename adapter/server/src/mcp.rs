@@ -13,7 +13,7 @@ use rmcp::{
         ResourceContents, Role, ServerCapabilities, Tool, ToolAnnotations,
     },
     service::{RequestContext, RxJsonRpcMessage, ServerInitializeError, TxJsonRpcMessage},
-    transport::{Transport, io::stdio_pipes},
+    transport::Transport,
 };
 
 use crate::{
@@ -21,6 +21,7 @@ use crate::{
     guides::{GUIDES, INSTRUCTIONS},
     lines::Lines,
     queue::{Queue, Ticket},
+    stdio,
     tool::Entry,
     tools::{self, TOOLS},
 };
@@ -29,7 +30,7 @@ const MARKDOWN: &str = "text/markdown";
 
 /// Serves until stdin ends.
 pub async fn serve_stdio(server: Arc<Server>) -> std::io::Result<()> {
-    let (stdin, stdout) = stdio_pipes();
+    let (stdin, stdout) = stdio::streams()?;
     let lines = Lines::new(stdin, stdout);
     let transport = InArrivalOrder { lines, queue: server.queue.clone() };
     match Handler(server).serve(transport).await {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use bbmcp_protocol::ErrorCode;
 use serde_json::Value;
 
-use crate::{schema::describe, tools::TOOLS};
+use crate::{schema::Rule, tools::TOOLS};
 
 /// The text of `docs/tools.md`.
 pub fn tool_reference() -> String {
@@ -49,7 +49,8 @@ fn parameter_rows(schema: &Value, prefix: &str, rows: &mut String) {
         let meaning =
             property["description"].as_str().unwrap_or_default().replace('\n', " ").replace('|', "\\|");
         let optional = if required { "" } else { "?" };
-        let _ = writeln!(rows, "| `{name}{optional}` | {}{default} | {meaning} |", describe(property));
+        let _ =
+            writeln!(rows, "| `{name}{optional}` | {}{default} | {meaning} |", Rule::of(property).describe());
         parameter_rows(property, &name, rows);
     }
 }

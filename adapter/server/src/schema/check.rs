@@ -1,16 +1,21 @@
 //! Holds arguments to a simplified schema. A general validator would not do: this one also repairs what clients
 //! get wrong harmlessly, and words each fault so that a client can mend it.
 
+use std::sync::LazyLock;
+
 use bbmcp_protocol::{Issue, json, limits::MAX_MAGNITUDE};
 use serde_json::{Map, Value};
 
+use super::rule::{Rule, Sizes, Type};
 use crate::suggest::closest;
 
 const MAX_ISSUES: usize = 20;
 
-pub fn check(schema: &Value, value: &mut Value) -> Vec<Issue> {
+static ANY: LazyLock<Rule> = LazyLock::new(Rule::default);
+
+pub fn check(rule: &Rule, value: &mut Value) -> Vec<Issue> {
     let mut issues = Vec::new();
-    check_value(schema, value, &Path::Root, &mut issues);
+    check_value(rule, value, &Path::Root, &mut issues);
     issues
 }
 
@@ -40,79 +45,61 @@ impl Path<'_> {
     }
 }
 
-fn check_value(schema: &Value, value: &mut Value, path: &Path, issues: &mut Vec<Issue>) {
-    if value.is_null() && schema["nullable"] == true {
+fn check_value(rule: &Rule, value: &mut Value, path: &Path, issues: &mut Vec<Issue>) {
+    if value.is_null() && rule.nullable {
         return;
     }
-    decode_text(schema, value);
-    if let Some(branches) = schema["anyOf"].as_array() {
-        return check_branches(branches, value, path, issues);
-    }
-    if !has_type(schema, value) {
+    decode_text(rule, value);
+    if !rule.takes_type_of(value) {
         return path.report(issues, "invalid_type", || {
-            format!("expected {}, got {}.", describe(schema), kind_of(value))
+            format!("expected {}, got {}.", rule.describe(), kind_of(value))
         });
+    }
+    if !rule.branches.is_empty() {
+        return check_branches(&rule.branches, value, path, issues);
     }
     if let Some(number) = value.as_f64()
         && value.is_f64()
-        && schema["type"] == "integer"
+        && rule.types == [Type::Integer]
     {
         *value = (number as i64).into();
     }
-    if schema["enum"].as_array().is_some_and(|allowed| !allowed.contains(value)) {
-        return path.report(issues, "invalid_value", || format!("expected {}.", describe(schema)));
+    if rule.allowed.as_ref().is_some_and(|allowed| !allowed.contains(value)) {
+        return path.report(issues, "invalid_value", || format!("expected {}.", rule.describe()));
     }
     match value {
-        Value::Number(number) => check_number(schema, number.as_f64().unwrap_or(f64::MAX), path, issues),
-        Value::String(text) => check_text(schema, text, path, issues),
+        Value::Number(number) => check_number(rule, number.as_f64().unwrap_or(f64::MAX), path, issues),
+        Value::String(text) => check_text(rule, text, path, issues),
         Value::Array(items) => {
-            check_size(schema, ["minItems", "maxItems"], items.len(), "item", path, issues);
-            let item_schema = &schema["items"];
+            check_size(rule.item_count, items.len(), "item", path, issues);
+            let item_rule = rule.items.as_deref().unwrap_or(&ANY);
             for (index, item) in items.iter_mut().enumerate() {
-                check_value(item_schema, item, &Path::Index(path, index), issues);
+                check_value(item_rule, item, &Path::Index(path, index), issues);
             }
         }
-        Value::Object(object) => check_object(schema, object, path, issues),
+        Value::Object(object) => check_object(rule, object, path, issues),
         Value::Null | Value::Bool(_) => {}
     }
 }
 
 /// Some clients send nested values as JSON text.
-fn decode_text(schema: &Value, value: &mut Value) {
+fn decode_text(rule: &Rule, value: &mut Value) {
     if let Value::String(text) = value
         && text.trim_start().starts_with(['[', '{'])
-        && schema.is_object()
+        && !rule.takes_anything()
+        && !json::is_crowded(text.as_bytes())
         && let Ok(decoded) = serde_json::from_str(text)
-        && has_type(schema, &decoded)
+        && rule.takes_type_of(&decoded)
     {
         *value = decoded;
     }
 }
 
-fn has_type(schema: &Value, value: &Value) -> bool {
-    let is = |name: &Value| match name.as_str() {
-        Some("string") => value.is_string(),
-        Some("number") => value.is_number(),
-        Some("integer") => value.as_f64().is_some_and(|number| number.fract() == 0.0),
-        Some("boolean") => value.is_boolean(),
-        Some("array") => value.is_array(),
-        Some("object") => value.is_object(),
-        _ => false,
-    };
-    match &schema["type"] {
-        Value::Null => schema["anyOf"]
-            .as_array()
-            .is_none_or(|branches| branches.iter().any(|branch| has_type(branch, value))),
-        Value::Array(names) => names.iter().any(is),
-        name => is(name),
-    }
-}
-
 /// Reports the faults of the branch that the value was most likely meant for.
-fn check_branches(branches: &[Value], value: &mut Value, path: &Path, issues: &mut Vec<Issue>) {
+fn check_branches(branches: &[Rule], value: &mut Value, path: &Path, issues: &mut Vec<Issue>) {
     let mut nearest: Option<Vec<Issue>> = None;
     for branch in branches {
-        if !has_type(branch, value) {
+        if !branch.takes_type_of(value) {
             continue;
         }
         let mut found = Vec::new();
@@ -127,45 +114,29 @@ fn check_branches(branches: &[Value], value: &mut Value, path: &Path, issues: &m
             nearest = Some(found);
         }
     }
-    match nearest {
-        Some(found) => issues.extend(found.into_iter().take(MAX_ISSUES.saturating_sub(issues.len()))),
-        None => path.report(issues, "invalid_type", || {
-            format!("expected {}, got {}.", describe_any(branches), kind_of(value))
-        }),
-    }
+    issues.extend(nearest.into_iter().flatten().take(MAX_ISSUES.saturating_sub(issues.len())));
 }
 
-fn check_number(schema: &Value, number: f64, path: &Path, issues: &mut Vec<Issue>) {
-    let widest = if schema["type"] == "integer" { f64::MAX } else { MAX_MAGNITUDE };
-    let least = schema["minimum"].as_f64().unwrap_or(-widest);
-    let most = schema["maximum"].as_f64().unwrap_or(widest);
+fn check_number(rule: &Rule, number: f64, path: &Path, issues: &mut Vec<Issue>) {
+    let widest = if rule.types == [Type::Integer] { f64::MAX } else { MAX_MAGNITUDE };
+    let (least, most) = (rule.minimum.unwrap_or(-widest), rule.maximum.unwrap_or(widest));
     if number < least {
         path.report(issues, "too_small", || format!("must be at least {}.", json::number(least)));
     } else if number > most {
         path.report(issues, "too_big", || format!("must be at most {}.", json::number(most)));
-    } else if let Some(bound) = schema["exclusiveMinimum"].as_f64().filter(|bound| number <= *bound) {
+    } else if let Some(bound) = rule.exclusive_minimum.filter(|bound| number <= *bound) {
         path.report(issues, "too_small", || format!("must be above {}.", json::number(bound)));
     }
 }
 
-fn check_text(schema: &Value, text: &str, path: &Path, issues: &mut Vec<Issue>) {
-    check_size(schema, ["minLength", "maxLength"], text.chars().count(), "character", path, issues);
-    if let Some(pattern) = schema["pattern"].as_str()
-        && !regex_lite::Regex::new(pattern).is_ok_and(|pattern| pattern.is_match(text))
-    {
+fn check_text(rule: &Rule, text: &str, path: &Path, issues: &mut Vec<Issue>) {
+    check_size(rule.characters, text.chars().count(), "character", path, issues);
+    if let Some(pattern) = rule.pattern.as_ref().filter(|pattern| !pattern.is_match(text)) {
         path.report(issues, "invalid_format", || format!("must match {pattern}."));
     }
 }
 
-fn check_size(
-    schema: &Value,
-    bounds: [&str; 2],
-    size: usize,
-    unit: &str,
-    path: &Path,
-    issues: &mut Vec<Issue>,
-) {
-    let [least, most] = bounds.map(|key| schema[key].as_u64().map(|bound| bound as usize));
+fn check_size([least, most]: Sizes, size: usize, unit: &str, path: &Path, issues: &mut Vec<Issue>) {
     let (code, word, bound) = match (least, most) {
         (Some(least), _) if size < least => ("too_small", "at least", least),
         (_, Some(most)) if size > most => ("too_big", "at most", most),
@@ -175,52 +146,24 @@ fn check_size(
     path.report(issues, code, || format!("needs {word} {}, has {size}.", crate::reply::count(bound, unit)));
 }
 
-fn check_object(schema: &Value, object: &mut Map<String, Value>, path: &Path, issues: &mut Vec<Issue>) {
-    check_size(schema, ["minProperties", "maxProperties"], object.len(), "key", path, issues);
-    let properties = &schema["properties"];
-    for key in schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str) {
-        if !object.contains_key(key) {
-            Path::Key(path, key)
-                .report(issues, "invalid_type", || format!("is required: {}.", describe(&properties[key])));
-        }
+fn check_object(rule: &Rule, object: &mut Map<String, Value>, path: &Path, issues: &mut Vec<Issue>) {
+    check_size(rule.key_count, object.len(), "key", path, issues);
+    for key in rule.required.iter().filter(|key| !object.contains_key(*key)) {
+        Path::Key(path, key)
+            .report(issues, "invalid_type", || format!("is required: {}.", rule.properties[key].describe()));
     }
     for (key, value) in object {
         let path = Path::Key(path, key);
-        match properties.get(key).unwrap_or(&schema["additionalProperties"]) {
-            Value::Bool(false) => path.report(issues, "unrecognized_keys", || {
-                let known = properties.as_object().into_iter().flat_map(|known| known.keys().cloned());
-                match closest(key, known).join(", ") {
+        match rule.properties.get(key).or(rule.other_values.as_deref()) {
+            None if rule.refuses_other_keys => path.report(issues, "unrecognized_keys", || {
+                match closest(key, rule.properties.keys().cloned()).join(", ") {
                     known if known.is_empty() => "unknown key; none is taken here.".to_owned(),
                     known => format!("unknown key. Closest: {known}."),
                 }
             }),
-            property => check_value(property, value, &path, issues),
+            property => check_value(property.unwrap_or(&ANY), value, &path, issues),
         }
     }
-}
-
-/// What a schema takes, in a few words.
-pub fn describe(schema: &Value) -> String {
-    if let Some(branches) = schema["anyOf"].as_array() {
-        return describe_any(branches);
-    }
-    if let Some(values) = schema["enum"].as_array() {
-        return values.iter().map(Value::to_string).collect::<Vec<_>>().join(" or ");
-    }
-    match (&schema["type"], schema["minItems"].as_u64()) {
-        (_, Some(length)) if schema["maxItems"] == length => {
-            format!("array of {length} × {}", describe(&schema["items"]))
-        }
-        (Value::String(name), _) if name == "array" => format!("array of {}", describe(&schema["items"])),
-        (Value::String(name), _) => name.clone(),
-        (Value::Array(names), _) => names.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(" or "),
-        _ => "any value".to_owned(),
-    }
-}
-
-fn describe_any(branches: &[Value]) -> String {
-    let distinct: indexmap::IndexSet<_> = branches.iter().map(describe).collect();
-    Vec::from_iter(distinct).join(" or ")
 }
 
 fn kind_of(value: &Value) -> &'static str {

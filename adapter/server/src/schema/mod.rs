@@ -1,20 +1,24 @@
 //! A tool's parameters as JSON Schema: advertised to clients, and enforced on arguments.
 
 mod check;
+mod rule;
 mod simplify;
+
+use std::sync::OnceLock;
 
 use bbmcp_protocol::Error;
 use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-pub use self::check::describe;
+pub use self::rule::Rule;
 use crate::Result;
 
 pub struct ToolSchema {
     pub description: String,
     /// Still marks what takes `null`.
     enforced: Value,
+    rule: OnceLock<Rule>,
 }
 
 impl ToolSchema {
@@ -29,7 +33,7 @@ impl ToolSchema {
         root.entry("properties").or_insert_with(|| Map::new().into());
         root.insert("additionalProperties".into(), false.into());
         let description = root.shift_remove("description").and_then(|text| text.as_str().map(str::to_owned));
-        Self { description: description.unwrap_or_default(), enforced }
+        Self { description: description.unwrap_or_default(), enforced, rule: OnceLock::new() }
     }
 
     pub fn advertised(&self) -> Map<String, Value> {
@@ -43,7 +47,7 @@ impl ToolSchema {
 
     /// Checks arguments, and decodes any array or object that was sent as a JSON string.
     pub fn check(&self, arguments: &mut Value) -> Result<()> {
-        match check::check(&self.enforced, arguments) {
+        match check::check(self.rule.get_or_init(|| Rule::of(&self.enforced)), arguments) {
             issues if issues.is_empty() => Ok(()),
             issues => Err(Error::issues(&issues)),
         }
