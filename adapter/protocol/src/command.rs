@@ -194,6 +194,9 @@ pub struct Read {
     /// `light_emission` and `unexported`: enough to tell which game version the whole model needs.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cube_samples: bool,
+    /// The picked cubes come as `shapes`, a quarter of the size, and only those that are drawn.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub as_shapes: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub groups: Pick,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -211,11 +214,10 @@ impl Read {
         Self {
             outline: all(),
             cubes: all(),
-            cube_samples: false,
             groups: all(),
             locators: all(),
             textures: all(),
-            clips: Pick::None,
+            ..Self::default()
         }
     }
 }

@@ -125,6 +125,39 @@ impl Cube {
     pub fn face_mut(&mut self, side: Side) -> &mut Face {
         &mut self.faces[side as usize]
     }
+
+    pub fn is_drawn(&self) -> bool {
+        !self.hidden && self.faces.iter().any(|face| !face.disabled)
+    }
+}
+
+/// As much of a cube as fitting a camera takes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct CubeShape {
+    /// Only if that is a bone.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub parent: Option<Uuid>,
+    pub from: Vec3,
+    pub to: Vec3,
+    /// Only with a `rotation`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub origin: Vec3,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rotation: Vec3,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rescale: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub inflate: f64,
+    /// A face shows the editor's own pattern, which recordings cannot compare between editors.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub untextured: bool,
+}
+
+impl From<&CubeShape> for Cube {
+    fn from(shape: &CubeShape) -> Self {
+        let CubeShape { from, to, origin, rotation, rescale, inflate, .. } = *shape;
+        Self { parent: shape.parent.clone(), from, to, origin, rotation, rescale, inflate, ..Self::default() }
+    }
 }
 
 /// A folder in a Java model, a bone in a rigged one.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use crate::{Clip, ClipHead, Cube, Group, Locator, Node, Texture, Uuid, Vec3, is_default};
+use crate::{Clip, ClipHead, Cube, CubeShape, Group, Locator, Node, Texture, Uuid, Vec3, is_default};
 
 pub const JAVA_FORMAT: &str = "java_block";
 pub const GECKOLIB_FORMAT: &str = "geckolib_model";
@@ -140,6 +140,8 @@ pub struct Snapshot {
     pub outline: Vec<Node>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub cubes: Vec<Cube>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shapes: Vec<CubeShape>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub groups: Vec<Group>,
     #[serde(default, skip_serializing_if = "is_default")]

@@ -1,8 +1,8 @@
 //! The points that a picture of a model must hold.
 
-use std::collections::BTreeMap;
+use std::{borrow::Cow, collections::BTreeMap};
 
-use bbmcp_protocol::{Channel, Clip, Cube, Keyframe, Snapshot};
+use bbmcp_protocol::{Channel, Clip, Cube, Keyframe, Snapshot, Uuid};
 use glam::DVec3;
 
 use crate::{Bounds, Rig};
@@ -24,27 +24,28 @@ pub fn clip_span(clip: &Clip) -> f64 {
     [clip.head.length, last].into_iter().find(|&seconds| seconds > 0.0).unwrap_or(ENDLESS_SPAN)
 }
 
-fn drawn(model: &Snapshot) -> impl Iterator<Item = &Cube> {
-    model.cubes.iter().filter(|cube| !cube.hidden && cube.faces.iter().any(|face| !face.disabled))
+fn drawn(model: &Snapshot) -> impl Iterator<Item = Cow<'_, Cube>> {
+    let whole = model.cubes.iter().filter(|cube| cube.is_drawn()).map(Cow::Borrowed);
+    whole.chain(model.shapes.iter().map(|shape| Cow::Owned(shape.into())))
 }
 
 fn mesh_corners(model: &Snapshot) -> impl Iterator<Item = DVec3> {
     model.mesh_bounds.into_iter().flat_map(|[min, max]| Bounds { min: min.into(), max: max.into() }.corners())
 }
 
-/// Around the model at rest. The snapshot must have all cubes and groups.
+/// Around the model at rest. The snapshot must have all groups, and all cubes or their shapes.
 pub fn rest_points(model: &Snapshot) -> Vec<DVec3> {
     let rig = Rig::rest(model.features, &model.groups);
-    drawn(model).flat_map(|cube| rig.corners(cube)).chain(mesh_corners(model)).collect()
+    drawn(model).flat_map(|cube| rig.corners(&cube)).chain(mesh_corners(model)).collect()
 }
 
 /// Around everywhere the model goes during a clip, so that one camera serves all frames.
 pub fn clip_points(model: &Snapshot, clip: &Clip) -> Vec<DVec3> {
     // One box for each bone keeps the cost of a sample apart from the number of cubes.
-    let mut bones: BTreeMap<Option<&str>, Bounds> = BTreeMap::new();
+    let mut bones: BTreeMap<Option<Uuid>, Bounds> = BTreeMap::new();
     for cube in drawn(model) {
-        if let Some(own) = Rig::default().bounds([cube]) {
-            bones.entry(cube.parent.as_deref()).and_modify(|all| *all = all.union(own)).or_insert(own);
+        if let Some(own) = Rig::default().bounds([&*cube]) {
+            bones.entry(cube.into_owned().parent).and_modify(|all| *all = all.union(own)).or_insert(own);
         }
     }
     let span = clip_span(clip);
@@ -57,8 +58,8 @@ pub fn clip_points(model: &Snapshot, clip: &Clip) -> Vec<DVec3> {
     let mut points: Vec<_> = mesh_corners(model).collect();
     for time in keyed.iter().copied().step_by(keyed.len() / SAMPLES + 1).chain(even) {
         let rig = Rig::posed(&model.groups, clip, time);
-        let corners = bones.iter().flat_map(|(&bone, bounds)| {
-            let transform = rig.bone(bone);
+        let corners = bones.iter().flat_map(|(bone, bounds)| {
+            let transform = rig.bone(bone.as_deref());
             bounds.corners().map(|corner| transform.transform_point3(corner))
         });
         if bones.len() <= TRACED_BONES {

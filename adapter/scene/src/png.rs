@@ -38,9 +38,18 @@ pub fn decode_png(bytes: &[u8]) -> Result<RgbaImage, PngError> {
 /// # Panics
 /// If a side is 0, which PNG cannot hold.
 pub fn encode_png(image: &RgbaImage) -> Vec<u8> {
+    encode(image, CompressionType::Level(2))
+}
+
+/// As `encode_png`, several times faster and about four times as large.
+pub fn encode_png_quickly(image: &RgbaImage) -> Vec<u8> {
+    encode(image, CompressionType::Fast)
+}
+
+fn encode(image: &RgbaImage, compression: CompressionType) -> Vec<u8> {
     let mut bytes = Vec::new();
     // Pixel art repeats whole rows, which the cheapest filter already turns into zeros.
-    let encoder = PngEncoder::new_with_quality(&mut bytes, CompressionType::Level(2), FilterType::Up);
+    let encoder = PngEncoder::new_with_quality(&mut bytes, compression, FilterType::Up);
     image.write_with_encoder(encoder).expect("an image with pixels encodes to memory");
     bytes
 }

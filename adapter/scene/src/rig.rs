@@ -1,8 +1,7 @@
 //! Where bones put their cubes.
 
-use std::collections::HashMap;
-
 use bbmcp_protocol::{Cube, Features, Group, Side};
+use foldhash::HashMap;
 use glam::{DAffine3, DQuat, DVec3};
 
 use crate::{Bounds, Quad, inflated};
@@ -21,6 +20,9 @@ fn about(pivot: DVec3, scale: DVec3, rotation: DQuat, shift: DVec3) -> DAffine3 
 /// The cube's own rotation and rescaling about its origin, without its bones.
 pub fn cube_transform(cube: &Cube) -> DAffine3 {
     let angles = DVec3::from(cube.rotation);
+    if angles == DVec3::ZERO {
+        return DAffine3::IDENTITY;
+    }
     let mut scale = DVec3::ONE;
     if cube.rescale {
         // Each turn stretches the two axes that it moves, so that the cube spans what it did before.

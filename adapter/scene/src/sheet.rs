@@ -2,7 +2,7 @@
 
 use bbmcp_protocol::Camera;
 use glam::{DMat4, DVec2, DVec3};
-use image::{Rgba, RgbaImage, imageops};
+use image::{GenericImage, Pixel, Rgba, RgbaImage};
 
 use crate::draw::{self, CHARACTER_SIZE, text_width};
 use crate::{View, projection_matrix, view_matrix};
@@ -52,7 +52,15 @@ impl Tile {
     }
 
     pub fn show(&mut self, picture: &RgbaImage) {
-        imageops::overlay(&mut self.canvas, picture, 0, 0);
+        for (row, picture_row) in self.canvas.rows_mut().zip(picture.rows()) {
+            for (under, over) in row.zip(picture_row) {
+                match over[3] {
+                    0 => {}
+                    255 => *under = *over,
+                    _ => under.blend(over),
+                }
+            }
+        }
     }
 
     /// Writes in the top corners which of the model's own sides lie that way. It looks north.
@@ -90,7 +98,7 @@ pub fn compose(title: &str, tiles: &[Tile], columns: u32) -> RgbaImage {
         let x = GAP + index % columns * (width + GAP);
         let y = strip(title_scale) + index / columns * (height + strip(scale));
         let (left, top) = (x + (width - tile.canvas.width()) / 2, y + (height - tile.canvas.height()) / 2);
-        imageops::replace(&mut sheet, &tile.canvas, left.into(), top.into());
+        sheet.copy_from(&tile.canvas, left, top).expect("the sheet has a cell for each tile");
         let label: String = tile.label.chars().take((width / text_width(" ", scale)) as usize).collect();
         let indent = (width - text_width(&label, scale)) / 2;
         draw::text(&mut sheet, [(x + indent) as i32, (y + height + GAP) as i32], &label, scale, LETTERING);

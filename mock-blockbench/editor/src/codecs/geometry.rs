@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use bbmcp_formats::layout::{Json, Members, members};
-use bbmcp_protocol::{Cube, Error, Face, Group, Side, Vec3};
+use bbmcp_protocol::{Cube, Error, Face, Group, NodeKind, Side, Vec3};
 
 use super::bbmodel::Fields;
 use super::visible_bounds::visible_bounds;
@@ -13,7 +13,7 @@ use crate::refuse::not_simulated;
 
 pub fn export(model: &Model) -> Result<String, Error> {
     let (outliner, settings) = (&model.outliner, &model.settings);
-    if outliner.all().any(|element| element.other_type() == Some("texture_mesh")) {
+    if outliner.of_kind(NodeKind::Other).iter().any(|element| element.other_type() == Some("texture_mesh")) {
         return Err(not_simulated("the export of texture meshes"));
     }
     let mut bones = Vec::new();
@@ -21,7 +21,7 @@ pub fn export(model: &Model) -> Result<String, Error> {
     if !loose.is_empty() {
         bones.push(bone(model, &Group { name: catch_all_name(model), ..Group::default() }, &loose));
     }
-    for element in outliner.all() {
+    for element in outliner.of_kind(NodeKind::Group) {
         let Some(group) = element.group() else { continue };
         if element.is_exported() || outliner.descendants(Some(&group.uuid)).any(Element::is_exported) {
             bones.push(bone(model, group, &Vec::from_iter(outliner.children(Some(&group.uuid)))));

@@ -3,12 +3,12 @@
 //! They are rounded outward to whole blocks, so the last bit of a turned corner can decide them. Hence corners
 //! are placed here as a scene graph places them, from single-precision vertices, and not with `Rig`.
 
-use std::collections::HashMap;
 use std::f64::consts::PI;
 
 use bbmcp_protocol::{Cube, Vec3};
 use bbmcp_scene::Bounds;
 use bbmcp_scene::glam::{DMat4, DQuat, DVec3};
+use foldhash::HashMap;
 
 use crate::model::{DEFAULT_VISIBLE_BOX, Model};
 
@@ -30,8 +30,8 @@ pub fn visible_bounds(model: &Model) -> Vec3 {
 }
 
 fn extent(model: &Model) -> Option<Bounds> {
-    let mut bones = HashMap::<&str, (DMat4, DVec3)>::new();
-    let mut corners = Vec::new();
+    let mut bones = HashMap::<&str, (DMat4, DVec3)>::default();
+    let mut extents = Vec::new();
     for element in model.outliner.all() {
         let (outer, pivot) =
             element.parent().and_then(|parent| bones.get(parent)).copied().unwrap_or_default();
@@ -42,14 +42,17 @@ fn extent(model: &Model) -> Option<Bounds> {
             bones.insert(&group.uuid, (place(group.origin, group.rotation), group.origin.into()));
         } else if let Some(cube) = element.cube().filter(|_| element.is_exported()) {
             let matrix = place(cube.origin, cube.rotation);
-            corners.extend(vertices(cube).map(|vertex| matrix.transform_point3(vertex)));
+            extents.extend(Bounds::around(vertices(cube).map(|vertex| matrix.transform_point3(vertex))));
         }
     }
-    Bounds::around(corners)
+    extents.into_iter().reduce(Bounds::union)
 }
 
 /// About X, then Y, then Z.
 fn turn(degrees: Vec3) -> DQuat {
+    if degrees == [0.0; 3] {
+        return DQuat::IDENTITY;
+    }
     let [(sx, cx), (sy, cy), (sz, cz)] = degrees.map(|angle| (PI / (180.0 / angle) / 2.0).sin_cos());
     DQuat::from_xyzw(
         sx * cy * cz - cx * sy * sz,

@@ -1,6 +1,6 @@
 //! Carrying out the wire's edits.
 
-use std::sync::Arc;
+use std::{mem::replace, sync::Arc};
 
 use bbmcp_protocol::limits::{MAX_ELEMENTS, MAX_GROUP_DEPTH};
 use bbmcp_protocol::{Clip, Cube, Edit, Error, Group, Texture, TextureImage, Uuid};
@@ -14,6 +14,8 @@ struct Editing<'a> {
     model: &'a mut Model,
     directory: &'a Result<Directory, Error>,
     undo: Vec<Change>,
+    has_textures: bool,
+    has_clips: bool,
     loaded: LoadedPixels,
 }
 
@@ -24,8 +26,14 @@ impl Model {
         edits: Vec<Edit>,
         directory: &Result<Directory, Error>,
     ) -> Result<Vec<Change>, Error> {
-        let mut editing =
-            Editing { model: self, directory, undo: Vec::new(), loaded: LoadedPixels::default() };
+        let mut editing = Editing {
+            model: self,
+            directory,
+            undo: Vec::new(),
+            has_textures: false,
+            has_clips: false,
+            loaded: LoadedPixels::default(),
+        };
         let outcome = edits.into_iter().try_for_each(|edit| editing.edit(edit));
         let undo = editing.undo;
         match outcome {
@@ -40,7 +48,16 @@ impl Model {
 
 impl Editing<'_> {
     fn make(&mut self, change: Change) {
-        self.undo.push(self.model.make(change));
+        let reversal = self.model.make(change);
+        // The list as it first was takes back every later change of it.
+        let has_list = match reversal {
+            Change::Textures(_) => replace(&mut self.has_textures, true),
+            Change::Clips(_) => replace(&mut self.has_clips, true),
+            _ => false,
+        };
+        if !has_list {
+            self.undo.push(reversal);
+        }
     }
 
     fn edit(&mut self, edit: Edit) -> Result<(), Error> {
@@ -107,10 +124,10 @@ impl Editing<'_> {
         let Some(parent) = parent else { return Ok(()) };
         let outliner = &self.model.outliner;
         self.element(parent)?.group().ok_or_else(|| refuse::wrong_kind(parent))?;
-        if outliner.lineage(Some(parent)).any(|ancestor| ancestor.uuid() == element.uuid()) {
+        if outliner.lineage(parent).any(|ancestor| ancestor.uuid() == element.uuid()) {
             return Err(refuse::cycle(element.uuid()));
         }
-        if outliner.lineage(Some(parent)).count() + self.height(element) > MAX_GROUP_DEPTH as usize {
+        if outliner.lineage(parent).count() + self.height(element) > MAX_GROUP_DEPTH as usize {
             return Err(refuse::too_deep());
         }
         Ok(())

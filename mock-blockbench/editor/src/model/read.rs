@@ -1,8 +1,7 @@
 //! Picking the parts of a model that a read asks for.
 
-use std::collections::HashSet;
-
-use bbmcp_protocol::{Counts, NodeKind, Pick, Read, Snapshot, Texture};
+use bbmcp_protocol::{Counts, Cube, CubeShape, NodeKind, Pick, Read, Snapshot, Texture, is_default};
+use foldhash::HashSet;
 
 use super::{Element, Model, StoredTexture};
 
@@ -21,6 +20,16 @@ impl Model {
         if read.cube_samples && self.format.is_java() && read.cubes != Pick::All {
             self.add_samples(&mut cubes);
         }
+        let cubes = cubes.into_iter().filter_map(Element::cube);
+        let (cubes, shapes) = if read.as_shapes {
+            (Vec::new(), cubes.filter(|cube| cube.is_drawn()).map(|cube| self.shape(cube)).collect())
+        } else {
+            (cubes.cloned().collect(), Vec::new())
+        };
+        let pick_kind = |pick: &Pick, kind| match pick {
+            Pick::All => self.outliner.of_kind(kind).into_iter(),
+            listed => self.pick(listed).into_iter(),
+        };
         let textures = self.textures.iter().filter(|StoredTexture { texture, .. }| {
             lists(&read.textures, &[&texture.uuid, &texture.name, &texture.id])
         });
@@ -38,9 +47,13 @@ impl Model {
             },
             settings: self.wire_settings(),
             outline: self.pick(&read.outline).into_iter().map(Element::node).collect(),
-            cubes: cubes.into_iter().filter_map(Element::cube).cloned().collect(),
-            groups: self.pick(&read.groups).into_iter().filter_map(Element::group).cloned().collect(),
-            locators: self.pick(&read.locators).into_iter().filter_map(Element::locator).cloned().collect(),
+            cubes,
+            shapes,
+            groups: pick_kind(&read.groups, NodeKind::Group).filter_map(Element::group).cloned().collect(),
+            locators: pick_kind(&read.locators, NodeKind::Locator)
+                .filter_map(Element::locator)
+                .cloned()
+                .collect(),
             textures: textures
                 .map(|stored| Texture {
                     shown: Some(&stored.texture.uuid) == shown,
@@ -50,6 +63,21 @@ impl Model {
             clip_heads: self.clips.iter().map(|stored| stored.clip.head.clone()).collect(),
             clips: clips.map(|stored| self.clip(stored)).collect(),
             ..Snapshot::default()
+        }
+    }
+
+    fn shape(&self, cube: &Cube) -> CubeShape {
+        let Cube { from, to, origin, rotation, rescale, inflate, .. } = *cube;
+        CubeShape {
+            parent: cube.parent.as_ref().filter(|_| self.format.features.bone_rig).cloned(),
+            from,
+            to,
+            origin: if is_default(&rotation) { [0.0; 3] } else { origin },
+            rotation,
+            rescale,
+            inflate,
+            untextured: self.shown_texture().is_none()
+                && cube.faces.iter().any(|face| !face.disabled && face.texture.is_none()),
         }
     }
 
@@ -76,12 +104,8 @@ impl Model {
 
     fn add_samples<'a>(&'a self, cubes: &mut Vec<&'a Element>) {
         let picked: HashSet<_> = cubes.iter().map(|element| element.uuid()).collect();
-        let samples = self
-            .outliner
-            .alike_cubes()
-            .iter()
-            .filter_map(|alike| alike.iter().find(|uuid| !picked.contains(uuid)));
-        cubes.extend(samples.filter_map(|uuid| self.outliner.get(uuid)));
+        let sets = self.outliner.alike_cubes();
+        cubes.extend(sets.filter_map(|mut alike| alike.find(|cube| !picked.contains(cube.uuid()))));
         self.outliner.sort(cubes);
     }
 }
