@@ -1,7 +1,8 @@
 //! Fills triangles into colour and depth buffers, by a graphics card's rules.
 
+use std::ops::Range;
+
 use glam::{DVec2, DVec4, I64Vec2, Vec4Swizzles};
-use image::RgbaImage;
 
 use crate::clipping::{Vertex, clip};
 use crate::paint::Paint;
@@ -9,18 +10,32 @@ use crate::paint::Paint;
 /// Corners snap to this many steps a pixel. The snapping decides which of two faces in one plane wins.
 const SUBPIXELS: i64 = 16;
 
-pub struct Canvas {
+/// Some rows of a picture. Each thread has its own.
+pub struct Canvas<'a> {
+    /// Of the whole picture.
     size: I64Vec2,
-    /// Premultiplied, top row first.
-    colours: Vec<[u8; 4]>,
+    rows: Range<i64>,
+    /// Premultiplied until `finish`, top row first.
+    colours: &'a mut [[u8; 4]],
+    /// A point shows if it is nearer than this.
     depths: Vec<f32>,
+    /// Triangles come last to first, so of two at one depth the earlier stays.
+    backwards: bool,
 }
 
-impl Canvas {
-    pub fn new(width: u32, height: u32) -> Self {
-        let count = width as usize * height as usize;
-        let size = I64Vec2::new(width.into(), height.into());
-        Self { size, colours: vec![[0; 4]; count], depths: vec![1.0; count] }
+impl<'a> Canvas<'a> {
+    pub fn new([width, height]: [u32; 2], top: usize, colours: &'a mut [[u8; 4]], backwards: bool) -> Self {
+        let rows = top as i64..(top + colours.len() / width as usize) as i64;
+        let depths = vec![1f32.next_up(); colours.len()];
+        Self { size: I64Vec2::new(width.into(), height.into()), rows, colours, depths, backwards }
+    }
+
+    /// Whether all that lies between these points of clip space is above or below the rows.
+    pub fn misses(&self, points: &[DVec4]) -> bool {
+        let edge = |row: i64| 1.0 - 2.0 * row as f64 / self.size.y as f64;
+        let (top, bottom) = (edge(self.rows.start - 1), edge(self.rows.end + 1));
+        points.iter().all(|point| point.y > top * point.w)
+            || points.iter().all(|point| point.y < bottom * point.w)
     }
 
     /// The front is the side from which the corners run counter-clockwise.
@@ -30,61 +45,95 @@ impl Canvas {
 
     fn fill(&mut self, triangle: [Vertex; 3], both_sides: bool, paint: &Paint) {
         let half = (self.size * SUBPIXELS).as_dvec2() / 2.0;
-        let [a, mut b, mut c] = triangle.map(|Vertex { position, texel }| {
+        let snap = |Vertex { position, .. }: &Vertex| {
             let on_screen = (position.xy() / position.w * DVec2::new(1.0, -1.0) + 1.0) * half;
-            // These four vary linearly across the screen.
-            let linear = DVec4::new(texel.x, texel.y, (position.z + position.w) / 2.0, 1.0) / position.w;
-            (on_screen.round().as_i64vec2().clamp(I64Vec2::splat(-1 << 28), I64Vec2::splat(1 << 28)), linear)
-        });
-        let area = (c.0 - a.0).perp_dot(b.0 - a.0);
-        if area == 0 || (area < 0 && !both_sides) {
+            // Rounds halves away from zero, without a call to the C library.
+            let snapped = (on_screen + DVec2::splat(0.5f64.next_down()).copysign(on_screen)).as_i64vec2();
+            snapped.clamp(I64Vec2::splat(-1 << 28), I64Vec2::splat(1 << 28))
+        };
+        let [a, mut b, mut c] = [snap(&triangle[0]), snap(&triangle[1]), snap(&triangle[2])];
+        let area = (c - a).perp_dot(b - a);
+        let top = (a.y.min(b.y).min(c.y) / SUBPIXELS).max(self.rows.start);
+        let bottom = (a.y.max(b.y).max(c.y) / SUBPIXELS + 1).min(self.rows.end);
+        if area == 0 || (area < 0 && !both_sides) || top >= bottom {
             return;
         }
+        // These four vary linearly across the screen.
+        let linear = |Vertex { position, texel }: &Vertex| {
+            DVec4::new(texel.x, texel.y, (position.z + position.w) / 2.0, 1.0) / position.w
+        };
+        let [at_a, mut at_b, mut at_c] = [linear(&triangle[0]), linear(&triangle[1]), linear(&triangle[2])];
         if area < 0 {
-            std::mem::swap(&mut b, &mut c);
+            (b, c, at_b, at_c) = (c, b, at_c, at_b);
         }
-        let (to_b, to_c) = ((b.0 - a.0).as_dvec2(), (c.0 - a.0).as_dvec2());
-        let per_x = ((c.1 - a.1) * to_b.y - (b.1 - a.1) * to_c.y) / area.abs() as f64;
-        let per_y = ((b.1 - a.1) * to_c.x - (c.1 - a.1) * to_b.x) / area.abs() as f64;
+        let (to_b, to_c) = ((b - a).as_dvec2(), (c - a).as_dvec2());
+        let per_x = ((at_c - at_a) * to_b.y - (at_b - at_a) * to_c.y) / area.abs() as f64;
+        let per_y = ((at_b - at_a) * to_c.x - (at_c - at_a) * to_b.x) / area.abs() as f64;
 
         let centre = |pixel: i64| pixel * SUBPIXELS + SUBPIXELS / 2;
-        let top = (a.0.y.min(b.0.y).min(c.0.y) / SUBPIXELS).max(0);
-        let bottom = (a.0.y.max(b.0.y).max(c.0.y) / SUBPIXELS).min(self.size.y - 1);
-        for y in top..=bottom {
-            let edges = [(a.0, b.0), (b.0, c.0), (c.0, a.0)];
-            let span =
-                edges.iter().fold(0..self.size.x, |span, &(from, to)| narrow(span, centre(y), from, to));
-            let at_row = a.1 + per_y * (centre(y) - a.0.y) as f64;
-            for x in span {
-                let here = at_row + per_x * (centre(x) - a.0.x) as f64;
-                let (index, depth) = ((y * self.size.x + x) as usize, here.z as f32);
-                if depth <= self.depths[index] && paint.cover(here.xy() / here.w, &mut self.colours[index]) {
-                    self.depths[index] = depth;
+        let mut edges =
+            [Edge::new(a, b, centre(top)), Edge::new(b, c, centre(top)), Edge::new(c, a, centre(top))];
+        for y in top..bottom {
+            let span = edges.iter_mut().fold(0..self.size.x, |span, edge| edge.narrow(span));
+            if span.is_empty() {
+                continue;
+            }
+            let at_row = at_a + per_y * (centre(y) - a.y) as f64;
+            let row = (y - self.rows.start) * self.size.x;
+            let cells = (row + span.start) as usize..(row + span.end) as usize;
+            let pixels = self.colours[cells.clone()].iter_mut().zip(&mut self.depths[cells]);
+            for (x, (colour, limit)) in span.zip(pixels) {
+                let along = (centre(x) - a.x) as f64;
+                let depth = (at_row.z + per_x.z * along) as f32;
+                if depth < *limit {
+                    let here = at_row + per_x * along;
+                    if paint.cover(here.xy() / here.w, colour) {
+                        *limit = if self.backwards { depth } else { depth.next_up() };
+                    }
                 }
             }
         }
     }
 
-    pub fn into_image(mut self) -> RgbaImage {
+    pub fn finish(self) {
         for [colour @ .., alpha] in self.colours.iter_mut().filter(|pixel| !matches!(pixel[3], 0 | 255)) {
             *colour = colour.map(|value| (f32::from(value) * 255.0 / f32::from(*alpha) + 0.5) as u8);
         }
-        RgbaImage::from_raw(self.size.x as u32, self.size.y as u32, self.colours.into_flattened())
-            .expect("the buffer has one colour for each pixel")
     }
 }
 
-/// The pixels of a row whose centres are on the inner side of an edge. A centre exactly on a left or bottom edge
-/// is inside, so triangles that share an edge cover each pixel once.
-fn narrow(span: std::ops::Range<i64>, row: i64, from: I64Vec2, to: I64Vec2) -> std::ops::Range<i64> {
-    let edge = to - from;
-    // How far inside the first pixel's centre is, and what each next pixel adds.
-    let first = (I64Vec2::new(SUBPIXELS / 2, row) - from).perp_dot(edge);
-    let step = edge.y * SUBPIXELS;
-    match step.signum() {
-        1 => span.start.max(-first.div_euclid(step))..span.end,
-        -1 => span.start..span.end.min((first - 1).div_euclid(-step) + 1),
-        _ if first > 0 || (first == 0 && edge.x > 0) => span,
-        _ => 0..0,
+/// One side of a triangle, followed down the rows without dividing. A pixel's centre exactly on a left or bottom
+/// edge is inside, so triangles that share an edge cover each pixel once.
+struct Edge {
+    /// 1 bounds a row on the left, -1 on the right, and 0 is level.
+    side: i64,
+    /// How far inside the row's first pixel is, in whole pixels and a remainder.
+    inside: (i64, i64),
+    per_row: (i64, i64),
+    divisor: i64,
+}
+
+impl Edge {
+    fn new(from: I64Vec2, to: I64Vec2, first_row: i64) -> Self {
+        let edge = to - from;
+        let owns_ties = edge.y > 0 || (edge.y == 0 && edge.x > 0);
+        let inside = (I64Vec2::new(SUBPIXELS / 2, first_row) - from).perp_dot(edge) - i64::from(!owns_ties);
+        let divisor = (edge.y.abs() * SUBPIXELS).max(1);
+        let split = |value: i64| (value.div_euclid(divisor), value.rem_euclid(divisor));
+        Self { side: edge.y.signum(), inside: split(inside), per_row: split(-edge.x * SUBPIXELS), divisor }
+    }
+
+    /// The pixels of `span` whose centres are on the inner side in this row. Then moves to the next.
+    #[inline]
+    fn narrow(&mut self, span: Range<i64>) -> Range<i64> {
+        let (whole, remainder) = (self.inside.0, self.inside.1 + self.per_row.1);
+        let carry = i64::from(remainder >= self.divisor);
+        self.inside = (whole + self.per_row.0 + carry, remainder - carry * self.divisor);
+        match self.side {
+            1 => span.start.max(-whole)..span.end,
+            -1 => span.start..span.end.min(whole + 1),
+            _ if whole >= 0 => span,
+            _ => 0..0,
+        }
     }
 }

@@ -6,6 +6,9 @@ use image::RgbaImage;
 /// Pixel centres often fall exactly between two texels. OpenGL then takes the right or upper one.
 const TIE_BREAK: DVec2 = DVec2::new(1e-7, -1e-7);
 
+/// A texel with less is a hole.
+const LEAST_ALPHA: u8 = 3;
+
 const MARKER_COLOURS: [[u8; 3]; 10] = [
     [150, 215, 240],
     [240, 225, 140],
@@ -36,6 +39,30 @@ enum Mode {
     Additive,
 }
 
+impl Mode {
+    fn named(render_mode: &str) -> Self {
+        match render_mode {
+            "emissive" => Self::Emissive,
+            "additive" => Self::Additive,
+            _ => Self::Normal,
+        }
+    }
+}
+
+/// Whether any of a texture's texels lets what lies behind it show through.
+pub fn blends(pixels: Option<&RgbaImage>, render_mode: &str) -> bool {
+    // Counting, unlike searching, is done many texels at a time.
+    let translucent = |image: &RgbaImage| {
+        let alphas = image.as_chunks().0.iter().map(|texel| u32::from_le_bytes(*texel) >> 24);
+        alphas.filter(|alpha| (LEAST_ALPHA.into()..255).contains(alpha)).count() > 0
+    };
+    match Mode::named(render_mode) {
+        Mode::Normal => pixels.is_some_and(translucent),
+        Mode::Emissive => false,
+        Mode::Additive => true,
+    }
+}
+
 pub struct Paint<'a> {
     surface: Surface<'a>,
     mode: Mode,
@@ -45,21 +72,21 @@ pub struct Paint<'a> {
 impl<'a> Paint<'a> {
     /// Light is fixed to the world: 1 from above, 0.5 from below, 0.8 north and south, 0.6 east and west.
     pub fn new(surface: Surface<'a>, render_mode: &str, normal: DVec3) -> Self {
-        let mode = match render_mode {
-            "emissive" => Mode::Emissive,
-            "additive" => Mode::Additive,
-            _ => Mode::Normal,
-        };
         let light = 0.75 + 0.25 * normal.y + 0.05 * normal.z.powi(2) - 0.15 * normal.x.powi(2);
-        Self { surface, mode, light: light as f32 }
+        Self { surface, mode: Mode::named(render_mode), light: light as f32 }
     }
 
     /// Lays this texel over a premultiplied pixel. False if the texel is a hole.
     #[inline]
     pub fn cover(&self, texel: DVec2, pixel: &mut [u8; 4]) -> bool {
         let [red, green, blue, alpha] = self.colour(texel + TIE_BREAK);
-        if alpha < 3 {
+        if alpha < LEAST_ALPHA {
             return false;
+        }
+        if let (255, Mode::Normal) = (alpha, self.mode) {
+            let lit = |value: u8| (f32::from(value) * self.light + 0.5) as u8;
+            *pixel = [lit(red), lit(green), lit(blue), 255];
+            return true;
         }
         let opacity = f32::from(alpha) / 255.0;
         // The shares of the texel's colour, of full alpha, and of the pixel that make the result.
@@ -77,7 +104,8 @@ impl<'a> Paint<'a> {
 
     #[inline]
     fn colour(&self, texel: DVec2) -> [u8; 4] {
-        let odd = |cell: f64| (texel / cell).floor().element_sum().rem_euclid(2.0) == 1.0;
+        let floor = |value: f64| value as i64 - i64::from((value as i64 as f64) > value && value > -1e15);
+        let odd = |cell: f64| (floor(texel.x / cell) ^ floor(texel.y / cell)) & 1 == 1;
         match self.surface {
             // Beyond the image, its edge repeats.
             Surface::Image(image) => {

@@ -1,15 +1,15 @@
 //! Turns cubes into triangles, in the order Blockbench draws them.
 
-use std::collections::HashMap;
-
 use bbmcp_protocol::{Clip, Cube, Face, Features, Group, Shot, Side};
 use bbmcp_scene::{Quad, Rig, face_uv, inflated, projection_matrix, texture_frames, view_matrix};
+use foldhash::HashMap;
 use glam::{DAffine3, DMat4, DVec2, DVec3};
 use image::RgbaImage;
+use rayon::prelude::*;
 
 use crate::canvas::Canvas;
 use crate::clipping::Vertex;
-use crate::paint::{Paint, Surface};
+use crate::paint::{Paint, Surface, blends};
 
 /// Of two faces of a cube at one depth, the later shows.
 const DRAW_ORDER: [Side; 6] = [Side::East, Side::West, Side::Up, Side::Down, Side::South, Side::North];
@@ -17,6 +17,9 @@ const DRAW_ORDER: [Side; 6] = [Side::East, Side::West, Side::Up, Side::Down, Sid
 const LEAST_THICKNESS: f64 = 0.001;
 /// Box UV is drawn this far inside its rectangles, which keeps the neighbours' texels out.
 const BOX_UV_INSET: f64 = 1.0 / 64.0;
+
+/// With fewer pixels to a band, waking a thread costs more than it saves.
+const LEAST_BAND_PIXELS: usize = 128 * 256;
 
 /// A texture with its pixels.
 #[derive(Clone, Copy, Debug, Default)]
@@ -49,13 +52,14 @@ pub fn render(scene: &Scene, clip: Option<&Clip>, shot: &Shot) -> RgbaImage {
         _ => Rig::rest(scene.features, groups),
     };
     let aspect = f64::from(shot.width) / f64::from(shot.height);
-    let mut painter = Painter {
+    let painter = Painter {
         scene,
         skins: scene.skins.iter().map(|skin| (skin.uuid, skin)).collect(),
         shown: scene.skins.iter().find(|skin| skin.shown).or(scene.skins.first()),
         texture_frame: shot.texture_frame,
         to_clip: projection_matrix(&shot.camera, aspect) * view_matrix(&shot.camera),
-        canvas: Canvas::new(shot.width, shot.height),
+        // If nothing shows through, the reverse order gives the same picture and paints few hidden points.
+        backwards: !scene.skins.iter().any(|skin| blends(skin.pixels, skin.render_mode)),
     };
 
     let place = |cube: &Cube| {
@@ -66,12 +70,24 @@ pub fn render(scene: &Scene, clip: Option<&Clip>, shot: &Shot) -> RgbaImage {
         scene.cubes.iter().filter(|cube| !cube.hidden).map(|&cube| (cube, place(cube))).collect();
     // Far to near, judged by each cube's pivot alone.
     placed.sort_by(|(_, (a, _)), (_, (b, _))| b.total_cmp(a));
-    for textured in [false, true] {
-        for (cube, (_, transform)) in &placed {
-            painter.draw(cube, transform, textured);
-        }
+    if painter.backwards {
+        placed.reverse();
     }
-    painter.canvas.into_image()
+
+    let mut picture = RgbaImage::new(shot.width, shot.height);
+    let width = (shot.width as usize).max(1);
+    let band_rows =
+        (shot.height as usize).div_ceil(rayon::current_num_threads()).max(LEAST_BAND_PIXELS.div_ceil(width));
+    picture.as_chunks_mut().0.par_chunks_mut(band_rows * width).enumerate().for_each(|(band, colours)| {
+        let mut canvas = Canvas::new([shot.width, shot.height], band * band_rows, colours, painter.backwards);
+        for textured in painter.in_order([false, true]) {
+            for (cube, (_, transform)) in &placed {
+                painter.draw(&mut canvas, cube, transform, textured);
+            }
+        }
+        canvas.finish();
+    });
+    picture
 }
 
 struct Painter<'a> {
@@ -80,10 +96,17 @@ struct Painter<'a> {
     shown: Option<&'a Skin<'a>>,
     texture_frame: u32,
     to_clip: DMat4,
-    canvas: Canvas,
+    backwards: bool,
 }
 
 impl<'a> Painter<'a> {
+    fn in_order<T, const N: usize>(&self, mut items: [T; N]) -> [T; N] {
+        if self.backwards {
+            items.reverse();
+        }
+        items
+    }
+
     fn skin(&self, face: &Face) -> Option<&'a Skin<'a>> {
         if self.scene.features.single_texture {
             return self.shown;
@@ -92,17 +115,23 @@ impl<'a> Painter<'a> {
     }
 
     /// Draws either the faces that have a texture or those that have none.
-    fn draw(&mut self, cube: &Cube, transform: &DAffine3, textured: bool) {
+    fn draw(&self, canvas: &mut Canvas, cube: &Cube, transform: &DAffine3, textured: bool) {
+        let is_due = |face: &Face| !face.disabled && self.skin(face).is_some() == textured;
+        if !cube.faces.iter().any(is_due) {
+            return;
+        }
         let mut shape = inflated(cube);
         shape.max = DVec3::select(shape.min.cmpeq(shape.max), shape.max + LEAST_THICKNESS, shape.max);
+        if canvas.misses(
+            &shape.corners().map(|corner| self.to_clip * transform.transform_point3(corner).extend(1.0)),
+        ) {
+            return;
+        }
         let mirrored = transform.matrix3.determinant() < 0.0;
 
-        for side in DRAW_ORDER {
+        for side in self.in_order(DRAW_ORDER).into_iter().filter(|side| is_due(cube.face(*side))) {
             let face = cube.face(side);
             let skin = self.skin(face);
-            if face.disabled || skin.is_some() != textured {
-                continue;
-            }
             let quad = Quad::of_box(&shape, side, drawn_uv(cube, side), face.rotation, transform);
             let surface = match skin {
                 Some(Skin { pixels: Some(image), .. }) => Surface::Image(image),
@@ -121,11 +150,9 @@ impl<'a> Painter<'a> {
                 // Java models are drawn from outside only, as in the game.
                 _ => self.scene.features.bone_rig,
             };
-            for mut triangle in [[0, 2, 1], [2, 3, 1]].map(|corners| corners.map(|corner| vertices[corner])) {
-                if mirrored {
-                    triangle.swap(1, 2);
-                }
-                self.canvas.draw(triangle, both_sides, &paint);
+            for [a, b, c] in self.in_order([[0, 2, 1], [2, 3, 1]]) {
+                let (b, c) = if mirrored { (c, b) } else { (b, c) };
+                canvas.draw([vertices[a], vertices[b], vertices[c]], both_sides, &paint);
             }
         }
     }

@@ -1,8 +1,9 @@
 //! Handing a model to the renderer.
 
-use bbmcp_protocol::{Binary, Error, Shot};
-use bbmcp_scene::encode_png;
+use bbmcp_protocol::{Binary, Clip, Error, NodeKind, Shot};
+use bbmcp_scene::encode_png_quickly;
 use mock_renderer::{Scene, Skin, render};
+use rayon::prelude::*;
 
 use super::{Element, Model};
 use crate::refuse::{not_simulated, unknown_uuid};
@@ -12,8 +13,8 @@ const DRAWN_TYPES: [&str; 4] = ["mesh", "texture_mesh", "billboard", "spline"];
 
 impl Model {
     pub fn render(&self, shots: &[Shot]) -> Result<Vec<Binary>, Error> {
-        let visible =
-            self.outliner.all().filter(|element| element.kept.get("visibility") != Some(&false.into()));
+        let others = self.outliner.of_kind(NodeKind::Other).into_iter();
+        let visible = others.filter(|element| element.kept.get("visibility") != Some(&false.into()));
         if let Some(kind) = visible.filter_map(Element::other_type).find(|kind| DRAWN_TYPES.contains(kind)) {
             return Err(not_simulated(&format!("drawing elements of the type {kind:?}")));
         }
@@ -35,13 +36,17 @@ impl Model {
             groups: self.outliner.groups().collect(),
             skins: skins.collect(),
         };
-        let take = |shot: &Shot| {
+        let clip = |shot: &Shot| {
             let clip = shot.pose.as_ref().map(|pose| {
                 let stored = self.clips.iter().find(|stored| stored.clip.head.uuid == pose.clip);
                 stored.map(|stored| self.bound_clip(stored)).ok_or_else(|| unknown_uuid(&pose.clip))
             });
-            Ok(Binary::encode(encode_png(&render(&scene, clip.transpose()?.as_ref(), shot))))
+            clip.transpose()
         };
-        shots.iter().map(take).collect()
+        let clips = shots.iter().map(clip).collect::<Result<Vec<_>, _>>()?;
+        let take = |(shot, clip): (&Shot, Option<Clip>)| {
+            Binary::encode(encode_png_quickly(&render(&scene, clip.as_ref(), shot)))
+        };
+        Ok(shots.par_iter().zip(clips).map(take).collect())
     }
 }
