@@ -133,6 +133,23 @@ color?: number, box_uv?: boolean, uv_offset?: [number, number], mirror_uv?: bool
  */
 faces: [Face, Face, Face, Face, Face, Face], };
 
+/**
+ * As much of a cube as fitting a camera takes.
+ */
+export type CubeShape = {
+/**
+ * Only if that is a bone.
+ */
+parent?: string | null, from: [number, number, number], to: [number, number, number],
+/**
+ * Only with a `rotation`.
+ */
+origin?: [number, number, number], rotation?: [number, number, number], rescale?: boolean, inflate?: number,
+/**
+ * A face shows the editor's own pattern, which recordings cannot compare between editors.
+ */
+untextured?: boolean, };
+
 export type DisplayTransform = { rotation: [number, number, number], translation: [number, number, number],
 /**
  * Negative mirrors.
@@ -400,7 +417,11 @@ export type Read = { outline?: Selector, cubes?: Selector,
  * In a Java project, also picks from the other cubes the first with each combination of `rotation`,
  * `light_emission` and `unexported`: enough to tell which game version the whole model needs.
  */
-cube_samples?: boolean, groups?: Selector, locators?: Selector, textures?: Selector, clips?: Selector, };
+cube_samples?: boolean,
+/**
+ * The picked cubes come as `shapes`, a quarter of the size, and only those that are drawn.
+ */
+as_shapes?: boolean, groups?: Selector, locators?: Selector, textures?: Selector, clips?: Selector, };
 
 export type ReadFile = { path: string, max_bytes: number, };
 
@@ -466,7 +487,7 @@ export type Snapshot = { tab: Tab,
 /**
  * Rises with every change, whoever made it.
  */
-revision: number, features: Features, counts: Counts, settings: ProjectSettings, outline?: Array<OutlineNode>, cubes?: Array<Cube>, groups?: Array<Group>, locators?: Array<Locator>, textures?: Array<Texture>,
+revision: number, features: Features, counts: Counts, settings: ProjectSettings, outline?: Array<OutlineNode>, cubes?: Array<Cube>, shapes?: Array<CubeShape>, groups?: Array<Group>, locators?: Array<Locator>, textures?: Array<Texture>,
 /**
  * Every clip, in every snapshot.
  */

@@ -4,6 +4,7 @@ import { project } from '../blockbench/api';
 import { refuse } from '../errors';
 import { MAX_IMAGE_SIDE, type Edit, type TextureImage } from '../protocol';
 import type { Folder } from '../scope/folder';
+import { Census } from './census';
 import { putClip, removeClip } from './clips';
 import { addStep } from './history';
 import { fileSource, LoadedPixels, pngSource } from './images';
@@ -65,5 +66,5 @@ export function makeEdits({ edits, pixels }: PreparedEdits): Journal {
 export function applyStep(label: string, edits: PreparedEdits, client?: string): void {
   // The other members of a session would never hear of a journal's changes.
   if (project().EditSession?.active) throw refuse.sharedSession();
-  addStep(label, makeEdits(edits), client);
+  Census.across(() => addStep(label, makeEdits(edits), client));
 }

@@ -2,7 +2,7 @@
 
 import { bb } from '../blockbench/api';
 import type { BbCube, BbFace, BbGroup, BbLocator, BbNode } from '../blockbench/model';
-import type { AutoUv, Cube, Face, Group, Locator, NodeKind, OutlineNode, Side } from '../protocol';
+import type { AutoUv, Cube, CubeShape, Face, Group, Locator, NodeKind, OutlineNode, Side } from '../protocol';
 import { parentUuid } from './lookup';
 import { copy, unlessDefault, unlessZero, whole } from './values';
 
@@ -66,6 +66,24 @@ export function readCube(cube: BbCube): Cube {
     mirror_uv: cube.mirror_uv ? true : undefined,
     auto_uv: cube.autouv ? AUTO_UV[cube.autouv] : undefined,
     faces: SIDES.map((side) => readFace(cube.faces[side])) as Cube['faces'],
+  };
+}
+
+/** Undefined for a cube that is not drawn. `allTextured` says that the format puts one texture on every face. */
+export function readShape(cube: BbCube, rigged: boolean, allTextured: boolean): CubeShape | undefined {
+  const { faces } = cube;
+  if (!cube.visibility || SIDES.every((side) => faces[side].texture === null)) return undefined;
+  const isBare = ({ texture }: BbFace) => texture !== null && typeof texture !== 'string';
+  const rotation = unlessZero(cube.rotation);
+  return {
+    parent: rigged ? parentUuid(cube) : undefined,
+    from: copy(cube.from),
+    to: copy(cube.to),
+    origin: rotation && unlessZero(cube.origin),
+    rotation,
+    rescale: cube.rescale ? true : undefined,
+    inflate: unlessDefault(cube.inflate),
+    untextured: unlessDefault(!allTextured && SIDES.some((side) => isBare(faces[side]))),
   };
 }
 

@@ -1,13 +1,11 @@
 // Our steps in Blockbench's undo history.
 
 import { project } from '../blockbench/api';
-import type { UndoEntry } from '../blockbench/model';
 import { Overrides } from '../blockbench/overrides';
 import { refuse } from '../errors';
+import { Census } from './census';
 import type { Journal } from './journal';
-
-/** Blockbench can be set to list changes of selection as steps. They hold no work of the person's. */
-export const isEdit = (entry: UndoEntry): boolean => entry.type !== 'selection';
+import { isEdit } from './revision';
 
 /** The entry carries its own undo and redo, so Ctrl+Z works on it even after the plugin is unloaded. */
 export function addStep(label: string, journal: Journal, client: string | undefined): void {
@@ -28,9 +26,11 @@ export function travel(direction: 'undo' | 'redo', count: number, client: string
   const foreign = steps.find((step) => step.post?.aspects?.mcp_client !== client);
   if (foreign) throw refuse.foreignStep(direction, foreign.action);
   if (steps.length < count) throw refuse.tooFewSteps(direction, steps.length);
-  for (const step of steps) {
-    undo.index = undo.history.indexOf(step) + (direction === 'undo' ? 1 : 0);
-    undo[direction]();
-  }
+  Census.across(() => {
+    for (const step of steps) {
+      undo.index = undo.history.indexOf(step) + (direction === 'undo' ? 1 : 0);
+      undo[direction]();
+    }
+  });
   return steps.map((step) => step.action);
 }

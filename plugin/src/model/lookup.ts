@@ -29,3 +29,25 @@ export function allNodes(nodes: BbNode[] = project().outliner, into: BbNode[] = 
   }
   return into;
 }
+
+/** Up to this many nodes, asking each for its place is quicker than going through the outliner. */
+const FEW = 256;
+
+/** From the root down. */
+function placeOf(node: BbNode): number[] {
+  if (node.parent === 'root') return [project().outliner.indexOf(node)];
+  return [...placeOf(node.parent), node.parent.children?.indexOf(node) ?? -1];
+}
+
+function byPlace(a: number[], b: number[]): number {
+  const fork = a.findIndex((index, depth) => index !== b[depth]);
+  return fork < 0 ? a.length - b.length : (a[fork] ?? 0) - (b[fork] ?? -1);
+}
+
+/** Each once. What is in no outliner, such as a node of another tab, is left out. */
+export function inOutlinerOrder(nodes: BbNode[]): BbNode[] {
+  const chosen = new Set(nodes);
+  if (chosen.size > FEW) return allNodes().filter((node) => chosen.has(node));
+  const placed = [...chosen].map((node) => ({ node, place: placeOf(node) })).filter(({ place }) => !place.includes(-1));
+  return placed.sort((a, b) => byPlace(a.place, b.place)).map(({ node }) => node);
+}

@@ -5,6 +5,7 @@ import { bb, project } from '../blockbench/api';
 import type { BbCube, BbFace, BbNode } from '../blockbench/model';
 import { refuse } from '../errors';
 import { MAX_ELEMENTS, MAX_GROUP_DEPTH, type Cube, type Group, type Locator } from '../protocol';
+import { Census, entryOf } from './census';
 import { bindTracks, nameTracks } from './clips';
 import { cubeFields, faceFields, groupFields, locatorFields, SIDES } from './elements';
 import { exchange, nothing, takeOut, type Change, type Journal } from './journal';
@@ -19,11 +20,15 @@ const childrenOf = (parent: BbNode | 'root') => (parent === 'root' ? project().o
 const registryOf = (node: BbNode): BbNode[] => (node instanceof bb.Group ? project().groups : project().elements);
 
 function attach(node: BbNode, { parent, index }: Place): void {
+  Census.forget();
   node.parent = (parent === undefined ? undefined : findNode(parent)) ?? 'root';
   childrenOf(node.parent).splice(index, 0, node);
 }
 
-const detach = (node: BbNode): Place => ({ parent: parentUuid(node), index: takeOut(childrenOf(node.parent), node) });
+function detach(node: BbNode): Place {
+  Census.forget();
+  return { parent: parentUuid(node), index: takeOut(childrenOf(node.parent), node) };
+}
 
 function insert(node: BbNode, place: Place, registryIndex: number): Change {
   return (stale) => {
@@ -67,7 +72,10 @@ function overwrite(uuid: string, fields: Partial<BbNode>, faces: Partial<BbFace>
     const node = findNode(uuid);
     if (!node) return nothing;
     stale.nodes.add(uuid);
-    return overwrite(uuid, exchange(node, fields), node instanceof bb.Cube ? setFaces(node, faces) : []);
+    const entry = entryOf(node);
+    const old = exchange(node, fields);
+    if (entryOf(node) !== entry) Census.forget();
+    return overwrite(uuid, old, node instanceof bb.Cube ? setFaces(node, faces) : []);
   };
 }
 

@@ -100,8 +100,8 @@ impl Replayer {
         // The last read of cubes tells what was drawn: an earlier one may precede the call's own edit.
         let mut untextured = false;
         for exchange in wire.iter().filter(|exchange| exchange.ok.get("features").is_some()) {
-            untextured =
-                self.own_images.shown_by(exchange) || untextured && exchange.ok.get("cubes").is_none();
+            let has_cubes = exchange.ok.get("cubes").or(exchange.ok.get("shapes")).is_some();
+            untextured = self.own_images.shown_by(exchange) || untextured && !has_cubes;
         }
         self.pictures = Pictures::Exact;
         if let Some(tape) = self.session.far_end.tape() {
@@ -159,6 +159,7 @@ impl OwnImages {
         let all_textured = snapshot.features.single_texture && snapshot.counts.textures > 0;
         let mut faces = snapshot.cubes.iter().filter(|cube| !cube.hidden).flat_map(|cube| &cube.faces);
         self.broken.contains(&snapshot.tab.uuid)
+            || snapshot.shapes.iter().any(|shape| shape.untextured)
             || !all_textured && faces.any(|face| !face.disabled && face.texture.is_none())
     }
 }

@@ -1,12 +1,12 @@
 //! One picture of the model, at rest or posed.
 
-use bbmcp_protocol::{Clip, Error, ErrorCode, Pick, Shot, Snapshot};
+use bbmcp_protocol::{Clip, Error, ErrorCode, Shot, Snapshot};
 use bbmcp_scene::{Preset, View, clip_points, png_size, rest_points};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{bad_picture, check_destinations, describe, read_model, reply, shot, take, time_in_clip};
+use super::{bad_picture, check_destinations, describe, reply, shapes, shot, take, time_in_clip};
 use crate::{
     Result,
     call::Call,
@@ -56,7 +56,7 @@ impl Tool for CaptureScreenshot {
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         self.check()?;
-        let model = read_model(call, Pick::None).await?;
+        let model = call.read(shapes()).await?;
         self.capture(call, &model, None, format!("Captured {:?}.", model.tab.name), json!({})).await
     }
 }

@@ -21,18 +21,19 @@ const SHOTS_PER_COMMAND: usize = 12;
 
 /// A small PNG of the current project from two sides, for an editing tool to attach.
 pub async fn thumbnail(call: &mut Call<'_>) -> Result<Binary> {
-    let model = read_model(call, Pick::None).await?;
+    let model = call.read(shapes()).await?;
     let sheet = layouts::views(call, &model, &[Preset::IsometricRight, Preset::East], 256).await?;
     Ok(Binary::encode(encode_png(&sheet)))
 }
 
-async fn read_model(call: &mut Call<'_>, clips: Pick) -> Result<Snapshot> {
-    call.read(Read { cubes: Pick::All, groups: Pick::All, clips, ..Read::default() }).await
+/// What fitting a camera takes.
+fn shapes() -> Read {
+    Read { cubes: Pick::All, as_shapes: true, groups: Pick::All, ..Read::default() }
 }
 
 /// A GeckoLib project and one of its clips.
 async fn read_animated(call: &mut Call<'_>, name: &str) -> Result<(Snapshot, Clip)> {
-    let read = Read { cubes: Pick::All, groups: Pick::All, clips: Pick::named(name), ..Read::default() };
+    let read = Read { clips: Pick::named(name), ..shapes() };
     let mut model = super::geckolib::read_geckolib(call, read).await?;
     if model.clips.is_empty() {
         return Err(super::geckolib::unknown_clip(name, model.clip_heads.into_iter().map(|head| head.name)));

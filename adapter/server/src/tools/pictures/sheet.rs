@@ -3,13 +3,13 @@
 use bbmcp_protocol::{
     Binary, Clip, Error, ErrorCode, LoopMode, Pick, Read, Snapshot, WriteFiles, limits::MAX_TILES, lookup,
 };
-use bbmcp_scene::{Preset, clip_points, clip_span, encode_gif, encode_png};
+use bbmcp_scene::{Preset, clip_points, clip_span, encode_gif, encode_png, rest_points};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
 use super::layouts;
-use super::{check_destinations, describe, file, read_animated, read_model, reply, shot, take_pixels};
+use super::{check_destinations, describe, file, read_animated, reply, shapes, shot, take_pixels};
 use crate::{
     Result,
     call::Call,
@@ -62,7 +62,7 @@ impl Tool for CaptureSheet {
         self.check()?;
         let (model, clip) = match &self.animation {
             Some(name) => read_animated(call, name).await.map(|(model, clip)| (model, Some(clip)))?,
-            None => (read_model(call, Pick::None).await?, None),
+            None => (call.read(shapes()).await?, None),
         };
         let (overwrite, side) = (self.overwrite.unwrap_or(false), self.size.unwrap_or(256));
         let destinations: Vec<_> = self.output_path.iter().chain(&self.gif_path).collect();
@@ -94,7 +94,7 @@ impl Tool for CaptureSheet {
             (layouts::views(call, &model, views, side).await?, json!({ "views": views }))
         };
 
-        if model.cubes.iter().all(|cube| cube.hidden) && model.mesh_bounds.is_none() {
+        if rest_points(&model).is_empty() {
             summary += " No cube is visible.";
         }
         let bytes = encode_png(&sheet);
