@@ -48,7 +48,7 @@ const handlers = {
     return { result: { undone: await ask({ undo: { steps } }) } };
   },
   async capture_screenshot({ width = 512, height = 512 }) {
-    const { tab, counts } = await ask({ read: { cubes: 'all', groups: 'all' } });
+    const { tab, counts } = await ask({ read: { cubes: 'all', as_shapes: true, groups: 'all' } });
     const [png] = await ask({ render: { shots: [{ width, height }] } });
     const sha256 = createHash('sha256').update(Buffer.from(png, 'base64')).digest('hex');
     return { result: { width, height, sha256, project: tab, counts }, png };

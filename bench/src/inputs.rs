@@ -18,7 +18,7 @@ pub struct Size {
 pub const SIZES: [Size; 3] = [
     Size { cubes: 10, texture_side: 16, keyframes: 20, runs: 9 },
     Size { cubes: 1000, texture_side: 320, keyframes: 2000, runs: 5 },
-    Size { cubes: 10_000, texture_side: 1024, keyframes: 20_000, runs: 1 },
+    Size { cubes: 10_000, texture_side: 1024, keyframes: 20_000, runs: 3 },
 ];
 
 pub const BONES: usize = 10;

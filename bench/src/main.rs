@@ -8,7 +8,7 @@ mod peer;
 mod targets;
 mod tools;
 
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Instant};
 
 use anyhow::Result;
 use bbmcp_scenarios::{LiveOptions, Rig};
@@ -63,8 +63,9 @@ async fn main() -> Result<()> {
         print_by_size("Tools on the mock (ms)", &on_mock);
         if let Some(blockbench) = blockbench_path {
             let options = LiveOptions { blockbench, geckolib_plugin, plugin_file: None };
-            let (rig, start_up) = measure::timed(Rig::live(&executable, options)).await;
-            targets::against_blockbench(&executable, &rig?, start_up, &on_mock[1]).await?;
+            let started = Instant::now();
+            let rig = Rig::live(&executable, options).await?;
+            targets::against_blockbench(&executable, &rig, measure::ms_since(started), &on_mock[1]).await?;
         }
     }
     Ok(())

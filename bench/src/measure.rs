@@ -1,6 +1,9 @@
 //! Samples and their tables.
 
-use std::{fs, time::Instant};
+use std::{
+    fs,
+    time::{Duration, Instant},
+};
 
 use anyhow::{Context, Result};
 use indexmap::IndexMap;
@@ -25,13 +28,12 @@ impl Samples {
     }
 }
 
-pub fn ms_since(start: Instant) -> f64 {
-    start.elapsed().as_secs_f64() * 1000.0
+pub fn ms(time: Duration) -> f64 {
+    time.as_secs_f64() * 1000.0
 }
 
-pub async fn timed<T>(work: impl Future<Output = T>) -> (T, f64) {
-    let start = Instant::now();
-    (work.await, ms_since(start))
+pub fn ms_since(start: Instant) -> f64 {
+    ms(start.elapsed())
 }
 
 /// A line of Linux's `/proc/PID/status`, in MiB: `VmRSS` now, or `VmHWM` at the peak.

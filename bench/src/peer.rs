@@ -10,7 +10,7 @@ use serde_json::json;
 
 use crate::{
     inputs::noise,
-    measure::{Samples, memory, ms_since, print_table, timed},
+    measure::{Samples, memory, ms, ms_since, print_table},
 };
 
 const SECRET: &str = "benchmark";
@@ -76,12 +76,10 @@ async fn round_trips(
     let arguments =
         if tool == "undo" { json!({}) } else { json!({"width": PICTURE_SIDE, "height": PICTURE_SIDE}) };
     for trip in 0..count {
-        let (result, ms) =
-            timed(adapter.request("tools/call", json!({"name": tool, "arguments": arguments}))).await;
-        let result = result?;
+        let result = adapter.request("tools/call", json!({"name": tool, "arguments": arguments})).await?;
         ensure!(result["isError"] != true, "{result}");
         if trip >= count / 2 {
-            samples.add(name, ms);
+            samples.add(name, ms(adapter.last_round_trip()));
         }
     }
     Ok(())

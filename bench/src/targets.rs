@@ -3,11 +3,13 @@
 use std::{path::Path, time::Instant};
 
 use anyhow::Result;
+use bbmcp_protocol::{Cube, CubeShape};
 use bbmcp_scenarios::Rig;
+use bbmcp_scene::{Preset, glam::DVec3};
 use serde_json::json;
 
 use crate::{
-    inputs::{SIZES, cubes, data_url, noise},
+    inputs::{BONES, SIZES, clip, cubes, data_url, noise},
     measure::{Samples, memory, ms_since, print_by_size, print_table},
     tools::{Stopwatch, embedded_mock, every_tool, new_mob, texture_everything},
 };
@@ -27,7 +29,15 @@ pub async fn against_blockbench(
         session.grant_scope().await?;
         live.push(every_tool(&mut session.adapter, size).await?);
         if size.cubes == medium.cubes {
-            let input = json!({"cubes": cubes(size.cubes), "texture": data_url(&noise(size.texture_side, 4)), "runs": size.runs});
+            let input = json!({
+                "cubes": cubes(size.cubes),
+                "bones": BONES,
+                "texture": data_url(&noise(size.texture_side, 4)),
+                "side": size.texture_side,
+                "clip": clip(size.keyframes),
+                "camera": Preset::Initial.view().fit(&corners(size.cubes)?, 1.0),
+                "runs": size.runs,
+            });
             bare.0 = serde_json::from_value(
                 session.run_script(include_str!("../scripts/bare.js"), &input).await?,
             )?;
@@ -50,6 +60,12 @@ pub async fn against_blockbench(
         [("A picture of 1,000 cubes".to_owned(), vec![ms, mib, start_up_ms, start_up_ms / ms])],
     );
     Ok(())
+}
+
+/// So that the bare API's pictures are framed as the tools' are.
+fn corners(count: usize) -> Result<Vec<DVec3>> {
+    let shapes: Vec<CubeShape> = serde_json::from_value(cubes(count).into())?;
+    Ok(shapes.iter().flat_map(|shape| bbmcp_scene::Rig::default().corners(&Cube::from(shape))).collect())
 }
 
 async fn first_picture(executable: &Path) -> Result<Samples> {

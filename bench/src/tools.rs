@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::{
     inputs::{BONES, Size, clip, cubes, data_url, noise},
-    measure::{Samples, memory, timed},
+    measure::{Samples, memory, ms},
 };
 
 pub struct Stopwatch<'a> {
@@ -21,9 +21,8 @@ pub struct Stopwatch<'a> {
 impl Stopwatch<'_> {
     /// Times one call, which must succeed.
     pub async fn once(&mut self, tool: &str, arguments: Value) -> Result<()> {
-        let (reply, ms) = timed(self.adapter.call(tool, arguments)).await;
-        reply?.result().with_context(|| tool.to_owned())?;
-        self.samples.add(tool, ms);
+        self.untimed(tool, arguments).await?;
+        self.samples.add(tool, ms(self.adapter.last_round_trip()));
         Ok(())
     }
 
@@ -191,6 +190,12 @@ async fn exchange(watch: &mut Stopwatch<'_>) -> Result<()> {
 async fn java_and_files(watch: &mut Stopwatch<'_>, size: Size) -> Result<()> {
     watch.open("create_project", json!({"format": "java_block"})).await?;
     watch.untimed("create_cubes", json!({"cubes": cubes(size.cubes)})).await?;
+    let stretch = json!({"uuid": "cube1", "set": {"to": [31, 31, 31]}});
+    for _ in 0..9 {
+        watch.untimed("update_cube", stretch.clone()).await?;
+        watch.samples.add("update_cube, Java", ms(watch.adapter.last_round_trip()));
+        watch.untimed("undo", json!({})).await?;
+    }
     watch.small_edit("set_display_transform", json!({"slot": "gui", "rotation": [30, 225, 0]})).await?;
     watch.write("export_model", "block.json").await?;
     watch.untimed("close_project", json!({})).await?;

@@ -21,6 +21,7 @@ use crate::scenario::Files;
 
 /// Longer than any timeout of the adapter's own, so that only a hang reaches it.
 const PATIENCE: Duration = Duration::from_secs(120);
+const PIPE_BYTES: usize = 64 * 1024;
 
 /// A running adapter. Dropping it kills the process.
 pub struct Adapter {
@@ -30,6 +31,8 @@ pub struct Adapter {
     log: NamedTempFile,
     requests: u64,
     early: HashMap<u64, Value>,
+    last_sent: Instant,
+    last_heard: Instant,
 }
 
 /// A call that has been sent.
@@ -89,8 +92,11 @@ impl Adapter {
             .spawn()
             .with_context(|| format!("Cannot start {}", command.as_std().get_program().display()))?;
         let input = process.stdin.take().context("no stdin")?;
-        let output = BufReader::new(process.stdout.take().context("no stdout")?).lines();
-        let mut adapter = Self { process, input, output, log, requests: 0, early: HashMap::new() };
+        let output =
+            BufReader::with_capacity(PIPE_BYTES, process.stdout.take().context("no stdout")?).lines();
+        let (early, now) = (HashMap::new(), Instant::now());
+        let mut adapter =
+            Self { process, input, output, log, requests: 0, early, last_sent: now, last_heard: now };
         let client = json!({"name": "scenario-runner", "version": env!("CARGO_PKG_VERSION")});
         let hello = json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client});
         adapter.request("initialize", hello).await?;
@@ -150,6 +156,11 @@ impl Adapter {
         self.process.id()
     }
 
+    /// From writing the last request to having read the last reply, without this side's work on their JSON.
+    pub fn last_round_trip(&self) -> Duration {
+        self.last_heard - self.last_sent
+    }
+
     /// Everything written to stderr so far.
     pub fn log(&self) -> String {
         fs::read_to_string(self.log.path()).unwrap_or_default()
@@ -168,7 +179,9 @@ impl Adapter {
     }
 
     async fn send(&mut self, message: &Value) -> Result<()> {
-        let sent = self.input.write_all((json::compact(message) + "\n").as_bytes()).await;
+        let line = json::compact(message) + "\n";
+        self.last_sent = Instant::now();
+        let sent = self.input.write_all(line.as_bytes()).await;
         sent.with_context(|| format!("The adapter has exited. Its log:\n{}", self.log()))
     }
 
@@ -181,6 +194,7 @@ impl Adapter {
             let Some(line) = line.context("The adapter does not answer.")?? else {
                 bail!("The adapter has exited. Its log:\n{}", self.log());
             };
+            self.last_heard = Instant::now();
             let message: Value = serde_json::from_str(&line).context("The adapter's stdout is not MCP.")?;
             if let Some(id) = message["id"].as_u64() {
                 self.early.insert(id, message);
