@@ -2,10 +2,7 @@
 
 use std::fmt;
 
-use bbmcp_protocol::{
-    Error, ErrorCode, abridged,
-    limits::{MAX_GROUP_DEPTH, MAX_KEPT_DEPTH, MAX_MAGNITUDE, MAX_NAME_BYTES},
-};
+use bbmcp_protocol::{Error, ErrorCode, abridged, limits::MAX_MAGNITUDE};
 use serde_json::{Map, Value, json};
 
 use crate::parse;
@@ -132,44 +129,6 @@ pub(crate) fn vector<const N: usize>(value: &Value) -> Parsed<[f64; N]> {
 /// A position in a list, however the number is spelled.
 pub(crate) fn index(value: &Value) -> Option<usize> {
     number(value).ok().filter(|index| *index >= 0.0 && index.fract() == 0.0).map(|index| index as usize)
-}
-
-pub(crate) fn name(name: &str) -> Parsed<&str> {
-    if name.len() > MAX_NAME_BYTES {
-        return Err(Fault::new(format!("A name has at most {MAX_NAME_BYTES} bytes. Shorten it.")));
-    }
-    Ok(name)
-}
-
-/// `things` is a plural.
-pub(crate) fn at_most(limit: usize, count: usize, things: &str) -> Parsed<()> {
-    if count > limit {
-        return Err(Fault::new(format!("The file has more than {limit} {things}. Split it.")));
-    }
-    Ok(())
-}
-
-/// A value that the project is to keep as it is.
-pub(crate) fn kept(value: &Value) -> Parsed<&Value> {
-    fn depth(value: &Value) -> usize {
-        match value {
-            Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
-            Value::Object(members) => 1 + members.values().map(depth).max().unwrap_or(0),
-            _ => 0,
-        }
-    }
-    if depth(value) > MAX_KEPT_DEPTH {
-        return Err(Fault::new(format!("It nests more than {MAX_KEPT_DEPTH} deep.")));
-    }
-    Ok(value)
-}
-
-/// `depth` is 1 for a group at the root.
-pub(crate) fn group_depth(depth: u32) -> Parsed<()> {
-    if depth > MAX_GROUP_DEPTH {
-        return Err(Fault::new(format!("Bones or groups nest more than {MAX_GROUP_DEPTH} deep.")));
-    }
-    Ok(())
 }
 
 /// A texture's width or height.

@@ -6,9 +6,8 @@ use bbmcp_protocol::{Cube, Face, Features, GECKOLIB_FORMAT, Group, Locator, Sett
 use serde_json::Value;
 
 use crate::{
-    Imported, Mint, Notes,
+    Imported, Mint, Notes, bounds,
     fields::{self, Fault, Object, Parsed, flag, number, optional, or_default, required, vector},
-    imported::check_element_count,
 };
 
 const GEOMETRIES: &str = "minecraft:geometry";
@@ -69,7 +68,7 @@ fn read_geometry(geometry: &Object, imported: &mut Imported, mint: Mint) -> Pars
     optional(geometry, "bones", |bones| {
         // Before any is read, as `{}` is a cube.
         let cubes = |bone: &Value| bone["cubes"].as_array().map_or(0, Vec::len);
-        check_element_count(fields::items(bones, |bone| Ok(1 + cubes(bone)))?.into_iter().sum())?;
+        bounds::elements(fields::items(bones, |bone| Ok(1 + cubes(bone)))?.into_iter().sum())?;
         let bones = fields::items(bones, |bone| read_bone(fields::object(bone)?, &mut imported.notes))?;
         arrange(bones, imported, mint)
     })?;
@@ -117,7 +116,7 @@ fn read_bone<'a>(bone: &'a Object, notes: &mut Notes) -> Parsed<Bone<'a>> {
         })
     })?;
     let group = Group {
-        name: required(bone, "name", |name| fields::name(fields::text(name)?))?.into(),
+        name: required(bone, "name", |name| bounds::name(fields::text(name)?))?.into(),
         origin: or_default(bone, "pivot", point)?,
         rotation: or_default(bone, "rotation", angles)?,
         binding: or_default(bone, "binding", fields::text)?.into(),
@@ -212,7 +211,7 @@ fn arrange(bones: Vec<Bone>, imported: &mut Imported, mint: Mint) -> Parsed<()> 
     }
     let mut waiting: Vec<_> = bones.into_iter().map(Some).collect();
     while let Some((index, parent, depth)) = stack.pop() {
-        fields::group_depth(depth).map_err(|fault| fault.within(index))?;
+        bounds::group_depth(depth).map_err(|fault| fault.within(index))?;
         let Some(Bone { group, cubes, locators, .. }) = waiting[index].take() else { continue };
         let (name, color) = (group.name.clone(), (index % MARKER_COLORS) as u8);
         let uuid = mint();

@@ -1,12 +1,14 @@
 //! What reading a model file yields.
 
 use bbmcp_protocol::{
-    Counts, Cube, Edit, Group, Locator, Node, NodeKind, Snapshot, TextureImage, Uuid,
-    limits::{MAX_ELEMENTS, MAX_TEXTURES},
+    Counts, Cube, Edit, Group, Locator, Node, NodeKind, Snapshot, TextureImage, Uuid, limits::MAX_TEXTURES,
 };
 use indexmap::IndexSet;
 
-use crate::fields::{self, Object, Parsed};
+use crate::{
+    bounds,
+    fields::{Object, Parsed},
+};
 
 /// Makes a new id on each call.
 pub type Mint<'a> = &'a mut dyn FnMut() -> Uuid;
@@ -65,8 +67,8 @@ impl Imported {
 
     pub(crate) fn finish(mut self) -> Parsed<Self> {
         let Snapshot { outline, cubes, groups, textures, .. } = &self.project;
-        check_element_count(outline.len())?;
-        fields::at_most(MAX_TEXTURES, textures.len(), "textures")?;
+        bounds::elements(outline.len())?;
+        bounds::at_most(MAX_TEXTURES, textures.len(), "textures")?;
         self.project.counts = Counts {
             cubes: cubes.iter().filter(|cube| !cube.stand_in).count() as u32,
             groups: groups.len() as u32,
@@ -74,10 +76,6 @@ impl Imported {
         };
         Ok(self)
     }
-}
-
-pub(crate) fn check_element_count(count: usize) -> Parsed<()> {
-    fields::at_most(MAX_ELEMENTS as usize, count, "cubes, groups and locators")
 }
 
 /// The edits that build `project` in an empty tab. `images` go with its textures, in order.

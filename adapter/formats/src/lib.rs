@@ -19,6 +19,7 @@ pub mod animation;
 pub mod armor;
 pub mod assets;
 pub mod bbmodel;
+mod bounds;
 mod fields;
 pub mod geometry;
 mod imported;

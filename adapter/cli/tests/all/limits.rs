@@ -107,6 +107,13 @@ async fn a_message_over_the_sockets_limit_is_refused_in_either_direction() {
     scope.succeed("read_file", json!({"path": "a.txt"})).await;
     scope.put("a.txt", "x".repeat(13_000));
     scope.refuse("read_file", json!({"path": "a.txt"}), "--max-message-bytes").await;
+
+    // This one fits until it is exported, which opening does last.
+    scope.succeed("create_project", json!({"format": "java_block", "name": "earlier"})).await;
+    scope.put("a.json", format!(r#"{{"elements": [], "x": [{}]}}"#, list(20, |_| nested(50))));
+    scope.refuse("open_model", json!({"path": "a.json"}), "--max-message-bytes").await;
+    assert_eq!(scope.succeed("close_project", json!({})).await["name"], "earlier");
+    assert_eq!(scope.call("close_project", json!({})).await.error_code(), Some("E_NOT_FOUND"));
 }
 
 #[tokio::test]

@@ -15,7 +15,7 @@ pub use edit::ClipEdit;
 pub use encoding::Encoding;
 pub(crate) use read::KEYFRAME_KEYS;
 pub use read::{Animations, read};
-pub use spec::{EffectSpec, KeyframeSpec};
+pub use spec::{EffectSpec, KeyframeSpec, standard_easings};
 pub use upsert::{ClipSpec, Looping, Merge, Skeleton, Upsert};
 pub use values::flip_numbers;
 pub(crate) use values::round_time;

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::{EFFECT_MAPS, Encoding, fit_snapping, is_animated, merge_simultaneous, scripts, values};
 use crate::{
-    Mint, Notes,
+    Mint, Notes, bounds,
     fields::{self, Fault, Object, Parsed, flag, number, optional, or_default, required, vector},
 };
 
@@ -57,7 +57,7 @@ pub fn read(file: &Value, mint: Mint) -> Result<Animations, Fault> {
     let clips = required(root, "animations", fields::object)?;
     check_counts(clips).map_err(|fault| fault.within("animations"))?;
     for (name, clip) in clips {
-        match fields::name(name).and(fields::object(clip)).and_then(|clip| read.clip(clip)) {
+        match bounds::name(name).and(fields::object(clip)).and_then(|clip| read.clip(clip)) {
             Ok(mut clip) => {
                 clip.head = ClipHead { uuid: mint(), name: name.clone(), ..clip.head };
                 read.encoding.remember(&clip);
@@ -74,13 +74,13 @@ fn check_counts(clips: &Object) -> Parsed<()> {
     fn members(value: &Value) -> impl Iterator<Item = &Value> {
         value.as_object().into_iter().flat_map(Object::values)
     }
-    fields::at_most(MAX_CLIPS, clips.len(), "animations")?;
+    bounds::at_most(MAX_CLIPS, clips.len(), "animations")?;
     let channels = clips.values().flat_map(|clip| members(&clip["bones"])).flat_map(members);
     let effects = clips.values().flat_map(|clip| EFFECT_MAPS.map(|(_, key)| &clip[key]));
     let keyframes = channels
         .map(|channel| members(channel).count().max(1))
         .chain(effects.map(|map| members(map).count()));
-    fields::at_most(MAX_KEYFRAMES, keyframes.sum(), "keyframes")
+    bounds::at_most(MAX_KEYFRAMES, keyframes.sum(), "keyframes")
 }
 
 impl Animations {
@@ -134,7 +134,7 @@ impl Animations {
             "animations.*.bones.*.",
         );
         let mut track = BoneTrack {
-            bone: fields::name(name)?.into(),
+            bone: bounds::name(name)?.into(),
             rotation_global: bone.get("relative_to").is_some_and(|frame| frame["rotation"] == "entity"),
             ..BoneTrack::default()
         };

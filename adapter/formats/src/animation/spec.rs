@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{default_handles, scripts, values};
 
+const UNCURVED: [&str; 2] = ["linear", "step"];
+const DIRECTIONS: [&str; 3] = ["easeIn", "easeOut", "easeInOut"];
 const CURVES: [&str; 10] =
     ["Quad", "Cubic", "Quart", "Quint", "Sine", "Expo", "Circ", "Back", "Elastic", "Bounce"];
 
@@ -89,9 +91,16 @@ pub struct KeyframeSpec {
     pub handles: Option<[Vec3; 4]>,
 }
 
+/// The names of GeckoLib's own easings.
+pub fn standard_easings() -> impl Iterator<Item = String> {
+    let eased =
+        CURVES.into_iter().flat_map(|curve| DIRECTIONS.map(|direction| format!("{direction}{curve}")));
+    eased.chain(UNCURVED.map(String::from))
+}
+
 fn is_standard(easing: &str) -> bool {
     let curve = |direction| easing.strip_prefix(direction).is_some_and(|curve| CURVES.contains(&curve));
-    matches!(easing, "linear" | "step") || ["easeIn", "easeOut", "easeInOut"].into_iter().any(curve)
+    UNCURVED.contains(&easing) || DIRECTIONS.into_iter().any(curve)
 }
 
 impl KeyframeSpec {

@@ -1,7 +1,7 @@
 //! Blockbench's project files. The editor reads them; this is what comes before.
 
-mod bounds;
+mod check;
 mod upgrade;
 
-pub use bounds::check_bounds;
+pub use check::check;
 pub use upgrade::upgrade;

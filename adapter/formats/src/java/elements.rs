@@ -5,9 +5,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::{
-    Imported, Mint, Notes,
+    Imported, Mint, Notes, bounds,
     fields::{self, Fault, Object, Parsed, flag, number, optional, or_default, required, vector},
-    imported::check_element_count,
 };
 
 const ELEMENT_KEYS: [&str; 8] =
@@ -39,7 +38,7 @@ pub(super) fn read(
     textures: Textures,
 ) -> Parsed<Vec<Cube>> {
     or_default(root, "elements", |elements| {
-        check_element_count(elements.as_array().map_or(0, Vec::len))?;
+        bounds::elements(elements.as_array().map_or(0, Vec::len))?;
         fields::items(elements, |element| read_cube(fields::object(element)?, resolution, notes, textures))
     })
 }
@@ -178,7 +177,7 @@ impl Outliner<'_> {
                 self.place_cube(index, parent);
             }
             let Value::Object(group) = entry else { continue };
-            fields::group_depth(depth)?;
+            bounds::group_depth(depth)?;
             self.imported.notes.drop_unknown(group, &GROUP_KEYS, "groups.*.");
             let uuid = (self.mint)();
             self.imported.add_group(Group {

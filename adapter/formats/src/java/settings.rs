@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use crate::{
-    Notes,
+    Notes, bounds,
     fields::{self, Object, Parsed, optional, or_default, vector},
 };
 
@@ -45,7 +45,7 @@ pub(super) fn read(root: &Object, notes: &mut Notes) -> Parsed<Settings> {
             },
             // Among these are `ambientocclusion: true` and `gui_light: "side"`, which override a parent.
             _ => {
-                let value = fields::kept(value).map_err(|fault| fault.within(key))?;
+                let value = bounds::kept(value).map_err(|fault| fault.within(key))?;
                 settings.extra_keys.insert(key.clone(), value.clone());
             }
         }

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use crate::{
-    Mint, Notes,
+    Mint, Notes, bounds,
     fields::{self, Object, Parsed, or_default},
 };
 
@@ -61,12 +61,12 @@ impl Variables {
     pub(super) fn read(root: &Object, notes: &mut Notes, mint: Mint) -> Parsed<Self> {
         let written: IndexMap<_, _> = or_default(root, "textures", |textures| {
             fields::entries(textures, |variable, value| {
-                Ok((variable, sprite(fields::name(variable)?, value, notes)?))
+                Ok((variable, sprite(bounds::name(variable)?, value, notes)?))
             })
         })?
         .into_iter()
         .collect();
-        fields::at_most(MAX_TEXTURES, written.len(), "textures").map_err(|fault| fault.within("textures"))?;
+        bounds::at_most(MAX_TEXTURES, written.len(), "textures").map_err(|fault| fault.within("textures"))?;
         let ends = follow_references(&written);
         let mut variables = Self { textures: IndexMap::new(), particle: None };
         for (&variable, &value) in &written {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bbmcp_formats::animation::standard_easings;
 use bbmcp_molang::{Context, Formula};
 use bbmcp_protocol::{Channel, LoopMode, Vec3};
 use bbmcp_scene::easing::{Direction, Easing, Shape, catmull_rom};
@@ -48,11 +49,7 @@ impl Curve {
     }
 
     pub fn names() -> Vec<String> {
-        let shapes = ["Sine", "Quad", "Cubic", "Quart", "Quint", "Expo", "Circ", "Back", "Elastic", "Bounce"];
-        let eased = shapes
-            .into_iter()
-            .flat_map(|shape| ["In", "Out", "InOut"].map(|direction| format!("ease{direction}{shape}")));
-        eased.chain(["linear", "step", "catmullrom"].map(String::from)).collect()
+        standard_easings().chain(["catmullrom".into()]).collect()
     }
 }
 

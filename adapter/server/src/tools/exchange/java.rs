@@ -16,7 +16,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Content, Destination, JsonFile, opened, pack::Pack, require_format, texture_sources};
+use super::{
+    Content, Destination, JsonFile, open_with_baseline, opened, pack::Pack, require_format, texture_sources,
+};
 use crate::{
     Result,
     call::Call,
@@ -75,11 +77,10 @@ impl Tool for OpenModel {
         let cubes = cube_order(JAVA_FORMAT, &model);
         let images = pack.images(call, &model.textures).await?;
         let (format, name) = (JAVA_FORMAT.to_owned(), assets::stem(&path).to_owned());
-        let project = call
-            .open(NewTab { uuid: call.mint_uuid(), format, name, edits: edits_for(model, images) })
-            .await?;
+        let tab = NewTab { uuid: call.mint_uuid(), format, name, edits: edits_for(model, images) };
+        let (project, baseline) = open_with_baseline(call, tab, Codec::JavaModel).await?;
 
-        let baseline = declared.complete(call.ask(Compile { codec: Codec::JavaModel }).await?, &project);
+        let baseline = declared.complete(baseline, &project);
         let mut warnings = pack.warnings;
         let mut sources =
             vec![file.into_model_source(Role::JavaModel, &baseline, cubes, notes, &mut warnings)];

@@ -1,7 +1,9 @@
 //! What opening any file involves.
 
 use bbmcp_formats::{Fault, Notes, bbmodel, parse_json};
-use bbmcp_protocol::{Error, ErrorCode, GECKOLIB_FORMAT, OpenTab, Snapshot, Uuid};
+use bbmcp_protocol::{
+    CloseTab, Codec, Compile, Error, ErrorCode, GECKOLIB_FORMAT, NewTab, OpenTab, Snapshot, Uuid,
+};
 use bbmcp_scene::decode_png;
 use indexmap::IndexSet;
 use serde_json::{Value, json};
@@ -75,7 +77,7 @@ impl JsonFile {
             let message = format!("{path} is no Blockbench project: it has no \"meta\".");
             return Err(Error::new(ErrorCode::InvalidParams, message).with(json!({ "path": path })));
         }
-        self.check(bbmodel::check_bounds(&self.value))?;
+        self.check(bbmodel::check(&self.value))?;
         let Self { path, value: mut project, .. } = self;
         let written = project["meta"]["model_format"].clone();
         bbmodel::upgrade(&mut project);
@@ -91,6 +93,24 @@ impl JsonFile {
         }
         let imported = written.is_string() && written != *format;
         call.open(OpenTab { uuid: call.mint_uuid(), path, imported, project }).await
+    }
+}
+
+/// Opens the tab and exports it, as the baseline for writing back. One that is too large for that is closed again.
+pub async fn open_with_baseline(
+    call: &mut Call<'_>,
+    tab: NewTab,
+    codec: Codec,
+) -> Result<(Snapshot, String)> {
+    let earlier = call.project();
+    let project = call.open(tab).await?;
+    match call.ask(Compile { codec }).await {
+        Err(too_large) if too_large.code == ErrorCode::InvalidParams => {
+            call.ask(CloseTab {}).await?;
+            call.set_project(earlier);
+            Err(too_large)
+        }
+        baseline => Ok((project, baseline?)),
     }
 }
 

@@ -7,7 +7,7 @@ use bbmcp_formats::{
     write_back::cube_order,
 };
 use bbmcp_protocol::{
-    Codec, Compile, Error, ErrorCode, GECKOLIB_FORMAT, NewTab, Settings, Snapshot, Texture, TextureImage,
+    Codec, Error, ErrorCode, GECKOLIB_FORMAT, NewTab, Settings, Snapshot, Texture, TextureImage,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -20,7 +20,7 @@ use crate::{
     origin::{Origin, Role},
     reply::Reply,
     tool::{Effect, Tool},
-    tools::exchange::{JsonFile, first_files, opened, texture_sources, without_nulls},
+    tools::exchange::{JsonFile, first_files, open_with_baseline, opened, texture_sources, without_nulls},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -186,15 +186,13 @@ impl OpenGeckolibModel {
 
         let cubes = cube_order(GECKOLIB_FORMAT, &model);
         let (format, name) = (GECKOLIB_FORMAT.to_owned(), assets::stem(&path).to_owned());
-        let project = call
-            .open(NewTab { uuid: call.mint_uuid(), format, name, edits: edits_for(model, images) })
-            .await?;
+        let tab = NewTab { uuid: call.mint_uuid(), format, name, edits: edits_for(model, images) };
+        let (project, baseline) = open_with_baseline(call, tab, Codec::Geometry).await?;
         let more = json!({
             "animations": clip_names(&project).collect::<Vec<_>>(),
             "animation_path": animations.as_ref().map(AnimationFile::path),
             "display_path": display.as_ref().map(|display| &display.file.path),
         });
-        let baseline = call.ask(Compile { codec: Codec::Geometry }).await?;
         let mut origin = Origin { sources: texture_sources(call, &project).await, ..Origin::default() };
         origin.sources.push(file.into_model_source(Role::Geometry, &baseline, cubes, notes, &mut warnings));
         if let Some(animations) = animations {

@@ -1,4 +1,4 @@
-//! Holds a project to the limits, as Blockbench's codec would take anything and freeze on it.
+//! Refuses a project that is past the limits or that Blockbench would open with a loss. Its codec takes anything.
 
 use std::collections::HashSet;
 
@@ -6,25 +6,25 @@ use bbmcp_protocol::limits::{MAX_CLIPS, MAX_KEYFRAMES, MAX_TEXTURES};
 use serde_json::Value;
 
 use crate::{
-    fields::{self, Fault, Parsed, at_most},
-    imported::check_element_count,
+    bounds,
+    fields::{self, Fault, Parsed},
 };
 
 /// Takes a project of any version.
-pub fn check_bounds(project: &Value) -> Result<(), Fault> {
+pub fn check(project: &Value) -> Result<(), Fault> {
     let mut outline = Outline::default();
     fields::entries(project, |key, value| match key {
         "outliner" => outline.check(value, 1),
-        _ => fields::kept(value).map(drop),
+        _ => bounds::kept(value).map(drop),
     })?;
     let count = |key: &str| parts(&project[key]).count();
-    check_element_count(count("elements") + count("cubes") + count("groups").max(outline.groups))?;
-    at_most(MAX_TEXTURES, count("textures"), "textures")?;
-    at_most(MAX_CLIPS, count("animations"), "animations")?;
+    bounds::elements(count("elements") + count("cubes") + count("groups").max(outline.groups))?;
+    bounds::at_most(MAX_TEXTURES, count("textures"), "textures")?;
+    bounds::at_most(MAX_CLIPS, count("animations"), "animations")?;
     let animators =
         parts(&project["animations"]).flat_map(|clip| parts(&clip["animators"]).chain(parts(&clip["bones"])));
     let keyframes = animators.flat_map(|animator| parts(animator.get("keyframes").unwrap_or(animator)));
-    at_most(MAX_KEYFRAMES, keyframes.filter(|keyframe| keyframe.is_object()).count(), "keyframes")
+    bounds::at_most(MAX_KEYFRAMES, keyframes.filter(|keyframe| keyframe.is_object()).count(), "keyframes")
 }
 
 /// The items of a list or the values of a map.
@@ -43,7 +43,7 @@ impl<'a> Outline<'a> {
     fn check(&mut self, entries: &'a Value, depth: u32) -> Parsed<()> {
         match entries {
             Value::Array(_) => fields::items(entries, |entry| self.check_entry(entry, depth)).map(drop),
-            _ => fields::kept(entries).map(drop),
+            _ => bounds::kept(entries).map(drop),
         }
     }
 
@@ -53,14 +53,14 @@ impl<'a> Outline<'a> {
             return Err(Fault::new("This group is listed twice, or inside itself. Remove one entry."));
         }
         if !entry.is_object() {
-            return fields::kept(entry).map(drop);
+            return bounds::kept(entry).map(drop);
         }
         self.groups += 1;
         self.uuids.extend(entry["uuid"].as_str());
-        fields::group_depth(depth)?;
+        bounds::group_depth(depth)?;
         let check_member = |key, value| match key {
             "children" => self.check(value, depth + 1),
-            _ => fields::kept(value).map(drop),
+            _ => bounds::kept(value).map(drop),
         };
         fields::entries(entry, check_member).map(drop)
     }
