@@ -119,14 +119,6 @@ pub struct Owned {
 }
 
 impl Owned {
-    pub fn endpoint(&self) -> Endpoint {
-        self.endpoint
-    }
-
-    pub fn pid(&self) -> u32 {
-        self.child.id()
-    }
-
     /// Ends it at once, as a crash does.
     pub fn kill(mut self) {
         self.browser_socket = None;

@@ -152,10 +152,6 @@ impl Adapter {
         self.process.id()
     }
 
-    pub fn process_id(&self) -> Option<u32> {
-        self.process.id()
-    }
-
     /// From writing the last request to having read the last reply, without this side's work on their JSON.
     pub fn last_round_trip(&self) -> Duration {
         self.last_heard - self.last_sent
