@@ -100,7 +100,14 @@ async fn no_reply_is_longer_than_clients_read() {
 
 #[tokio::test]
 async fn a_message_over_the_sockets_limit_is_refused_in_either_direction() {
-    let mut scope = Scope::on(&Rig::mock(EXECUTABLE).env("BLOCKBENCH_MCP_MAX_MESSAGE_BYTES", 16_000)).await;
+    the_sockets_limit_holds(Rig::mock(EXECUTABLE)).await;
+    if let Some(live) = live_rig().await {
+        the_sockets_limit_holds(live).await;
+    }
+}
+
+async fn the_sockets_limit_holds(rig: Rig) {
+    let mut scope = Scope::on(&rig.env("BLOCKBENCH_MCP_MAX_MESSAGE_BYTES", 16_000)).await;
     let file = |bytes| json!({"files": [{"path": "a.txt", "content": "x".repeat(bytes), "overwrite": true}]});
     scope.succeed("write_files", file(11_000)).await;
     scope.refuse("write_files", file(13_000), "--max-message-bytes").await;
@@ -203,6 +210,16 @@ async fn arguments_cannot_multiply_a_clip_past_the_limits() {
     scope.refuse("import_geckolib_animations", json!({"path": "a.animation.json"}), "4096 animations").await;
     let rename = json!({"op": "bone", "target": "b0", "name": "b".repeat(MAX_NAME_BYTES + 1)});
     scope.refuse("edit_model", json!({"edits": [rename]}), "1024 bytes").await;
+}
+
+#[tokio::test]
+async fn too_much_painting_is_refused_before_any_is_done() {
+    let mut scope = Scope::on_mock().await;
+    scope.succeed("create_project", json!({"format": "java_block"})).await;
+    scope.succeed("manage_texture", json!({"action": "create", "name": "a", "size": [256, 256]})).await;
+    // Painting the first of these would fail, as there is nothing to recolour.
+    let strokes = vec![json!({"op": "recolor", "color": "#f00"}); MAX_PAINTED_PIXELS / (256 * 256) + 1];
+    scope.refuse("paint_texture", json!({"whole_image": true, "strokes": strokes}), "too many pixels").await;
 }
 
 /// What the plugin and the mock each enforce for themselves.

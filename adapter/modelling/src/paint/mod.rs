@@ -101,6 +101,7 @@ impl Draft {
         }
 
         let mut painter = Painter::new(self, texture, job)?;
+        painter.check_size(&reach)?;
         for (index, (stroke, cubes)) in job.strokes.iter().zip(&reach).enumerate() {
             painter.paint(stroke, cubes.as_deref(), index)?;
         }

@@ -1,6 +1,9 @@
 //! Takes strokes to the pixels under their faces.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    collections::{HashMap, HashSet},
+    ops::Range,
+};
 
 use bbmcp_protocol::{
     Axis, Error, Side, Uuid,
@@ -39,11 +42,25 @@ pub(super) struct Painter<'a> {
     tones: HashMap<(Option<Id>, Side, Material, u64), Vec<i8>>,
     touched: Occupancy,
     addressed: HashSet<(Id, Side)>,
-    work: usize,
 }
 
 fn opposite(side: Side) -> Side {
     Side::ALL.into_iter().find(|other| outward(*other) == -outward(side)).unwrap_or(side)
+}
+
+fn surfaces_under<'s>(
+    stroke: &Stroke,
+    cubes: Option<&[Id]>,
+    surfaces: &'s IndexMap<(Id, Side), Surface>,
+    whole: &'s Surface,
+) -> Vec<&'s Surface> {
+    let Some(cubes) = cubes else { return vec![whole] };
+    let is_painted = |side: &Side| {
+        let mirrored = stroke.mirror == Some(true) && stroke.sides().contains(&mirrored_side(*side, Axis::X));
+        stroke.sides().contains(side) || mirrored || stroke.spread == Some(Spread::Through)
+    };
+    let faces = cubes.iter().flat_map(|id| Side::ALL.into_iter().filter(is_painted).map(|side| (*id, side)));
+    faces.filter_map(|face| surfaces.get(&face)).collect()
 }
 
 impl<'a> Painter<'a> {
@@ -61,36 +78,35 @@ impl<'a> Painter<'a> {
             tones: HashMap::new(),
             touched: Occupancy::new(sheet.size),
             addressed: HashSet::new(),
-            work: 0,
         })
+    }
+
+    /// Refuses a job that covers too much, before any time goes into it. `reach` has the cubes of each stroke.
+    pub fn check_size(&self, reach: &[Option<Vec<Id>>]) -> Result<(), Error> {
+        let mut work = 0;
+        for (index, (stroke, cubes)) in self.job.strokes.iter().zip(reach).enumerate() {
+            let surfaces = surfaces_under(stroke, cubes.as_deref(), &self.surfaces, &self.whole);
+            let cells: usize = surfaces.iter().map(|surface| surface.cell_count()).sum();
+            work +=
+                cells.min(MAX_STROKE_PIXELS) * self.frames(stroke).len() + cubes.as_ref().map_or(0, Vec::len);
+            if cells > MAX_STROKE_PIXELS || work > MAX_PAINTED_PIXELS {
+                return Err(Error::invalid(
+                    &format!("strokes.{index}"),
+                    "The strokes cover too many pixels for one call. Paint fewer cubes at a time.",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn frames(&self, stroke: &Stroke) -> Range<u32> {
+        stroke.frame.map_or(0..self.sheet.frames, |frame| frame..frame + 1)
     }
 
     /// `cubes` is none for the whole image.
     pub fn paint(&mut self, stroke: &Stroke, cubes: Option<&[Id]>, index: usize) -> Result<(), Error> {
         let path = format!("strokes.{index}");
-        let is_painted = |side: &Side| {
-            let mirrored =
-                stroke.mirror == Some(true) && stroke.sides().contains(&mirrored_side(*side, Axis::X));
-            stroke.sides().contains(side) || mirrored || stroke.spread == Some(Spread::Through)
-        };
-        let faces = cubes
-            .into_iter()
-            .flatten()
-            .flat_map(|id| Side::ALL.into_iter().filter(is_painted).map(|side| (*id, side)));
-        let surfaces: Vec<_> = faces
-            .filter_map(|face| self.surfaces.get(&face))
-            .chain(cubes.is_none().then_some(&self.whole))
-            .collect();
-        let frames = stroke.frame.map_or(0..self.sheet.frames, |frame| frame..frame + 1);
-        let cells: usize = surfaces.iter().map(|surface| surface.cell_count()).sum();
-        self.work +=
-            cells.saturating_mul(frames.len()).min(2 * MAX_PAINTED_PIXELS) + cubes.map_or(0, <[_]>::len);
-        if cells > MAX_STROKE_PIXELS || self.work > MAX_PAINTED_PIXELS {
-            return Err(Error::invalid(
-                &path,
-                "The strokes cover too many pixels for one call. Paint fewer cubes at a time.",
-            ));
-        }
+        let surfaces = surfaces_under(stroke, cubes, &self.surfaces, &self.whole);
         let drawing = stroke.is_drawing().then(|| Drawing::new(stroke, self.job, &path)).transpose()?;
         let drawn = drawing
             .map(|drawing| drawing.colours(&surfaces, |surface| self.draft.surface_name(surface)))
@@ -140,7 +156,7 @@ impl<'a> Painter<'a> {
         }
 
         let mut reached = false;
-        for frame in frames {
+        for frame in self.frames(stroke) {
             let top = frame * self.sheet.size.y;
             let old: Vec<_> = texels
                 .iter()
