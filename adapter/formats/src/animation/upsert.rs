@@ -1,7 +1,7 @@
 //! Making or changing a clip from a tool's arguments.
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, HashMap, HashSet},
     mem::take,
 };
 
@@ -147,12 +147,17 @@ impl Upsert {
         let animated: IndexSet<_> =
             old.iter().flat_map(|clip| &clip.bones).map(|track| track.bone.to_lowercase()).collect();
         let in_edits = self.spec.edits.iter().flat_map(ClipEdit::bone_names);
+        // A merge goes through all tracks by their names in lower case, and would keep one of two namesakes.
+        let kept = old.iter().filter(|_| self.spec.merge.is_some()).flat_map(|clip| &clip.bones);
+        let mut seen = HashSet::new();
+        let namesakes = kept.map(|track| &track.bone).filter(|bone| !seen.insert(bone.to_lowercase()));
         let names: IndexSet<_> = self
             .spec
             .bones
             .keys()
             .chain(self.spec.global_rotation.iter().flatten())
             .chain(in_edits)
+            .chain(namesakes)
             .collect();
         let those = |fits: &dyn Fn(&str) -> bool| names.iter().filter(|name| fits(name)).collect::<Vec<_>>();
         let unknown =

@@ -57,7 +57,7 @@ impl Meaning {
 }
 
 /// `clip` with its bones in the order and spelling of `wanted`. Where it has a bone in several spellings, opening
-/// took the exact one, or else the last.
+/// took the exact one, or else the first.
 fn aligned(mut clip: Clip, wanted: &Clip) -> Clip {
     let mut spellings: HashMap<_, Vec<_>> = HashMap::new();
     for track in clip.bones.drain(..) {
@@ -65,7 +65,7 @@ fn aligned(mut clip: Clip, wanted: &Clip) -> Clip {
     }
     for BoneTrack { bone, .. } in &wanted.bones {
         let tracks = spellings.get(&bone.to_lowercase()).map_or(&[][..], Vec::as_slice);
-        let track = tracks.iter().find(|track| track.bone == *bone).or(tracks.last());
+        let track = tracks.iter().find(|track| track.bone == *bone).or(tracks.first());
         clip.bones.extend(track.map(|track| BoneTrack { bone: bone.clone(), ..track.clone() }));
     }
     wanted.bones.iter().for_each(|track| drop(spellings.remove(&track.bone.to_lowercase())));

@@ -159,3 +159,32 @@ async fn any_other_text_gets_file_line_and_cause() {
             .await;
     }
 }
+
+#[tokio::test]
+async fn names_that_differ_only_in_case_lose_no_track() {
+    let mut scope = Scope::on_mock().await;
+    let file = |[first, second]: [&str; 2], scale| {
+        format!(
+            r#"{{"animations": {{"c": {{"bones": {{"{first}": {{"scale": [{scale}, 1, 1]}}, "{second}": {{"scale": 7}}}}}}}}}}"#
+        )
+    };
+    let geometry = |names: &[&str]| {
+        let bones: Vec<_> = names.iter().map(|name| json!({"name": name})).collect();
+        json!({"minecraft:geometry": [{"bones": bones}]}).to_string()
+    };
+    let merge = |bones| json!({"name": "c", "merge": "channels", "bones": bones});
+    scope.put("a.geo.json", geometry(&["head"]));
+    for keys in [["head", "Head"], ["HEAD", "Head"]] {
+        scope.put("a.animation.json", file(keys, 2));
+        scope.succeed("open_geckolib_model", json!({"path": "a.geo.json"})).await;
+        let wider = merge(json!({"head": {"scale": [{"time": 0, "value": [3, 1, 1]}]}}));
+        scope.succeed("upsert_geckolib_animation", wider).await;
+        scope
+            .succeed("export_geckolib_animations", json!({"path": "a.animation.json", "overwrite": true}))
+            .await;
+        assert_eq!(String::from_utf8(scope.get("a.animation.json")).unwrap(), file(keys, 3));
+    }
+    scope.put("a.geo.json", geometry(&["HEAD", "Head"]));
+    scope.succeed("open_geckolib_model", json!({"path": "a.geo.json"})).await;
+    scope.refuse("upsert_geckolib_animation", merge(json!({})), "rename one").await;
+}

@@ -38,12 +38,13 @@ impl AnimationFile {
     pub(super) fn clips_for(&mut self, skeleton: &Skeleton) -> Vec<Clip> {
         let Animations { clips, notes, .. } = &mut self.read;
         for clip in clips.iter_mut() {
-            let written: std::collections::HashSet<_> =
+            let mut written: std::collections::HashSet<_> =
                 clip.bones.iter().map(|track| track.bone.clone()).collect();
             clip.bones.retain(|track| {
                 let bones = skeleton.named(&track.bone);
                 let Some(bone) = bones.first().filter(|_| !bones.contains(&track.bone.as_str())) else { return true };
-                if written.contains(*bone) {
+                // Of several spellings the exact one counts, or else the first.
+if !written.insert((*bone).to_owned()) {
                     notes.dropped.insert(format!("animations.{}.bones.{}", clip.head.name, track.bone));
                     return false;
                 }
