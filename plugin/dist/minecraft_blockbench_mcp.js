@@ -207,11 +207,253 @@
     }
     return into;
   }
+  var FEW = 256;
+  function placeOf(node) {
+    if (node.parent === "root") return [project().outliner.indexOf(node)];
+    return [...placeOf(node.parent), node.parent.children?.indexOf(node) ?? -1];
+  }
+  function byPlace(a, b) {
+    const fork = a.findIndex((index, depth) => index !== b[depth]);
+    return fork < 0 ? a.length - b.length : (a[fork] ?? 0) - (b[fork] ?? -1);
+  }
+  function inOutlinerOrder(nodes) {
+    const chosen = new Set(nodes);
+    if (chosen.size > FEW) return allNodes().filter((node) => chosen.has(node));
+    const placed = [...chosen].map((node) => ({ node, place: placeOf(node) })).filter(({ place }) => !place.includes(-1));
+    return placed.sort((a, b) => byPlace(a.place, b.place)).map(({ node }) => node);
+  }
+
+  // src/model/values.ts
+  var unlessDefault = (value) => (
+    // eslint-disable-next-line @typescript-eslint/prefer-nullish-coalescing -- falsy values are the point
+    value || void 0
+  );
+  var unlessEmpty = (list) => list.length > 0 ? list : void 0;
+  var copy = (vector) => vector.slice();
+  var unlessZero = (vector) => vector.some((component) => component !== 0) ? copy(vector) : void 0;
+  var whole = (value, most) => Math.min(Math.max(Math.round(value ?? 0), 0), most) || 0;
+  var sameJson = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+  var sameItems = (a, b) => a.length === b.length && a.every((item, at) => item === b[at]);
+
+  // src/model/settings.ts
+  var DEFAULT_VISIBLE_BOX = [1, 1, 0];
+  var DEFAULT_MODEL_TYPE = "Entity";
+  var NEWEST_JAVA_RULES = "1.21.11";
+  var unlessBare = (record) => Object.keys(record).length > 0 ? record : void 0;
+  function readSlot(slot) {
+    return {
+      rotation: copy(slot.rotation),
+      translation: copy(slot.translation),
+      scale: slot.scale.map((factor, axis) => slot.mirror[axis] ? -factor : factor),
+      rotation_pivot: unlessZero(slot.rotation_pivot),
+      scale_pivot: unlessZero(slot.scale_pivot)
+    };
+  }
+  function readDisplay(tab) {
+    const display = {};
+    for (const name of bb.DisplayMode.slots) {
+      const slot = tab.display_settings[name];
+      if (slot) display[name] = readSlot(slot);
+    }
+    return unlessBare(display);
+  }
+  function readExtraKeys({ unhandled_root_fields, overrides }) {
+    const text = JSON.stringify(
+      { ...unhandled_root_fields, ...Array.isArray(overrides) && { overrides } },
+      (key, value) => key === "_uuid" ? void 0 : value
+    );
+    return unlessBare(JSON.parse(text));
+  }
+  function readSettings(tab) {
+    const settings = {
+      resolution: [whole(tab.texture_width, 4294967295), whole(tab.texture_height, 4294967295)],
+      box_uv: tab.box_uv ? true : void 0,
+      display: readDisplay(tab),
+      minecraft_version: unlessDefault(tab.minecraft_version)
+    };
+    if (tab.format.id === JAVA_FORMAT) {
+      settings.parent = unlessDefault(tab.parent);
+      settings.credit = unlessDefault(tab.credit);
+      settings.no_ambient_occlusion = unlessDefault(!tab.ambientocclusion);
+      settings.front_gui_light = tab.front_gui_light ? true : void 0;
+      settings.java_block_version = tab.java_block_version || NEWEST_JAVA_RULES;
+      settings.extra_keys = readExtraKeys(tab);
+    } else {
+      settings.identifier = unlessDefault(tab.model_identifier);
+      settings.visible_box = sameJson(tab.visible_box, DEFAULT_VISIBLE_BOX) ? void 0 : copy(tab.visible_box);
+    }
+    if (tab.format.id === GECKOLIB_FORMAT) {
+      const type = tab.geckolib_model_type;
+      settings.modid = unlessDefault(tab.geckolib_modid);
+      settings.model_type = typeof type === "string" && type ? type : DEFAULT_MODEL_TYPE;
+    }
+    return settings;
+  }
+  function writeDisplay(tab, display = {}) {
+    for (const name of bb.DisplayMode.slots) {
+      const transform = display[name];
+      if (transform) {
+        const slot = tab.display_settings[name] ??= new bb.DisplaySlot(name);
+        slot.rotation = copy(transform.rotation);
+        slot.translation = copy(transform.translation);
+        slot.scale = transform.scale.map(Math.abs);
+        slot.mirror = transform.scale.map((factor) => factor < 0);
+        slot.rotation_pivot = copy(transform.rotation_pivot ?? [0, 0, 0]);
+        slot.scale_pivot = copy(transform.scale_pivot ?? [0, 0, 0]);
+        slot.update();
+      } else if (bb.Modes.display && bb.DisplayMode.display_slot === name) {
+        tab.display_settings[name]?.default().update();
+      } else {
+        Reflect.deleteProperty(tab.display_settings, name);
+      }
+    }
+  }
+  function settleGeckolib(tab) {
+    if (tab.format.id !== GECKOLIB_FORMAT) return;
+    const type = readSettings(tab).model_type;
+    tab.geckolib_model_type = type;
+    if (type === "Item") tab.parent = "builtin/entity";
+    if (type === "Item" || readDisplay(tab)) tab.format.display_mode = true;
+  }
+  function writeSettings(tab, settings) {
+    [tab.texture_width, tab.texture_height] = settings.resolution;
+    tab.box_uv = settings.box_uv ?? false;
+    tab.minecraft_version = settings.minecraft_version ?? "";
+    writeDisplay(tab, settings.display);
+    if (tab.format.id === JAVA_FORMAT) {
+      tab.parent = settings.parent ?? "";
+      tab.credit = settings.credit ?? "";
+      tab.ambientocclusion = !settings.no_ambient_occlusion;
+      tab.front_gui_light = settings.front_gui_light ?? false;
+      tab.java_block_version = unlessDefault(settings.java_block_version) ?? NEWEST_JAVA_RULES;
+      const extra = structuredClone(settings.extra_keys ?? {});
+      tab.overrides = Array.isArray(extra.overrides) ? extra.overrides : void 0;
+      if (tab.overrides) delete extra.overrides;
+      tab.unhandled_root_fields = extra;
+    } else {
+      tab.model_identifier = settings.identifier ?? "";
+      tab.visible_box = copy(settings.visible_box ?? DEFAULT_VISIBLE_BOX);
+    }
+    if (tab.format.id === GECKOLIB_FORMAT) {
+      tab.geckolib_modid = settings.modid ?? "";
+      tab.geckolib_model_type = settings.model_type;
+      settleGeckolib(tab);
+    }
+  }
+  function overwrite(values, keys) {
+    return (stale) => {
+      const old = readSettings(project());
+      writeSettings(project(), { ...old, ...Object.fromEntries(keys.map((key) => [key, values[key]])) });
+      stale.allUvs ||= keys.includes("resolution");
+      return overwrite(old, keys);
+    };
+  }
+  function putSettings(journal, settings) {
+    const unknown = Object.keys(settings.display ?? {}).find((slot) => !bb.DisplayMode.slots.includes(slot));
+    if (unknown !== void 0) throw refuse.unknownSlot(unknown);
+    const old = readSettings(project());
+    const keys = Object.keys({ ...old, ...settings });
+    journal.make(
+      overwrite(
+        settings,
+        keys.filter((key) => !sameJson(old[key], settings[key]))
+      )
+    );
+  }
+
+  // src/model/revision.ts
+  var revisions = /* @__PURE__ */ new WeakMap();
+  var isEdit = (entry) => entry.type !== "selection";
+  var lastEdit = ({ undo }) => undo.history.slice(0, undo.index).findLast(isEdit);
+  function revisionOf(tab) {
+    const marks = [
+      lastEdit(tab),
+      tab.undo.current_save,
+      JSON.stringify(readSettings(tab)),
+      tab.format,
+      tab.format.single_texture && tab.selected_texture,
+      ...tab.textures.flatMap((texture) => [texture.uuid, texture.name, texture.source])
+    ];
+    const last = revisions.get(tab);
+    if (last && sameItems(last.marks, marks)) return last.number;
+    const number = (last?.number ?? 0) + 1;
+    revisions.set(tab, { number, marks });
+    return number;
+  }
+
+  // src/model/census.ts
+  var marksOf = (tab) => [lastEdit(tab), tab.undo.current_save, tab.elements.length, tab.groups.length];
+  var taken = /* @__PURE__ */ new WeakMap();
+  function uuidsBy(nodes, keyOf3) {
+    const sets = /* @__PURE__ */ new Map();
+    for (const node of nodes) {
+      const key = keyOf3(node);
+      const set = sets.get(key);
+      if (set) set.push(node.uuid);
+      else sets.set(key, [node.uuid]);
+    }
+    return sets;
+  }
+  var isOwnCube = (node) => node instanceof bb.Cube && !node.stand_in;
+  var likeness = (cube) => `${cube.rotation.join()} ${cube.light_emission ?? 0} ${cube.export}`;
+  var entryOf = (node) => `${isOwnCube(node) ? likeness(node) : ""}/${node.name}`;
+  var Census = class _Census {
+    constructor(tab) {
+      this.tab = tab;
+      this.marks = marksOf(tab);
+    }
+    tab;
+    marks;
+    cubeCount;
+    locatorUuids;
+    names;
+    alike;
+    static ofProject() {
+      const tab = project();
+      let census = taken.get(tab);
+      if (!census || !sameItems(census.marks, marksOf(tab))) taken.set(tab, census = new _Census(tab));
+      return census;
+    }
+    static forget() {
+      taken.delete(project());
+    }
+    /** Runs an edit of ours. The census stays, unless the edit has it forgotten. */
+    static across(edit) {
+      const census = _Census.ofProject();
+      edit();
+      census.marks = marksOf(census.tab);
+    }
+    get cubes() {
+      return this.cubeCount ??= this.tab.elements.filter(isOwnCube).length;
+    }
+    get locators() {
+      this.locatorUuids ??= this.tab.elements.filter((node) => node instanceof bb.Locator).map(({ uuid }) => uuid);
+      return this.locatorUuids.flatMap((uuid) => findNode(uuid) ?? []);
+    }
+    /** Cubes of equal likeness, each set in outliner order. */
+    get alikeCubes() {
+      return this.alike ??= [...uuidsBy(allNodes().filter(isOwnCube), likeness).values()];
+    }
+    /** The nodes that have one of `keys` as their UUID or name, in no order. */
+    find(keys) {
+      const known = this.names !== void 0;
+      const found = keys.map((key) => this.withKey(key));
+      if (!known || found.every((nodes) => nodes.length > 0)) return found.flat();
+      this.names = void 0;
+      return this.find(keys);
+    }
+    withKey(key) {
+      this.names ??= uuidsBy([...this.tab.groups, ...this.tab.elements], (node) => node.name);
+      const candidates = [key, ...this.names.get(key) ?? []].flatMap((uuid) => findNode(uuid) ?? []);
+      return candidates.filter((node) => node.uuid === key || node.name === key);
+    }
+  };
 
   // src/model/journal.ts
   var Stale = class {
     nodes = /* @__PURE__ */ new Set();
     allFaces = false;
+    allUvs = false;
     redraw() {
       const nodes = [...this.nodes].flatMap((uuid) => findNode(uuid) ?? []);
       const groups = nodes.filter((node) => node instanceof bb.Group);
@@ -224,6 +466,7 @@
       if (project().format.bone_rig) for (const group of groups) for (const child of group.children) placed.add(child);
       for (const node of placed) node.preview_controller.updateTransform(node);
       if (this.allFaces) bb.Canvas.updateAllFaces();
+      else if (this.allUvs) bb.Canvas.updateAllUVs();
       bb.TickUpdates.selection = true;
       if (bb.Modes.animate) previewPose();
     }
@@ -264,10 +507,15 @@
     }
   };
   var nothing = () => nothing;
+  var sameValue = (a, b) => a === b || Array.isArray(a) && Array.isArray(b) && sameItems(a, b);
   function exchange(target, values) {
-    const old = {};
-    for (const key of Object.keys(values)) old[key] = target[key];
-    Object.assign(target, values);
+    const old = { ...values };
+    for (const key of Object.keys(values)) {
+      const [present, wanted] = [target[key], values[key]];
+      if (sameValue(present, wanted)) continue;
+      old[key] = present;
+      target[key] = wanted;
+    }
     return old;
   }
   function takeOut(list, item) {
@@ -276,17 +524,6 @@
     list.splice(index, 1);
     return index;
   }
-
-  // src/model/values.ts
-  var unlessDefault = (value) => (
-    // eslint-disable-next-line @typescript-eslint/prefer-nullish-coalescing -- falsy values are the point
-    value || void 0
-  );
-  var unlessEmpty = (list) => list.length > 0 ? list : void 0;
-  var copy = (vector) => vector.slice();
-  var unlessZero = (vector) => vector.some((component) => component !== 0) ? copy(vector) : void 0;
-  var whole = (value, most) => Math.min(Math.max(Math.round(value ?? 0), 0), most) || 0;
-  var sameJson = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
   // src/model/keyframes.ts
   var CHANNELS = ["rotation", "position", "scale"];
@@ -428,7 +665,7 @@
       return insert(clip, takeOut(project().animations, clip));
     };
   }
-  function overwrite(uuid, fields) {
+  function overwrite2(uuid, fields) {
     return () => {
       const clip = findClip(uuid);
       if (!clip) return nothing;
@@ -439,7 +676,7 @@
       }
       clip.saved = false;
       if (bb.Animation.selected === clip) showInTimeline(clip);
-      return overwrite(uuid, old);
+      return overwrite2(uuid, old);
     };
   }
   function showInTimeline(clip) {
@@ -482,7 +719,7 @@
       journal.make(insert(clip, Infinity));
     }
     journal.make(
-      overwrite(uuid, {
+      overwrite2(uuid, {
         name,
         length,
         loop: loop_mode,
@@ -510,7 +747,7 @@
       );
       if (!orphan) continue;
       orphan[0] = group.uuid;
-      journal.make(overwrite(clip.uuid, { animators: Object.fromEntries(tracks) }));
+      journal.make(overwrite2(clip.uuid, { animators: Object.fromEntries(tracks) }));
     }
   }
   function nameTracks(group) {
@@ -548,7 +785,6 @@
   };
 
   // src/model/history.ts
-  var isEdit = (entry) => entry.type !== "selection";
   function addStep(label, journal, client) {
     const { undo } = project();
     Overrides.during((overrides) => {
@@ -565,10 +801,12 @@
     const foreign = steps.find((step) => step.post?.aspects?.mcp_client !== client);
     if (foreign) throw refuse.foreignStep(direction, foreign.action);
     if (steps.length < count) throw refuse.tooFewSteps(direction, steps.length);
-    for (const step of steps) {
-      undo.index = undo.history.indexOf(step) + (direction === "undo" ? 1 : 0);
-      undo[direction]();
-    }
+    Census.across(() => {
+      for (const step of steps) {
+        undo.index = undo.history.indexOf(step) + (direction === "undo" ? 1 : 0);
+        undo[direction]();
+      }
+    });
     return steps.map((step) => step.action);
   }
 
@@ -708,6 +946,22 @@
       faces: SIDES.map((side) => readFace(cube.faces[side]))
     };
   }
+  function readShape(cube, rigged, allTextured) {
+    const { faces } = cube;
+    if (!cube.visibility || SIDES.every((side) => faces[side].texture === null)) return void 0;
+    const isBare = ({ texture }) => texture !== null && typeof texture !== "string";
+    const rotation = unlessZero(cube.rotation);
+    return {
+      parent: rigged ? parentUuid(cube) : void 0,
+      from: copy(cube.from),
+      to: copy(cube.to),
+      origin: rotation && unlessZero(cube.origin),
+      rotation,
+      rescale: cube.rescale ? true : void 0,
+      inflate: unlessDefault(cube.inflate),
+      untextured: unlessDefault(!allTextured && SIDES.some((side) => isBare(faces[side])))
+    };
+  }
   function cubeFields(cube, old) {
     const standIn = cube.stand_in ?? false;
     return {
@@ -783,10 +1037,14 @@
   var childrenOf = (parent) => parent === "root" ? project().outliner : parent.children ?? [];
   var registryOf = (node) => node instanceof bb.Group ? project().groups : project().elements;
   function attach(node, { parent, index }) {
+    Census.forget();
     node.parent = (parent === void 0 ? void 0 : findNode(parent)) ?? "root";
     childrenOf(node.parent).splice(index, 0, node);
   }
-  var detach = (node) => ({ parent: parentUuid(node), index: takeOut(childrenOf(node.parent), node) });
+  function detach(node) {
+    Census.forget();
+    return { parent: parentUuid(node), index: takeOut(childrenOf(node.parent), node) };
+  }
   function insert2(node, place, registryIndex) {
     return (stale) => {
       bb.OutlinerNode.uuids[node.uuid] = node;
@@ -818,12 +1076,15 @@
     };
   }
   var setFaces = (cube, faces) => SIDES.map((side, index) => exchange(cube.faces[side], faces[index] ?? {}));
-  function overwrite2(uuid, fields, faces) {
+  function overwrite3(uuid, fields, faces) {
     return (stale) => {
       const node = findNode(uuid);
       if (!node) return nothing;
       stale.nodes.add(uuid);
-      return overwrite2(uuid, exchange(node, fields), node instanceof bb.Cube ? setFaces(node, faces) : []);
+      const entry = entryOf(node);
+      const old = exchange(node, fields);
+      if (entryOf(node) !== entry) Census.forget();
+      return overwrite3(uuid, old, node instanceof bb.Cube ? setFaces(node, faces) : []);
     };
   }
   var levelsOf = (node) => node.children ? 1 + node.children.reduce((most, child) => Math.max(most, levelsOf(child)), 0) : 0;
@@ -844,7 +1105,7 @@
     if (existing) {
       if (!(existing instanceof Kind)) throw refuse.wrongKind(uuid);
       if (parentUuid(existing) !== parent) move(journal, uuid, parent);
-      journal.make(overwrite2(uuid, fieldsFor(existing), faces));
+      journal.make(overwrite3(uuid, fieldsFor(existing), faces));
       return;
     }
     if (project().elements.length + project().groups.length >= MAX_ELEMENTS) throw refuse.tooManyElements(MAX_ELEMENTS);
@@ -874,132 +1135,6 @@
   }
   function remove(journal, uuid) {
     for (const node of allNodes([need(findNode, uuid)]).reverse()) journal.make(extract2(node.uuid));
-  }
-
-  // src/model/settings.ts
-  var DEFAULT_VISIBLE_BOX = [1, 1, 0];
-  var DEFAULT_MODEL_TYPE = "Entity";
-  var NEWEST_JAVA_RULES = "1.21.11";
-  var unlessBare = (record) => Object.keys(record).length > 0 ? record : void 0;
-  function readSlot(slot) {
-    return {
-      rotation: copy(slot.rotation),
-      translation: copy(slot.translation),
-      scale: slot.scale.map((factor, axis) => slot.mirror[axis] ? -factor : factor),
-      rotation_pivot: unlessZero(slot.rotation_pivot),
-      scale_pivot: unlessZero(slot.scale_pivot)
-    };
-  }
-  function readDisplay(tab) {
-    const display = {};
-    for (const name of bb.DisplayMode.slots) {
-      const slot = tab.display_settings[name];
-      if (slot) display[name] = readSlot(slot);
-    }
-    return unlessBare(display);
-  }
-  function readExtraKeys({ unhandled_root_fields, overrides }) {
-    const text = JSON.stringify(
-      { ...unhandled_root_fields, ...Array.isArray(overrides) && { overrides } },
-      (key, value) => key === "_uuid" ? void 0 : value
-    );
-    return unlessBare(JSON.parse(text));
-  }
-  function readSettings(tab) {
-    const settings = {
-      resolution: [whole(tab.texture_width, 4294967295), whole(tab.texture_height, 4294967295)],
-      box_uv: tab.box_uv ? true : void 0,
-      display: readDisplay(tab),
-      minecraft_version: unlessDefault(tab.minecraft_version)
-    };
-    if (tab.format.id === JAVA_FORMAT) {
-      settings.parent = unlessDefault(tab.parent);
-      settings.credit = unlessDefault(tab.credit);
-      settings.no_ambient_occlusion = unlessDefault(!tab.ambientocclusion);
-      settings.front_gui_light = tab.front_gui_light ? true : void 0;
-      settings.java_block_version = tab.java_block_version || NEWEST_JAVA_RULES;
-      settings.extra_keys = readExtraKeys(tab);
-    } else {
-      settings.identifier = unlessDefault(tab.model_identifier);
-      settings.visible_box = sameJson(tab.visible_box, DEFAULT_VISIBLE_BOX) ? void 0 : copy(tab.visible_box);
-    }
-    if (tab.format.id === GECKOLIB_FORMAT) {
-      const type = tab.geckolib_model_type;
-      settings.modid = unlessDefault(tab.geckolib_modid);
-      settings.model_type = typeof type === "string" && type ? type : DEFAULT_MODEL_TYPE;
-    }
-    return settings;
-  }
-  function writeDisplay(tab, display = {}) {
-    for (const name of bb.DisplayMode.slots) {
-      const transform = display[name];
-      if (transform) {
-        const slot = tab.display_settings[name] ??= new bb.DisplaySlot(name);
-        slot.rotation = copy(transform.rotation);
-        slot.translation = copy(transform.translation);
-        slot.scale = transform.scale.map(Math.abs);
-        slot.mirror = transform.scale.map((factor) => factor < 0);
-        slot.rotation_pivot = copy(transform.rotation_pivot ?? [0, 0, 0]);
-        slot.scale_pivot = copy(transform.scale_pivot ?? [0, 0, 0]);
-        slot.update();
-      } else if (bb.Modes.display && bb.DisplayMode.display_slot === name) {
-        tab.display_settings[name]?.default().update();
-      } else {
-        Reflect.deleteProperty(tab.display_settings, name);
-      }
-    }
-  }
-  function settleGeckolib(tab) {
-    if (tab.format.id !== GECKOLIB_FORMAT) return;
-    const type = readSettings(tab).model_type;
-    tab.geckolib_model_type = type;
-    if (type === "Item") tab.parent = "builtin/entity";
-    if (type === "Item" || readDisplay(tab)) tab.format.display_mode = true;
-  }
-  function writeSettings(tab, settings) {
-    [tab.texture_width, tab.texture_height] = settings.resolution;
-    tab.box_uv = settings.box_uv ?? false;
-    tab.minecraft_version = settings.minecraft_version ?? "";
-    writeDisplay(tab, settings.display);
-    if (tab.format.id === JAVA_FORMAT) {
-      tab.parent = settings.parent ?? "";
-      tab.credit = settings.credit ?? "";
-      tab.ambientocclusion = !settings.no_ambient_occlusion;
-      tab.front_gui_light = settings.front_gui_light ?? false;
-      tab.java_block_version = unlessDefault(settings.java_block_version) ?? NEWEST_JAVA_RULES;
-      const extra = structuredClone(settings.extra_keys ?? {});
-      tab.overrides = Array.isArray(extra.overrides) ? extra.overrides : void 0;
-      if (tab.overrides) delete extra.overrides;
-      tab.unhandled_root_fields = extra;
-    } else {
-      tab.model_identifier = settings.identifier ?? "";
-      tab.visible_box = copy(settings.visible_box ?? DEFAULT_VISIBLE_BOX);
-    }
-    if (tab.format.id === GECKOLIB_FORMAT) {
-      tab.geckolib_modid = settings.modid ?? "";
-      tab.geckolib_model_type = settings.model_type;
-      settleGeckolib(tab);
-    }
-  }
-  function overwrite3(values, keys) {
-    return (stale) => {
-      const old = readSettings(project());
-      writeSettings(project(), { ...old, ...Object.fromEntries(keys.map((key) => [key, values[key]])) });
-      stale.allFaces ||= keys.includes("resolution");
-      return overwrite3(old, keys);
-    };
-  }
-  function putSettings(journal, settings) {
-    const unknown = Object.keys(settings.display ?? {}).find((slot) => !bb.DisplayMode.slots.includes(slot));
-    if (unknown !== void 0) throw refuse.unknownSlot(unknown);
-    const old = readSettings(project());
-    const keys = Object.keys({ ...old, ...settings });
-    journal.make(
-      overwrite3(
-        settings,
-        keys.filter((key) => !sameJson(old[key], settings[key]))
-      )
-    );
   }
 
   // src/scope/paths.ts
@@ -1163,26 +1298,7 @@
   }
   function applyStep(label, edits, client) {
     if (project().EditSession?.active) throw refuse.sharedSession();
-    addStep(label, makeEdits(edits), client);
-  }
-
-  // src/model/revision.ts
-  var revisions = /* @__PURE__ */ new WeakMap();
-  function revisionOf(tab) {
-    const { history, index, current_save } = tab.undo;
-    const marks = [
-      history.slice(0, index).findLast(isEdit),
-      current_save,
-      JSON.stringify(readSettings(tab)),
-      tab.format,
-      tab.format.single_texture && tab.selected_texture,
-      ...tab.textures.flatMap((texture) => [texture.uuid, texture.name, texture.source])
-    ];
-    const last = revisions.get(tab);
-    if (last?.marks.length === marks.length && last.marks.every((mark, at) => mark === marks[at])) return last.number;
-    const number = (last?.number ?? 0) + 1;
-    revisions.set(tab, { number, marks });
-    return number;
+    Census.across(() => addStep(label, makeEdits(edits), client));
   }
 
   // src/output/stage.ts
@@ -1236,50 +1352,48 @@
     const { box_uv, optional_box_uv, uv_rotation, rotate_cubes, bone_rig, locators, single_texture, centered_grid } = format;
     return { box_uv, optional_box_uv, uv_rotation, rotate_cubes, bone_rig, locators, single_texture, centered_grid };
   }
-  function pick(all, selector = "none") {
-    if (selector === "none") return [];
-    if (selector === "all") return all;
+  function pickListed(all, selector = "none") {
+    if (typeof selector === "string") return selector === "all" ? all : [];
     const wanted = new Set("these" in selector ? selector.these : selector.within);
-    const listed = (item) => wanted.has(item.uuid) || wanted.has(item.name) || wanted.has(item.id);
-    const inside = (item) => listed(item) || typeof item.parent === "object" && inside(item.parent);
-    return all.filter("these" in selector ? listed : inside);
+    return all.filter((item) => wanted.has(item.uuid) || wanted.has(item.name) || wanted.has(item.id));
   }
-  function withSamples(cubes, picked) {
-    const chosen = new Set(picked);
-    const kinds = /* @__PURE__ */ new Set();
-    return cubes.filter((cube) => {
-      if (chosen.has(cube)) return true;
-      const kind = `${cube.rotation.join()} ${cube.light_emission ?? 0} ${cube.export}`;
-      return !cube.stand_in && !kinds.has(kind) && kinds.add(kind);
-    });
+  function pick(census, selector = "none", all = allNodes) {
+    if (typeof selector === "string") return selector === "all" ? all() : [];
+    return inOutlinerOrder("these" in selector ? census.find(selector.these) : allNodes(census.find(selector.within)));
+  }
+  function withSamples(census, picked) {
+    const uuids = new Set(picked.map((node) => node.uuid));
+    const samples = census.alikeCubes.flatMap((alike) => alike.find((uuid) => !uuids.has(uuid)) ?? []);
+    return inOutlinerOrder([...picked, ...samples.flatMap((uuid) => findNode(uuid) ?? [])]);
+  }
+  function readShapes(cubes) {
+    const [rigged, allTextured] = [project().format.bone_rig, shownTexture() !== void 0];
+    return cubes.map((cube) => readShape(cube, rigged, allTextured)).filter((shape) => shape !== void 0);
   }
   function snapshot(read) {
     const tab = project();
-    const nodes = allNodes();
     const { Cube, Group, Locator } = bb;
-    const cubes = nodes.filter((node) => node instanceof Cube);
-    const groups = nodes.filter((node) => node instanceof Group);
-    const locators = nodes.filter((node) => node instanceof Locator);
-    const pickedCubes = pick(cubes, read.cubes);
-    const sampled = read.cube_samples && tab.format.id === JAVA_FORMAT;
+    const census = Census.ofProject();
+    const picked = pick(census, read.cubes);
+    const sampled = read.cube_samples && read.cubes !== "all" && tab.format.id === JAVA_FORMAT;
+    const cubes = (sampled ? withSamples(census, picked) : picked).filter((node) => node instanceof Cube);
+    const groups = pick(census, read.groups, () => inOutlinerOrder(tab.groups));
+    const locators = pick(census, read.locators, () => inOutlinerOrder(census.locators));
     return {
       tab: describeTab(tab),
       revision: revisionOf(tab),
       features: featuresOf(tab),
-      counts: {
-        cubes: cubes.filter((cube) => !cube.stand_in).length,
-        groups: groups.length,
-        textures: tab.textures.length
-      },
+      counts: { cubes: census.cubes, groups: tab.groups.length, textures: tab.textures.length },
       settings: readSettings(tab),
-      outline: unlessEmpty(pick(nodes, read.outline).map(readNode)),
-      cubes: unlessEmpty((sampled ? withSamples(cubes, pickedCubes) : pickedCubes).map(readCube)),
-      groups: unlessEmpty(pick(groups, read.groups).map(readGroup)),
-      locators: unlessEmpty(pick(locators, read.locators).map(readLocator)),
-      textures: unlessEmpty(pick(tab.textures, read.textures).map(readTexture)),
+      outline: unlessEmpty(pick(census, read.outline).map(readNode)),
+      cubes: read.as_shapes ? void 0 : unlessEmpty(cubes.map(readCube)),
+      shapes: read.as_shapes ? unlessEmpty(readShapes(cubes)) : void 0,
+      groups: unlessEmpty(groups.filter((node) => node instanceof Group).map(readGroup)),
+      locators: unlessEmpty(locators.filter((node) => node instanceof Locator).map(readLocator)),
+      textures: unlessEmpty(pickListed(tab.textures, read.textures).map(readTexture)),
       clip_heads: unlessEmpty(tab.animations.map(readClipHead)),
-      clips: unlessEmpty(pick(tab.animations, read.clips).map(readClip)),
-      mesh_bounds: read.cubes === "all" ? meshBounds(nodes.filter((node) => !(node instanceof Cube))) : void 0
+      clips: unlessEmpty(pickListed(tab.animations, read.clips).map(readClip)),
+      mesh_bounds: read.cubes === "all" ? meshBounds(picked.filter((node) => !(node instanceof Cube))) : void 0
     };
   }
 

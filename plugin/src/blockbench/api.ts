@@ -163,6 +163,7 @@ interface Globals {
   THREE: typeof Three;
   Canvas: {
     updateAllFaces(): void;
+    updateAllUVs(): void;
     getRenderSide(texture?: BbTexture): Three.Side;
   };
   updateCubeHighlights(hovered?: null, off?: boolean): void;

@@ -4,7 +4,8 @@
 import { bb, project } from '../blockbench/api';
 import type { BbCube, BbNode, BbProject } from '../blockbench/model';
 import { allNodes, findNode } from './lookup';
-import { lastEdit, sameMarks } from './revision';
+import { lastEdit } from './revision';
+import { sameItems } from './values';
 
 const marksOf = (tab: BbProject) => [lastEdit(tab), tab.undo.current_save, tab.elements.length, tab.groups.length];
 const taken = new WeakMap<BbProject, Census>();
@@ -43,7 +44,7 @@ export class Census {
   static ofProject(): Census {
     const tab = project();
     let census = taken.get(tab);
-    if (!census || !sameMarks(census.marks, marksOf(tab))) taken.set(tab, (census = new Census(tab)));
+    if (!census || !sameItems(census.marks, marksOf(tab))) taken.set(tab, (census = new Census(tab)));
     return census;
   }
 

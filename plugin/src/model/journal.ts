@@ -4,6 +4,7 @@
 import { bb, project } from '../blockbench/api';
 import type { BbNode } from '../blockbench/model';
 import { findNode } from './lookup';
+import { sameItems } from './values';
 
 /**
  * Makes a change and returns its reverse. It finds its subject by UUID each time, because a person's undo and
@@ -15,6 +16,7 @@ export type Change = (stale: Stale) => Change;
 export class Stale {
   readonly nodes = new Set<string>();
   allFaces = false;
+  allUvs = false;
 
   redraw(): void {
     const nodes = [...this.nodes].flatMap((uuid) => findNode(uuid) ?? []);
@@ -29,6 +31,7 @@ export class Stale {
     if (project().format.bone_rig) for (const group of groups) for (const child of group.children) placed.add(child);
     for (const node of placed) node.preview_controller.updateTransform(node);
     if (this.allFaces) bb.Canvas.updateAllFaces();
+    else if (this.allUvs) bb.Canvas.updateAllUVs();
     bb.TickUpdates.selection = true;
     if (bb.Modes.animate) previewPose();
   }
@@ -79,11 +82,18 @@ export class Journal {
 /** Stands in for a change whose subject has gone, as when another plugin removes it with no undo step. */
 export const nothing: Change = () => nothing;
 
-/** Overwrites fields, and returns their old values. */
+const sameValue = (a: unknown, b: unknown): boolean =>
+  a === b || (Array.isArray(a) && Array.isArray(b) && sameItems(a, b));
+
+/** Overwrites fields, and returns their old values. An equal value is not set, as Vue would observe it anew. */
 export function exchange<T extends object>(target: T, values: Partial<T>): Partial<T> {
-  const old: Partial<T> = {};
-  for (const key of Object.keys(values) as (keyof T)[]) old[key] = target[key];
-  Object.assign(target, values);
+  const old = { ...values };
+  for (const key of Object.keys(values) as (keyof T)[]) {
+    const [present, wanted] = [target[key], values[key] as T[keyof T]];
+    if (sameValue(present, wanted)) continue;
+    old[key] = present;
+    target[key] = wanted;
+  }
   return old;
 }
 

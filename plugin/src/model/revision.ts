@@ -1,5 +1,6 @@
 import type { BbProject, UndoEntry } from '../blockbench/model';
 import { readSettings } from './settings';
+import { sameItems } from './values';
 
 const revisions = new WeakMap<BbProject, { number: number; marks: unknown[] }>();
 
@@ -8,9 +9,6 @@ export const isEdit = (entry: UndoEntry): boolean => entry.type !== 'selection';
 
 export const lastEdit = ({ undo }: BbProject): UndoEntry | undefined =>
   undo.history.slice(0, undo.index).findLast(isEdit);
-
-export const sameMarks = (a: unknown[], b: unknown[]): boolean =>
-  a.length === b.length && a.every((mark, at) => mark === b[at]);
 
 /**
  * A number that has risen if the tab has changed since it was last asked for. Blockbench has no event for some
@@ -26,7 +24,7 @@ export function revisionOf(tab: BbProject): number {
     ...tab.textures.flatMap((texture) => [texture.uuid, texture.name, texture.source]),
   ];
   const last = revisions.get(tab);
-  if (last && sameMarks(last.marks, marks)) return last.number;
+  if (last && sameItems(last.marks, marks)) return last.number;
   const number = (last?.number ?? 0) + 1;
   revisions.set(tab, { number, marks });
   return number;

@@ -130,7 +130,7 @@ function overwrite(values: ProjectSettings, keys: (keyof ProjectSettings)[]): Ch
   return (stale) => {
     const old = readSettings(project());
     writeSettings(project(), { ...old, ...Object.fromEntries(keys.map((key) => [key, values[key]])) });
-    stale.allFaces ||= keys.includes('resolution');
+    stale.allUvs ||= keys.includes('resolution');
     return overwrite(old, keys);
   };
 }

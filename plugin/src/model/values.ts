@@ -17,3 +17,6 @@ export const whole = (value: number | undefined, most: number): number =>
   Math.min(Math.max(Math.round(value ?? 0), 0), most) || 0;
 
 export const sameJson = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+export const sameItems = (a: unknown[], b: unknown[]): boolean =>
+  a.length === b.length && a.every((item, at) => item === b[at]);

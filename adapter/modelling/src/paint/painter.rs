@@ -1,9 +1,6 @@
 //! Takes strokes to the pixels under their faces.
 
-use std::{
-    collections::{HashMap, HashSet},
-    ops::Range,
-};
+use std::ops::Range;
 
 use bbmcp_protocol::{
     Axis, Error, Side, Uuid,
@@ -11,6 +8,7 @@ use bbmcp_protocol::{
 };
 use bbmcp_scene::glam::{DVec3, IVec2};
 use bbmcp_scene::outward;
+use foldhash::{HashMap, HashSet};
 use image::RgbaImage;
 use indexmap::{IndexMap, IndexSet};
 
@@ -74,10 +72,10 @@ impl<'a> Painter<'a> {
             surfaces: draft.surfaces(texture, sheet),
             whole: Surface::of_image(sheet.size),
             solids: Solids::new(&draft.rig(), draft.cubes()),
-            coats: HashMap::new(),
-            tones: HashMap::new(),
+            coats: HashMap::default(),
+            tones: HashMap::default(),
             touched: Occupancy::new(sheet.size),
-            addressed: HashSet::new(),
+            addressed: HashSet::default(),
         })
     }
 

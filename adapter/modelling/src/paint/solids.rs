@@ -11,6 +11,8 @@ const MAX_IN_CELL: usize = 24;
 
 struct Solid {
     id: Id,
+    /// In the world, and a little too large. It rules most points out cheaply.
+    extent: Bounds,
     shape: Bounds,
     from_world: DAffine3,
 }
@@ -30,7 +32,7 @@ impl Solids {
         let bounds = rig
             .bounds(cubes.iter().map(|(_, cube)| *cube))
             .unwrap_or(Bounds { min: DVec3::ZERO, max: DVec3::ONE });
-        let side = ((cubes.len() as f64).cbrt() as u32 * 2).clamp(1, 24);
+        let side = ((cubes.len() as f64).cbrt() as u32 * 2).clamp(1, 48);
         let mut grid =
             Self { solids: Vec::new(), bounds, side, cells: vec![Vec::new(); side.pow(3) as usize] };
         for (id, cube) in cubes {
@@ -44,7 +46,13 @@ impl Solids {
                     }
                 }
             }
-            grid.solids.push(Solid { id, shape: inflated(cube), from_world: rig.cube(cube).inverse() });
+            let extent = Bounds { min: extent.min - 1e-6, max: extent.max + 1e-6 };
+            grid.solids.push(Solid {
+                id,
+                extent,
+                shape: inflated(cube),
+                from_world: rig.cube(cube).inverse(),
+            });
         }
         grid
     }
@@ -60,9 +68,11 @@ impl Solids {
         let mut near = self.cells[((z * self.side + y) * self.side + x) as usize]
             .iter()
             .map(|index| &self.solids[*index as usize]);
+        let holds = |bounds: &Bounds, point: DVec3| (point.cmpgt(bounds.min) & point.cmplt(bounds.max)).all();
         near.any(|solid| {
-            let local = solid.from_world.transform_point3(point);
-            solid.id != except && local.cmpgt(solid.shape.min).all() && local.cmplt(solid.shape.max).all()
+            holds(&solid.extent, point)
+                && solid.id != except
+                && holds(&solid.shape, solid.from_world.transform_point3(point))
         })
     }
 }
