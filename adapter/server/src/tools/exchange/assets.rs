@@ -9,12 +9,8 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{
-    Content,
-    deliver::{Delivery, annotate},
-    first_files, java,
-    target::Target,
-    texture_files::TextureFiles,
-    without_nulls,
+    Content, deliver::Delivery, destination::annotate, first_files, java, target::Target,
+    texture_files::TextureFiles, without_nulls,
 };
 use crate::{
     Result,

@@ -1,131 +1,30 @@
-//! From exports to files: writing back, guarding against changes on disk, and dry runs.
+//! From exports to files: guarding against changes on disk, and dry runs.
 
-use std::{collections::HashSet, time::Duration};
+use std::time::Duration;
 
 use bbmcp_formats::{
-    animation::{self, Encoding},
-    assets, parse_json, registration,
-    write_back::{Export, FileKind, cube_order, lost_by_replacing, patch, write_back},
+    assets, parse_json,
+    write_back::{FileKind, lost_by_replacing},
 };
-use bbmcp_protocol::{
-    Binary, Clip, EntryKind, Error, ErrorCode, FileWrite, Pick, Read, Settings, Uuid, WriteFiles, sha256,
-};
+use bbmcp_protocol::{Binary, EntryKind, Error, ErrorCode, FileWrite, WriteFiles, sha256};
 use bbmcp_rules::{Game, Kind, Location, file_text, load_errors};
-use bbmcp_scene::decode_png;
-use schemars::JsonSchema;
-use serde::Deserialize;
 use serde_json::{Value, json};
 use similar::TextDiff;
 
-use super::{pack::locate, shortened, without_nulls};
+use super::{
+    content::{Content, same_picture},
+    pack::locate,
+    shortened, without_nulls,
+};
 use crate::{
     Result,
     call::Call,
     origin::{Origin, Role, Source},
-    reply::{REPLY_BUDGET_BYTES, Reply},
+    reply::REPLY_BUDGET_BYTES,
 };
 
 /// After this a diff is made coarser instead of shorter.
 const DIFF_TIME: Duration = Duration::from_secs(2);
-
-pub enum Content {
-    /// A model comes with its cubes in the order of the text, as far as they are known.
-    JavaModel(String, Vec<Uuid>),
-    Geometry(String, Vec<Uuid>),
-    Animations {
-        clips: Vec<Clip>,
-        for_geckolib_5: bool,
-    },
-    Display {
-        settings: Box<Settings>,
-        builtin_parent: bool,
-    },
-    Texture(Vec<u8>),
-    Other(Vec<u8>),
-}
-
-impl Content {
-    fn role(&self) -> Option<Role> {
-        Some(match self {
-            Self::JavaModel(..) => Role::JavaModel,
-            Self::Geometry(..) => Role::Geometry,
-            Self::Animations { .. } => Role::Animations { smooth_as_vector: false },
-            Self::Display { .. } => Role::Display,
-            Self::Texture(_) => Role::Texture,
-            Self::Other(_) => return None,
-        })
-    }
-
-    /// Asks which cubes an edited model lists, if `source` has keys that must stay with theirs.
-    async fn identify_cubes(&mut self, call: &mut Call<'_>, source: &Source) -> Result<()> {
-        if let Self::JavaModel(text, cubes) | Self::Geometry(text, cubes) = self
-            && !source.cubes.is_empty()
-            && **text != *source.baseline
-            && !(Export { text, cubes }).knows_its_cubes()
-        {
-            let project = call.read(Read { outline: Pick::All, cubes: Pick::All, ..Read::default() }).await?;
-            *cubes = cube_order(&project.tab.format, &project);
-        }
-        Ok(())
-    }
-
-    /// The bytes for a new file, or for the `source` that this is written back to.
-    fn bytes(self, origin: &Origin, source: Option<&Source>) -> Result<Vec<u8>> {
-        let (export, cubes, kind) = match self {
-            Self::JavaModel(text, cubes) => (text, cubes, Some(FileKind::Java(&origin.lineage))),
-            Self::Geometry(text, cubes) => (text, cubes, Some(FileKind::Geometry)),
-            Self::Animations { mut clips, for_geckolib_5 } => {
-                let elsewhere =
-                    source.map(|source| clips_of_earlier_files(origin, source)).unwrap_or_default();
-                clips.retain(|clip| !elsewhere.contains(&clip.head.name));
-                let mut encoding: Encoding = origin.encoding.clone();
-                encoding.smooth_as_vector |= for_geckolib_5;
-                if let Some(Source { role: Role::Animations { smooth_as_vector }, .. }) = source {
-                    encoding.smooth_as_vector = *smooth_as_vector;
-                }
-                (animation::write(&clips, &encoding), Vec::new(), Some(FileKind::Animations))
-            }
-            Self::Display { settings, builtin_parent } => {
-                (registration::display_model(&settings, builtin_parent && source.is_none()), Vec::new(), None)
-            }
-            Self::Texture(bytes) | Self::Other(bytes) => return Ok(bytes),
-        };
-        let Some(Source { path, original, baseline, cubes: opened, .. }) = source else {
-            return Ok(export.into_bytes());
-        };
-        let original = String::from_utf8_lossy(original);
-        let text = match kind {
-            Some(kind) => write_back(
-                kind,
-                &original,
-                Export { text: baseline, cubes: opened },
-                Export { text: &export, cubes: &cubes },
-            ),
-            None => patch(&original, baseline, &export),
-        };
-        text.map(String::into_bytes).ok_or_else(|| {
-            let message =
-                format!("The edits cannot be fitted into {path} as it is written. Export to another path.");
-            Error::new(ErrorCode::BlockbenchError, message)
-                .with(json!({"path": path, "reason": "write_back_failed"}))
-        })
-    }
-}
-
-/// A model's first animation file takes every clip. One imported later does not gain those of the files before it.
-fn clips_of_earlier_files(origin: &Origin, file: &Source) -> HashSet<String> {
-    let names = |source: &Source| -> HashSet<String> {
-        let baseline = parse_json(source.baseline.as_bytes()).unwrap_or_default();
-        baseline["animations"].as_object().into_iter().flat_map(|clips| clips.keys().cloned()).collect()
-    };
-    let earlier = origin.sources.iter().take_while(|source| source.path != file.path);
-    let earlier: HashSet<_> = earlier.filter(|source| source.role.is(file.role)).flat_map(names).collect();
-    if earlier.is_empty() { earlier } else { &earlier - &names(file) }
-}
-
-pub(super) fn same_picture(a: &[u8], b: &[u8]) -> bool {
-    a == b || decode_png(a).ok().zip(decode_png(b).ok()).is_some_and(|(a, b)| a == b)
-}
 
 /// A file that is ready to be written.
 struct Planned {
@@ -342,54 +241,4 @@ fn diff(file: &Planned, budget: usize) -> Option<String> {
         diff.replace_range(end.., &format!("… ({} more bytes)", diff.len() - end));
     }
     Some(diff)
-}
-
-// The parameters of the tools that export one file.
-#[derive(Deserialize, JsonSchema)]
-pub struct Destination {
-    path: String,
-    #[serde(default)]
-    overwrite: bool,
-    /// Returns the diff and writes nothing.
-    #[serde(default)]
-    dry_run: bool,
-}
-
-impl Destination {
-    pub fn file_name(&self) -> &str {
-        self.path.trim().rsplit(['/', '\\']).next().unwrap_or_default()
-    }
-
-    pub async fn deliver(
-        self,
-        call: &mut Call<'_>,
-        content: Content,
-        game: Game,
-        mut warnings: Vec<String>,
-        requires_minecraft: Option<String>,
-    ) -> Result<Reply> {
-        let delivery =
-            Delivery { overwrite: self.overwrite, dry_run: self.dry_run, skip_unchanged: false, game };
-        let mut report = delivery.run(call, vec![(self.path, content)], &mut warnings).await?.swap_remove(0);
-        let name = assets::file_name(report["path"].as_str().unwrap_or_default());
-        let summary = match (self.dry_run, report["written_back"] == true) {
-            (true, _) => format!("Dry run: {name} was not written."),
-            (false, true) => format!("Wrote the edits back into {name}."),
-            (false, false) => format!("Exported {name}."),
-        };
-        annotate(&mut report, self.dry_run, warnings, requires_minecraft);
-        Ok(Reply::new(summary, without_nulls(report, &[])))
-    }
-}
-
-/// Adds what every export's result may hold.
-pub(super) fn annotate(
-    result: &mut Value,
-    dry_run: bool,
-    warnings: Vec<String>,
-    requires_minecraft: Option<String>,
-) {
-    result["dry_run"] = json!(dry_run.then_some(true));
-    result["requires_minecraft"] = json!(requires_minecraft);
-    result["warnings"] = json!((!warnings.is_empty()).then(|| shortened(warnings)));
 }

@@ -1,7 +1,9 @@
 //! Between projects and the files of a mod.
 
 mod assets;
+mod content;
 mod deliver;
+mod destination;
 mod java;
 mod opening;
 mod pack;
@@ -12,7 +14,8 @@ use bbmcp_protocol::{Error, ErrorCode, Snapshot};
 
 pub use self::{
     assets::ExportAssets,
-    deliver::{Content, Destination},
+    content::Content,
+    destination::Destination,
     java::{ExportModel, OpenModel},
     opening::*,
     pack::{Pack, first_files, locate},

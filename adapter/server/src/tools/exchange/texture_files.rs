@@ -11,7 +11,7 @@ use bbmcp_rules::Game;
 use bbmcp_scene::png_size;
 use indexmap::IndexMap;
 
-use super::{Content, assets::ExportAssets, deliver::same_picture, first_files, target::Target};
+use super::{Content, assets::ExportAssets, content::same_picture, first_files, target::Target};
 use crate::{
     Result,
     call::Call,
