@@ -13,7 +13,7 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 use bbmcp_protocol::Binary;
-use bbmcp_scene::{Preset, decode_png};
+use bbmcp_scene::{Preset, decode_png, encode_png};
 use clap::builder::PossibleValuesParser;
 use serde_json::{Value, json};
 use sources::{Sources, located};
@@ -130,12 +130,14 @@ impl Render {
             ensure!(self.overwrite, "{shown} exists. Pass --overwrite, or choose another --out.");
         }
         let picture = self.capture(studio).await;
-        let is_blank = |png: &Vec<u8>| decode_png(png).is_ok_and(|image| image.pixels().all(|it| it[3] == 0));
-        if picture.as_ref().map_or(true, is_blank) {
+        let pixels = picture.as_ref().ok().and_then(|bytes| decode_png(bytes).ok());
+        let is_blank = pixels.as_ref().is_some_and(|image| image.pixels().all(|it| it[3] == 0));
+        if picture.is_err() || is_blank {
             opened.remarks.iter().for_each(|remark| complain("note", file, remark));
         }
-        let picture = picture?;
-        if is_blank(&picture) {
+        // The mock compresses for speed, and this file is kept.
+        let picture = pixels.as_ref().map(encode_png).map_or(picture, Ok)?;
+        if is_blank {
             complain("warning", file, "The picture is empty: nothing is visible from this view.");
         }
         fs::create_dir_all(destination.parent().unwrap_or(&self.out))

@@ -89,3 +89,33 @@ fn hidden_and_absurd_cubes_draw_nothing() {
         }
     }
 }
+
+/// A translucent texture that no face shows makes the renderer draw far to near, as Blockbench does.
+#[test]
+fn drawing_nearest_first_changes_no_pixel() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let holed = RgbaImage::from_fn(16, 16, |x, y| {
+        [x as u8 * 16, y as u8 * 16, 9, [0, 255, 255][random.usize(..3)]].into()
+    });
+    let translucent = RgbaImage::from_pixel(1, 1, [0, 0, 0, 128].into());
+    // Whole coordinates put many faces in one plane.
+    let cube = |index: usize| {
+        let from = [(); 3].map(|()| f64::from(random.u8(..12)));
+        let to = from.map(|least| least + f64::from(random.u8(..5)));
+        let faces = if index.is_multiple_of(5) { Default::default() } else { block().faces };
+        Cube { from, to, origin: from, faces, ..block() }
+    };
+    let cubes: Vec<_> = (0..80).map(cube).collect();
+    let skin = |uuid, pixels| Skin { uuid, pixels: Some(pixels), render_sides: "double", ..Skin::default() };
+    for preset in [Preset::Initial, Preset::North, Preset::IsometricLeft] {
+        let [nearest_first, farthest_first] = [&holed, &translucent].map(|unused| {
+            let skins = vec![skin("skin", &holed), skin("unused", unused)];
+            let cubes = cubes.iter().collect();
+            let scene =
+                Scene { features: Features::JAVA, resolution: [16, 16], cubes, skins, ..Scene::default() };
+            render(&scene, None, &Shot { width: 300, height: 300, ..shot(preset) })
+        });
+        assert!(nearest_first.pixels().filter(|pixel| pixel[3] > 0).count() > 20_000);
+        assert!(nearest_first == farthest_first, "{preset:?}");
+    }
+}
