@@ -36,7 +36,7 @@ pub fn ms_since(start: Instant) -> f64 {
     ms(start.elapsed())
 }
 
-/// A line of Linux's `/proc/PID/status`, in MiB: `VmRSS` now, or `VmHWM` at the peak.
+/// A line of Linux's `/proc/PID/status`, in MiB: such as `VmRSS` now, or `VmHWM` at the peak.
 pub fn memory(pid: Option<u32>, field: &str) -> Result<f64> {
     let status = fs::read_to_string(format!("/proc/{}/status", pid.context("The process has exited.")?))?;
     let line = status.lines().find(|line| line.starts_with(field)).context("No such field.")?;

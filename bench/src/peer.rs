@@ -39,6 +39,7 @@ pub async fn compare(executable: &Path) -> Result<()> {
             adapter.request("tools/list", json!({})).await?;
             samples.add("Spawn to `tools/list` answered (ms)", ms_since(started));
             samples.add("Idle memory (MiB)", memory(adapter.pid(), "VmRSS")?);
+            samples.add("The same without mapped files (MiB)", memory(adapter.pid(), "RssAnon")?);
             if round % 5 == 0 {
                 attach_editor(port, picture.clone()).await?;
                 round_trips(&mut adapter, "undo", 2000, "Small call (ms)", samples).await?;
