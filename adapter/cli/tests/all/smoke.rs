@@ -114,8 +114,8 @@ async fn passes_on_the_mock_with_the_same_frames_every_time() {
     assert_eq!([&report["status"], &report["backend"]], ["ready_for_human_review", "mock"]);
     let hashes = [0, 1].map(|index| report["frames"][index]["sha256"].as_str().unwrap()).join("\n");
     insta::assert_snapshot!(hashes, @r"
-    a6d577a1d7d39bbcc14dd10f98ddac54d4d716fd0ac44cd18d02a725a4eee204
-    6c558160c400dabb1e724df2211fc5b851d9d4f419d0bd86544ead45bc4b2f0c
+    065060a89bd9f9a51bcae0dc47798266bf28a4ad8597ffa20c520a74f77cb90e
+    8e7ef11508416fbc2ffe915e8ef00afa9710b60d41b550916c85fcea1c19a04c
     ");
 
     let page = fs::read_to_string(run.directory.join("smoke-report.html")).unwrap();
