@@ -145,7 +145,9 @@ impl Ledger {
             Step::ReadClip => {
                 result["bones"]["root"]["position"] == json!([{"time": 0, "value": [self.model.key, 0, 1]}])
             }
-            Step::ReadPaint => result["palette"] == json!({colour(self.model.paint): 100}),
+            Step::ReadPaint => {
+                *result == json!({"palette": {colour(self.model.paint): 100}, "size": [16, 16]})
+            }
             Step::ReadFile => result["content"].as_str().map(str::as_bytes) == Some(&self.files[BATCH[0]]),
             Step::Look => {
                 let picture = decode_png(&reply.images.first().context("There is no picture.")?.decode()?)?;

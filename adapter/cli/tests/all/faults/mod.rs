@@ -104,7 +104,7 @@ async fn a_long_soak_keeps_memory_flat() -> Result<()> {
         soak.run(10_000, 100, &scripted_faults()).await?;
         adapter.push(resident_kb(soak.session.adapter.pid())?);
         mock.push(resident_kb(Some(std::process::id()))?);
-        println!("{} calls", soak.report.calls);
+        println!("{} calls: {adapter:?} and {mock:?} kB", soak.report.calls);
     }
     println!("{}", soak.report);
     assert_flat("The adapter", &adapter, 2048).and(assert_flat("The mock, with this test", &mock, 2048))
@@ -116,11 +116,13 @@ async fn a_long_soak_keeps_memory_flat() -> Result<()> {
 async fn a_soak_on_blockbench_keeps_memory_flat() -> Result<()> {
     let kills = [Real::Killed, Real::KilledWriting].map(Fault::Real);
     let mut soak = live_soak(3).await?;
-    // A new Blockbench has a new heap, so it is killed only before the samples begin.
+    // These come before the samples begin. Each time that GeckoLib's plugin is loaded again, it leaves most of a
+    // megabyte behind, with no call made; and a new Blockbench has a new heap.
+    soak.run(500, 5, &[Fault::Real(Real::GeckolibDisabled)]).await?;
     soak.run(500, 5, &kills).await?;
     let (mut adapter, mut heap) = (Vec::new(), Vec::new());
-    for _ in 0..9 {
-        soak.run(500, 5, &Real::SURVIVED.map(Fault::Real)).await?;
+    for _ in 0..8 {
+        soak.run(500, 5, &Real::SAMPLED.map(Fault::Real)).await?;
         adapter.push(resident_kb(soak.session.adapter.pid())?);
         heap.push(real::heap_kb(&soak.session).await?);
         println!("{} calls", soak.report.calls);

@@ -39,11 +39,11 @@ pub enum Real {
 const HOLD: Duration = Duration::from_millis(200);
 
 impl Real {
-    /// Those that Blockbench lives through.
-    pub const SURVIVED: [Self; 9] = [
+    /// Those under which the heap should stay flat.
+    #[cfg(target_os = "linux")]
+    pub const SAMPLED: [Self; 8] = [
         Self::Frozen,
         Self::PluginReloaded,
-        Self::GeckolibDisabled,
         Self::Dialog,
         Self::EditingDialog,
         Self::Drag,

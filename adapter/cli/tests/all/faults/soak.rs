@@ -27,7 +27,7 @@ pub struct Report {
     errors: BTreeMap<String, usize>,
     /// What `get_plugin_status` said of the calls that lost their answers.
     pub recalled: BTreeMap<String, usize>,
-    pub timeouts_without_a_fault: Vec<String>,
+    pub timeouts_without_a_fault: BTreeMap<String, usize>,
     /// By kills, until the next write.
     pub scratch_files_left: usize,
     longest_without_a_fault: Duration,
@@ -236,7 +236,7 @@ impl Soak {
         *self.report.errors.entry(code.into()).or_default() += 1;
         if fault.is_none() {
             let tool = reply.envelope["command"].as_str().unwrap_or_default();
-            self.report.timeouts_without_a_fault.push(format!("{tool} at {}", self.report.calls));
+            *self.report.timeouts_without_a_fault.entry(tool.into()).or_default() += 1;
         }
         let is_in_doubt = error["details"]["execution_state"] == "unknown"
             || error["message"].as_str().is_some_and(|message| message.contains("get_plugin_status"));

@@ -64,9 +64,10 @@ impl Step {
     pub fn call(&self) -> (&'static str, Value) {
         let edit = |edit: Value| ("edit_model", json!({"edits": [edit]}));
         match self {
-            Self::Create(name) => edit(
-                json!({"op": "cube", "name": name, "parent": "root", "from": [4, 0, 0], "to": [6, 2, 2]}),
-            ),
+            // Without UVs each would get a place of its own, whose paint outlasts it, and the texture would grow.
+            Self::Create(name) => edit(json!({
+                "op": "cube", "name": name, "parent": "root", "from": [4, 0, 0], "to": [6, 2, 2], "uv_offset": [8, 8],
+            })),
             Self::Delete(name) => ("delete_cubes", json!({"uuids": [name]})),
             Self::Lift(name) => edit(json!({"op": "move", "target": name, "by": [0, 1, 0]})),
             Self::Key(number) => {
