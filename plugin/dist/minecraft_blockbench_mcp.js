@@ -665,11 +665,17 @@
       return insert(clip, takeOut(project().animations, clip));
     };
   }
-  function overwrite2(uuid, fields) {
+  function exchangeAnimators({ animators }, wanted) {
+    const old = { ...animators };
+    for (const key of Object.keys(old)) Reflect.deleteProperty(animators, key);
+    Object.assign(animators, wanted);
+    return old;
+  }
+  function overwrite2(uuid, { animators, ...fields }) {
     return () => {
       const clip = findClip(uuid);
       if (!clip) return nothing;
-      const old = exchange(clip, fields);
+      const old = { ...exchange(clip, fields), animators: exchangeAnimators(clip, animators) };
       for (const [key, animator] of Object.entries(clip.animators)) {
         animator.animation = clip;
         if (isBoneTrack(animator)) animator.uuid = key;
@@ -1034,6 +1040,7 @@
   }
 
   // src/model/outliner.ts
+  var MANY_REMOVALS = 32;
   var childrenOf = (parent) => parent === "root" ? project().outliner : parent.children ?? [];
   var registryOf = (node) => node instanceof bb.Group ? project().groups : project().elements;
   function attach(node, { parent, index }) {
@@ -1133,8 +1140,23 @@
     const index = before ? siblings.filter((each) => each !== node).findIndex((each) => each.uuid === before) : -1;
     journal.make(relocate(uuid, { parent, index: index < 0 ? Infinity : index }));
   }
+  function reorderElements(uuids) {
+    return () => {
+      const { elements } = project();
+      const ranks = new Map(uuids.map((uuid, rank) => [uuid, rank]));
+      const ranked = elements.map((node) => ({ node, rank: ranks.get(node.uuid) ?? uuids.length }));
+      const old = ranked.map(({ node }) => node.uuid);
+      elements.splice(0, Infinity, ...ranked.sort((a, b) => a.rank - b.rank).map(({ node }) => node));
+      return reorderElements(old);
+    };
+  }
   function remove(journal, uuid) {
-    for (const node of allNodes([need(findNode, uuid)]).reverse()) journal.make(extract2(node.uuid));
+    const doomed = new Set(allNodes([need(findNode, uuid)]).map((node) => node.uuid));
+    if (doomed.size > MANY_REMOVALS) {
+      const kept = project().elements.flatMap((node) => doomed.has(node.uuid) ? [] : node.uuid);
+      journal.make(reorderElements([...kept, ...doomed]));
+    }
+    for (const each of [...doomed].reverse()) journal.make(extract2(each));
   }
 
   // src/scope/paths.ts

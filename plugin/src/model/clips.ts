@@ -53,11 +53,19 @@ function extract(uuid: string): Change {
   };
 }
 
-function overwrite(uuid: string, fields: Partial<BbClip>): Change {
+/** In place, as Blockbench adds its own: Vue would observe every keyframe of a new object. */
+function exchangeAnimators({ animators }: BbClip, wanted: Animators): Animators {
+  const old = { ...animators };
+  for (const key of Object.keys(old)) Reflect.deleteProperty(animators, key);
+  Object.assign(animators, wanted);
+  return old;
+}
+
+function overwrite(uuid: string, { animators, ...fields }: Partial<BbClip> & { animators: Animators }): Change {
   return () => {
     const clip = findClip(uuid);
     if (!clip) return nothing;
-    const old = exchange(clip, fields);
+    const old = { ...exchange(clip, fields), animators: exchangeAnimators(clip, animators) };
     for (const [key, animator] of Object.entries(clip.animators)) {
       animator.animation = clip;
       if (isBoneTrack(animator)) animator.uuid = key;

@@ -11,6 +11,9 @@ import { cubeFields, faceFields, groupFields, locatorFields, SIDES } from './ele
 import { exchange, nothing, takeOut, type Change, type Journal } from './journal';
 import { allNodes, findNode, need, parentUuid } from './lookup';
 
+/** A list that Vue observes is slow to cut anywhere but at its end, so more elements than this are moved there first. */
+const MANY_REMOVALS = 32;
+
 interface Place {
   parent: string | undefined;
   index: number;
@@ -139,6 +142,23 @@ export function move(journal: Journal, uuid: string, parent: string | undefined,
   journal.make(relocate(uuid, { parent, index: index < 0 ? Infinity : index }));
 }
 
+/** Sorts the tab's list of elements, whose order its saved file keeps. */
+function reorderElements(uuids: string[]): Change {
+  return () => {
+    const { elements } = project();
+    const ranks = new Map(uuids.map((uuid, rank) => [uuid, rank]));
+    const ranked = elements.map((node) => ({ node, rank: ranks.get(node.uuid) ?? uuids.length }));
+    const old = ranked.map(({ node }) => node.uuid);
+    elements.splice(0, Infinity, ...ranked.sort((a, b) => a.rank - b.rank).map(({ node }) => node));
+    return reorderElements(old);
+  };
+}
+
 export function remove(journal: Journal, uuid: string): void {
-  for (const node of allNodes([need(findNode, uuid)]).reverse()) journal.make(extract(node.uuid));
+  const doomed = new Set(allNodes([need(findNode, uuid)]).map((node) => node.uuid));
+  if (doomed.size > MANY_REMOVALS) {
+    const kept = project().elements.flatMap((node) => (doomed.has(node.uuid) ? [] : node.uuid));
+    journal.make(reorderElements([...kept, ...doomed]));
+  }
+  for (const each of [...doomed].reverse()) journal.make(extract(each));
 }
