@@ -87,10 +87,11 @@ fn assert_flat(name: &str, samples_kb: &[u64], allowance_kb: u64) -> Result<()> 
     Ok(())
 }
 
+/// Without mapped files, whose pages the system takes back when it likes, which could hide a leak.
 #[cfg(target_os = "linux")]
-fn resident_kb(process: Option<u32>) -> Result<u64> {
+fn own_memory_kb(process: Option<u32>) -> Result<u64> {
     let status = std::fs::read_to_string(format!("/proc/{}/status", process.context("It has exited.")?))?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).context("no VmRSS")?;
+    let line = status.lines().find_map(|line| line.strip_prefix("RssAnon:")).context("no RssAnon")?;
     Ok(line.trim_end_matches("kB").trim().parse()?)
 }
 
@@ -102,8 +103,8 @@ async fn a_long_soak_keeps_memory_flat() -> Result<()> {
     let (mut adapter, mut mock) = (Vec::new(), Vec::new());
     for _ in 0..10 {
         soak.run(10_000, 100, &scripted_faults()).await?;
-        adapter.push(resident_kb(soak.session.adapter.pid())?);
-        mock.push(resident_kb(Some(std::process::id()))?);
+        adapter.push(own_memory_kb(soak.session.adapter.pid())?);
+        mock.push(own_memory_kb(Some(std::process::id()))?);
         println!("{} calls: {adapter:?} and {mock:?} kB", soak.report.calls);
     }
     println!("{}", soak.report);
@@ -123,7 +124,7 @@ async fn a_soak_on_blockbench_keeps_memory_flat() -> Result<()> {
     let (mut adapter, mut heap) = (Vec::new(), Vec::new());
     for _ in 0..8 {
         soak.run(500, 5, &Real::SAMPLED.map(Fault::Real)).await?;
-        adapter.push(resident_kb(soak.session.adapter.pid())?);
+        adapter.push(own_memory_kb(soak.session.adapter.pid())?);
         heap.push(real::heap_kb(&soak.session).await?);
         println!("{} calls", soak.report.calls);
     }
