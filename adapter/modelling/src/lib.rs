@@ -32,12 +32,12 @@ mod game;
 mod grid;
 mod groups;
 mod layout;
-mod library;
 mod outline;
 pub mod paint;
 mod parent;
 mod resolution;
 mod sheet;
+mod texture_edits;
 mod textures;
 
 pub use cubes::{Mapping, Shape};

@@ -44,7 +44,7 @@ impl AnimationFile {
                 let bones = skeleton.named(&track.bone);
                 let Some(bone) = bones.first().filter(|_| !bones.contains(&track.bone.as_str())) else { return true };
                 // Of several spellings the exact one counts, or else the first.
-if !written.insert((*bone).to_owned()) {
+                if !written.insert((*bone).to_owned()) {
                     notes.dropped.insert(format!("animations.{}.bones.{}", clip.head.name, track.bone));
                     return false;
                 }

@@ -2,14 +2,15 @@
 
 mod clips;
 mod companions;
+mod create;
 mod export;
 mod import;
-mod project;
+mod open;
 
 use bbmcp_protocol::{Error, ErrorCode, GECKOLIB_FORMAT, GetStatus, Read, Snapshot};
 use serde_json::json;
 
-pub use self::{clips::*, export::*, import::ImportGeckolibAnimations, project::*};
+pub use self::{clips::*, create::*, export::*, import::ImportGeckolibAnimations, open::*};
 use super::exchange::require_format;
 use crate::{Result, call::Call, suggest};
 
