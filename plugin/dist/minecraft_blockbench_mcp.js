@@ -1602,8 +1602,9 @@
         if (uniform) overrides.set(uniform, "value", value);
       }
     }
-    overrides.after(() => bb.updateCubeHighlights());
-    bb.updateCubeHighlights(null, true);
+    const updateHighlights = bb.Canvas.updateCubeHighlights ?? bb.updateCubeHighlights;
+    overrides.after(() => updateHighlights?.());
+    updateHighlights?.(null, true);
   }
   function sceneOf(meshes) {
     const scene = new bb.THREE.Scene();

@@ -79,6 +79,7 @@ interface Preview {
 }
 
 export type JsonObject = Record<string, unknown>;
+type UpdateHighlights = (hovered?: null, off?: boolean) => void;
 type NodeClass<T> = new (data?: object, uuid?: string) => T;
 
 interface Globals {
@@ -165,8 +166,11 @@ interface Globals {
     updateAllFaces(): void;
     updateAllUVs(): void;
     getRenderSide(texture?: BbTexture): Three.Side;
+    /** Since 5.2. */
+    updateCubeHighlights?: UpdateHighlights;
   };
-  updateCubeHighlights(hovered?: null, off?: boolean): void;
+  /** Until 5.1. */
+  updateCubeHighlights?: UpdateHighlights;
   updateSelection(): void;
   Preview: { selected: Preview };
   Screencam: { NoAAPreview: Preview };

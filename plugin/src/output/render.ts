@@ -48,8 +48,9 @@ function useDefaultLook(overrides: Overrides, meshes: Mesh[]): void {
       if (uniform) overrides.set(uniform, 'value', value);
     }
   }
-  overrides.after(() => bb.updateCubeHighlights());
-  bb.updateCubeHighlights(null, true);
+  const updateHighlights = bb.Canvas.updateCubeHighlights ?? bb.updateCubeHighlights;
+  overrides.after(() => updateHighlights?.());
+  updateHighlights?.(null, true);
 }
 
 /** Meshes at the same depth are drawn in the order of their making, so these copies go by the outliner. */
