@@ -237,7 +237,7 @@
 
   // src/model/settings.ts
   var DEFAULT_VISIBLE_BOX = [1, 1, 0];
-  var DEFAULT_MODEL_TYPE = "Entity";
+  var MODEL_TYPES = ["Entity", "Block", "Item", "Armor", "Object"];
   var NEWEST_JAVA_RULES = "1.21.11";
   var unlessBare = (record) => Object.keys(record).length > 0 ? record : void 0;
   function readSlot(slot) {
@@ -283,9 +283,8 @@
       settings.visible_box = sameJson(tab.visible_box, DEFAULT_VISIBLE_BOX) ? void 0 : copy(tab.visible_box);
     }
     if (tab.format.id === GECKOLIB_FORMAT) {
-      const type = tab.geckolib_model_type;
       settings.modid = unlessDefault(tab.geckolib_modid);
-      settings.model_type = typeof type === "string" && type ? type : DEFAULT_MODEL_TYPE;
+      settings.model_type = MODEL_TYPES.find((type) => type === tab.geckolib_model_type) ?? "Entity";
     }
     return settings;
   }

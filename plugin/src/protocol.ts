@@ -251,6 +251,8 @@ expected_sha256?: string | null, };
 
 export type Finding = { severity: Severity, message: string, check_id: string, };
 
+export type FormatId = string;
+
 export type Frame = { "hello": { role: Role, protocol_version: number, nonce: string, } } | { "challenge": { nonce: string, proof: string, } } | { "proof": { proof: string, peer: Peer, now_ms: number, } } | { "welcome": {
 /**
  * A reply larger than this must be replaced by an error.
@@ -326,11 +328,13 @@ export type Locator = { uuid: string, name: string, parent?: string | null, posi
 
 export type LoopMode = "once" | "loop" | "hold";
 
+export type ModelType = "Entity" | "Block" | "Item" | "Armor" | "Object";
+
 /**
  * Opens a tab holding `edits`, marked saved and with no undo step. Models read from Java and GeckoLib files
  * arrive this way. The answer has all textures, once they have loaded. A failure leaves no tab.
  */
-export type NewTab = { uuid: string, format: string, name: string, edits: Array<Edit>, };
+export type NewTab = { uuid: string, format: FormatId, name: string, edits: Array<Edit>, };
 
 export type NodeKind = "cube" | "group" | "locator" | "other";
 
@@ -392,11 +396,7 @@ java_block_version?: string,
 /**
  * Root keys of a Java model that Blockbench passes through, `overrides` among them.
  */
-extra_keys?: Record<string, unknown>, identifier?: string, modid?: string,
-/**
- * `Entity`, `Block`, `Item`, `Armor` or `Object`.
- */
-model_type?: string,
+extra_keys?: Record<string, unknown>, identifier?: string, modid?: string, model_type?: ModelType | null,
 /**
  * Least visible bounds of a geometry export: width, height, vertical offset. Absent for Blockbench's own.
  */
@@ -499,7 +499,7 @@ mesh_bounds?: [[number, number, number], [number, number, number]] | null, };
 
 export type Status = { editor: EditorInfo, scope: ScopeStatus, recalled?: CallOutcome | null, };
 
-export type Tab = { uuid: string, name: string, format: string, saved: boolean, };
+export type Tab = { uuid: string, name: string, format: FormatId, saved: boolean, };
 
 /**
  * A texture without its pixels. Its Java id is `namespace:folder/name`, less the name's extension.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use bbmcp_protocol::{Cube, Face, Features, GECKOLIB_FORMAT, Group, Locator, Settings, Side, Vec3};
+use bbmcp_protocol::{Cube, Face, Features, Format, Group, Locator, Settings, Side, Vec3};
 use serde_json::Value;
 
 use crate::{
@@ -44,7 +44,7 @@ pub fn read(file: &Value, mint: Mint) -> Result<Imported, Fault> {
         ));
     }
     let mut imported = Imported::default();
-    imported.project.tab.format = GECKOLIB_FORMAT.into();
+    imported.project.tab.format = Format::GeckoLib;
     imported.project.features = Features::GECKOLIB;
     imported.notes.drop_unknown(root, &["format_version", GEOMETRIES], "");
     required(root, GEOMETRIES, |geometries| {

@@ -1,6 +1,6 @@
 //! How a model is held, dropped, worn and shown in menus.
 
-use bbmcp_protocol::{DisplayTransform, Error, GECKOLIB_FORMAT, Vec3};
+use bbmcp_protocol::{DisplayTransform, Error, Vec3};
 use bbmcp_scene::glam::{DQuat, DVec3, EulerRot};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -107,7 +107,7 @@ impl Draft {
     pub(crate) fn set_display_preset(&mut self, preset: Preset, fit: Option<bool>) -> Result<(), Error> {
         self.require_display()?;
         self.settings.display = preset.transforms();
-        self.settings.front_gui_light = preset != Preset::Block && self.is_java();
+        self.settings.front_gui_light = preset != Preset::Block && self.format.has_java_elements();
         let shown = self.cubes().map(|(_, cube)| cube).filter(|cube| !cube.unexported);
         let Some(bounds) = self.rig().bounds(shown) else { return Ok(()) };
         let longest = bounds.size().max_element();
@@ -135,10 +135,8 @@ impl Draft {
     }
 
     fn require_display(&self) -> Result<(), Error> {
-        let is_item = self.format == GECKOLIB_FORMAT
-            && matches!(&*self.settings.model_type, "Item" | "Block" | "Armor");
         let lack = "display slots here: Java models have them, and GeckoLib's Item, Block and Armor";
-        self.require(self.is_java() || is_item, "", lack)
+        self.require(self.format.has_display_slots(self.settings.model_type), "", lack)
     }
 
     pub fn set_display(&mut self, slot: DisplaySlot, placement: Placement) -> Result<(), Error> {

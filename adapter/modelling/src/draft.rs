@@ -5,8 +5,7 @@ use std::fmt::Display;
 use std::sync::{Arc, atomic::AtomicUsize};
 
 use bbmcp_protocol::{
-    Cube, Edit, Error, ErrorCode, Features, Group, JAVA_FORMAT, NodeKind, Settings, Snapshot, Uuid, Vec3,
-    limits,
+    Cube, Edit, Error, ErrorCode, Features, Format, Group, NodeKind, Settings, Snapshot, Uuid, Vec3, limits,
 };
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
@@ -19,7 +18,7 @@ use crate::textures::Skin;
 pub struct Draft {
     pub(crate) outline: Outline,
     pub(crate) features: Features,
-    pub(crate) format: String,
+    pub(crate) format: Format,
     pub(crate) name: String,
     pub(crate) settings: Settings,
     pub(crate) skins: IndexMap<Uuid, Skin>,
@@ -127,10 +126,6 @@ impl Draft {
 
     pub(crate) fn mint(&mut self) -> Uuid {
         (self.mint)()
-    }
-
-    pub(crate) fn is_java(&self) -> bool {
-        self.format == JAVA_FORMAT
     }
 
     pub(crate) fn version_changed(&self) -> bool {

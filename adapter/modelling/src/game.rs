@@ -35,7 +35,9 @@ impl Draft {
         let mut faults = Vec::new();
         for id in changed {
             self.check_magnitude(id)?;
-            if let Some(cube) = self.as_cube(id).filter(|cube| self.is_java() && !cube.stand_in) {
+            if let Some(cube) =
+                self.as_cube(id).filter(|cube| self.format.has_java_elements() && !cube.stand_in)
+            {
                 faults.extend(self.java_faults(id, cube));
                 // Blockbench exports an angle that the project's own rules forbid as another angle.
                 let needed =
@@ -51,7 +53,9 @@ impl Draft {
         if let Some(error) = together(faults) {
             return Err(error);
         }
-        let exported = self.cubes().filter(|(_, cube)| self.is_java() && !cube.unexported && !cube.stand_in);
+        let exported = self
+            .cubes()
+            .filter(|(_, cube)| self.format.has_java_elements() && !cube.unexported && !cube.stand_in);
         Ok(exported.filter_map(|(_, cube)| java::cube_need(cube)).max().map(|need| need.version.to_string()))
     }
 

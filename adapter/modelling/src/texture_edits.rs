@@ -57,7 +57,8 @@ impl Draft {
         name: Option<&str>,
         targets: impl IntoIterator<Item = &'a Targets>,
     ) -> Result<Uuid, Error> {
-        let variable = name.and_then(|name| name.strip_prefix('#')).filter(|_| self.is_java());
+        let variable =
+            name.and_then(|name| name.strip_prefix('#')).filter(|_| self.format.has_texture_variables());
         match (self.choose_texture(name, targets), variable) {
             (Err(error), Some(variable)) if error.code == ErrorCode::NotFound => {
                 let uuid = self.add_skin(self.file_name(Some(variable)));
@@ -77,7 +78,7 @@ impl Draft {
     /// textures: other models may use those, so they must not be rearranged unasked.
     pub fn needs_own_texture(&self, targets: &[Option<&Targets>]) -> Result<Option<Vec<Id>>, Error> {
         let is_shared = |texture: &Texture| texture.path.is_some() || texture.error.is_some();
-        if !self.is_java() || self.skins.is_empty() || !self.textures().all(is_shared) {
+        if !self.format.has_texture_variables() || self.skins.is_empty() || !self.textures().all(is_shared) {
             return Ok(None);
         }
         let mut cubes = IndexSet::new();
@@ -137,7 +138,7 @@ impl Draft {
         if own.name.starts_with('#') {
             self.name_placeholder(texture);
         } else if !self.skins[texture].is_new() {
-            if self.is_java() && matches!(&*own.namespace, "" | "minecraft") {
+            if self.format.has_texture_variables() && matches!(&*own.namespace, "" | "minecraft") {
                 let message = format!(
                     "{} is one of the game's textures, whose pixels are not here. Paint a new variable, such as #trim.",
                     link(&own)
@@ -214,7 +215,7 @@ impl Draft {
     /// In a Java project a name such as `mod:block/oak` also sets the namespace and folder.
     pub fn rename_texture(&mut self, texture: &Uuid, name: &str) -> Result<(), Error> {
         let mut renamed = self.texture(texture).clone();
-        if self.is_java() && name.contains([':', '/']) {
+        if self.format.has_texture_variables() && name.contains([':', '/']) {
             set_link(&mut renamed, name.trim_end_matches(".png"));
         } else {
             renamed.name = format!("{}.png", name.trim().trim_end_matches(".png"));
@@ -223,7 +224,8 @@ impl Draft {
             return Err(self.invalid("name", "Give a file name such as fox_snow."));
         }
         let is_same = |other: &Texture| {
-            stem(&other.name) == stem(&renamed.name) && (!self.is_java() || other.folder == renamed.folder)
+            stem(&other.name) == stem(&renamed.name)
+                && (!self.format.has_texture_variables() || other.folder == renamed.folder)
         };
         if self.textures().any(|other| other.uuid != *texture && is_same(other)) {
             return Err(self.invalid(
@@ -247,7 +249,7 @@ impl Draft {
     pub fn show_texture(&mut self, texture: &Uuid) -> Result<(), Error> {
         for other in self.sharing_layout(texture).iter().skip(1) {
             self.repoint(other, Some(texture));
-            if self.is_java() && self.worn.remove(other) {
+            if self.format.has_texture_variables() && self.worn.remove(other) {
                 self.worn.insert(texture.clone());
                 self.skins[texture].texture.particle |=
                     std::mem::take(&mut self.skins[other].texture.particle);

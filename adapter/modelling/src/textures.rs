@@ -142,7 +142,7 @@ impl Draft {
         let id = (self.skins.len()..).map(|number| number.to_string()).find(is_free).unwrap_or_default();
         let mut texture = Texture { uuid: uuid.clone(), name, id, ..Texture::default() };
         texture.shown = self.features.single_texture && self.skins.is_empty();
-        if self.is_java() {
+        if self.format.has_texture_variables() {
             // Without these the game finds neither the texture nor particles for the block.
             (texture.namespace, texture.folder) = self.home();
             texture.particle = self.skins.is_empty() && !self.inherits_shape();

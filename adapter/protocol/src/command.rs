@@ -5,8 +5,8 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::{
-    Binary, Edit, EditorInfo, Entry, FileContent, FileWrite, Located, Pick, ScopeStatus, Shot, Snapshot, Tab,
-    Uuid, Written, is_default,
+    Binary, Edit, EditorInfo, Entry, FileContent, FileWrite, Format, Located, Pick, ScopeStatus, Shot,
+    Snapshot, Tab, Uuid, Written, is_default,
 };
 
 pub trait Ask: Into<Command> {
@@ -154,7 +154,7 @@ pub struct SelectTab {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct NewTab {
     pub uuid: Uuid,
-    pub format: String,
+    pub format: Format,
     pub name: String,
     pub edits: Vec<Edit>,
 }

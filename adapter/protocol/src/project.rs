@@ -5,10 +5,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use crate::{Clip, ClipHead, Cube, CubeShape, Group, Locator, Node, Texture, Uuid, Vec3, is_default};
-
-pub const JAVA_FORMAT: &str = "java_block";
-pub const GECKOLIB_FORMAT: &str = "geckolib_model";
+use crate::{
+    Clip, ClipHead, Cube, CubeShape, Format, Group, Locator, ModelType, Node, Texture, Uuid, Vec3, is_default,
+};
 
 /// What a project's format can do, in Blockbench's terms.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -104,9 +103,8 @@ pub struct Settings {
     pub identifier: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub modid: String,
-    /// `Entity`, `Block`, `Item`, `Armor` or `Object`.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub model_type: String,
+    pub model_type: Option<ModelType>,
     /// Least visible bounds of a geometry export: width, height, vertical offset. Absent for Blockbench's own.
     #[serde(default, skip_serializing_if = "is_default")]
     pub visible_box: Option<Vec3>,
@@ -123,7 +121,7 @@ pub struct Counts {
 pub struct Tab {
     pub uuid: Uuid,
     pub name: String,
-    pub format: String,
+    pub format: Format,
     pub saved: bool,
 }
 

@@ -2,7 +2,7 @@
 
 use bbmcp_formats::assets::without_ending;
 use bbmcp_molang::Subject;
-use bbmcp_protocol::Snapshot;
+use bbmcp_protocol::{ModelType, Snapshot};
 
 use crate::{
     Animations, Check, Game, Geometry, Report,
@@ -88,7 +88,7 @@ impl GeckoLibProject<'_> {
                 );
             }
         }
-        if settings.model_type == "Armor" {
+        if settings.model_type == Some(ModelType::Armor) {
             let template =
                 ["biped", "armor"].into_iter().flat_map(|prefix| LIMBS.map(|limb| format!("{prefix}{limb}")));
             let template = template.chain(["armorRightBoot", "armorLeftBoot"].map(String::from));
@@ -120,11 +120,11 @@ impl GeckoLibProject<'_> {
     }
 
     fn clips(&self, text: &str, game: Game) -> Report {
-        let subject = match self.snapshot.settings.model_type.as_str() {
-            "Block" => Some(Subject::Block),
-            "Item" => Some(Subject::Item),
-            // Also the default, so it says nothing about a model that was imported.
-            _ => None,
+        let subject = match self.snapshot.settings.model_type {
+            Some(ModelType::Block) => Some(Subject::Block),
+            Some(ModelType::Item) => Some(Subject::Item),
+            // `Entity` is also the default, so it says nothing about a model that was imported.
+            Some(ModelType::Entity | ModelType::Armor | ModelType::Object) | None => None,
         };
         let mut animations = Animations::check_from(
             text,

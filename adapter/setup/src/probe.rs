@@ -2,7 +2,7 @@
 
 use std::{io, process::Stdio, time::Duration};
 
-use bbmcp_protocol::{Backend, Error, ErrorCode, GECKOLIB_FORMAT};
+use bbmcp_protocol::{Backend, Error, ErrorCode, Format};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::{
@@ -95,7 +95,7 @@ impl Health {
                 remedy(ErrorCode::ProtocolMismatch)
             );
         }
-        if !plugin.capabilities.iter().any(|format| format == GECKOLIB_FORMAT) {
+        if !plugin.capabilities.iter().any(|format| format == Format::GeckoLib.id()) {
             notes += "The GeckoLib plugin is missing, so only Java models work. For animated ones, install \
                       \"GeckoLib Models & Animations\" under File > Plugins in Blockbench. If it was only \
                       disabled, enable it and restart Blockbench.\n";

@@ -22,7 +22,7 @@ impl Findings {
 type Check = fn(&Model, &mut Findings);
 
 pub fn run(model: &Model) -> Vec<Finding> {
-    let format = model.format;
+    let format = &model.format;
     let checks: [(_, _, Check); 5] = [
         ("box_uv", true, thin_box_uv),
         ("texture_names", format.is_java(), texture_names),

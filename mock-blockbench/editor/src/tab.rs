@@ -42,7 +42,7 @@ pub struct OpenProject {
 
 impl OpenProject {
     pub fn new(uuid: Uuid, name: String, model: Model) -> Self {
-        let tab = Tab { uuid, name, format: model.format.id.to_owned(), saved: true };
+        let tab = Tab { uuid, name, format: model.format.kind.clone(), saved: true };
         Self {
             tab,
             model,

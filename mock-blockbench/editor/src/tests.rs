@@ -2,14 +2,11 @@
 
 use std::time::Instant;
 
-use bbmcp_protocol::{
-    BoneTrack, Clip, ClipHead, Cube, Edit, ErrorCode, GECKOLIB_FORMAT, Group, JAVA_FORMAT, Pick, Read,
-    Severity,
-};
+use bbmcp_protocol::{BoneTrack, Clip, ClipHead, Cube, Edit, ErrorCode, Format, Group, Pick, Read, Severity};
 use serde_json::json;
 
 use crate::codecs::bbmodel;
-use crate::model::{Format, Model};
+use crate::model::{Model, Simulated};
 use crate::tab::{Direction, OpenProject};
 use crate::{checks, refuse};
 
@@ -23,7 +20,7 @@ fn edit(project: &mut OpenProject, edits: Vec<Edit>) -> Result<(), ErrorCode> {
 
 fn with_cubes(count: usize) -> OpenProject {
     let mut project =
-        OpenProject::new("tab".into(), "tab".into(), Model::new(Format::named(JAVA_FORMAT).unwrap()));
+        OpenProject::new("tab".into(), "tab".into(), Model::new(Simulated::of(&Format::Java).unwrap()));
     edit(&mut project, (0..count).map(|number| cube(number).into()).collect()).unwrap();
     project
 }
@@ -89,14 +86,16 @@ fn a_mesh_is_kept_intact_and_not_drawn_without_it() {
     let mesh = |texture: usize| json!({"name": "blob", "vertices": {"a": [0, 1, 2]}, "faces": {"f": {"vertices": ["a"], "texture": texture}}, "type": "mesh", "uuid": "m"});
     let jpeg = "data:image/jpeg;base64,AAAA";
     let file = json!({"elements": [mesh(1)], "textures": [{"uuid": "a"}, {"uuid": "b", "source": jpeg}], "collections": [{"name": "mine"}]});
-    let model = bbmodel::open(Format::named("free").unwrap(), &file, None, None).unwrap();
+    let model = bbmodel::open(Simulated::of(&"free".into()).unwrap(), &file, None, None).unwrap();
     let mut project = OpenProject::new("tab".into(), "tab".into(), model);
     edit(&mut project, vec![Edit::RemoveTexture("a".into())]).unwrap();
     let saved = project.file(None);
     assert_eq!((&saved["elements"], &saved["collections"]), (&json!([mesh(0)]), &file["collections"]));
     assert_eq!(saved["textures"][0]["source"], jpeg);
     assert!(project.model.render(&[]).unwrap_err().message.contains("\"mesh\""));
-    assert!(Format::named("skin").unwrap_err().message.contains("does not simulate the format \"skin\""));
+    assert!(
+        Simulated::of(&"skin".into()).unwrap_err().message.contains("does not simulate the format \"skin\"")
+    );
 }
 
 /// The messages are those that Blockbench 5.1.5 gave for the same keyframe.
@@ -125,7 +124,7 @@ fn molang_draws_the_findings_of_blockbench() {
             ..Clip::default()
         };
         let tail = Group { uuid: "bone".into(), name: "tail".into(), ..Group::default() };
-        let model = Model::new(Format::named(GECKOLIB_FORMAT).unwrap());
+        let model = Model::new(Simulated::of(&Format::GeckoLib).unwrap());
         let mut project = OpenProject::new("tab".into(), "tab".into(), model);
         edit(&mut project, vec![tail.into(), clip.into()]).unwrap();
 

@@ -4,12 +4,12 @@ import { bb, project } from '../blockbench/api';
 import type { BbDisplaySlot, BbProject, Vec3 } from '../blockbench/model';
 import { refuse } from '../errors';
 import { GECKOLIB_FORMAT, JAVA_FORMAT } from '../identity';
-import type { DisplayTransform, ProjectSettings } from '../protocol';
+import type { DisplayTransform, ModelType, ProjectSettings } from '../protocol';
 import type { Change, Journal } from './journal';
 import { copy, sameJson, unlessDefault, unlessZero, whole } from './values';
 
 const DEFAULT_VISIBLE_BOX: Vec3 = [1, 1, 0];
-export const DEFAULT_MODEL_TYPE = 'Entity';
+const MODEL_TYPES: ModelType[] = ['Entity', 'Block', 'Item', 'Armor', 'Object'];
 export const NEWEST_JAVA_RULES = '1.21.11';
 
 const unlessBare = <T extends object>(record: T) => (Object.keys(record).length > 0 ? record : undefined);
@@ -61,9 +61,8 @@ export function readSettings(tab: BbProject): ProjectSettings {
     settings.visible_box = sameJson(tab.visible_box, DEFAULT_VISIBLE_BOX) ? undefined : copy(tab.visible_box);
   }
   if (tab.format.id === GECKOLIB_FORMAT) {
-    const type = tab.geckolib_model_type;
     settings.modid = unlessDefault(tab.geckolib_modid);
-    settings.model_type = typeof type === 'string' && type ? type : DEFAULT_MODEL_TYPE;
+    settings.model_type = MODEL_TYPES.find((type) => type === tab.geckolib_model_type) ?? 'Entity';
   }
   return settings;
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
 use anyhow::{Context, Result};
-use bbmcp_protocol::{Binary, GECKOLIB_FORMAT, JAVA_FORMAT};
+use bbmcp_protocol::{Binary, Format};
 use bbmcp_scenarios::{Files, Step};
 use serde_json::{Value, json};
 use walkdir::WalkDir;
@@ -150,10 +150,15 @@ impl Trial<'_> {
         let format = &project["meta"]["model_format"];
         let has_clips = project.get("animations").is_some();
         for (applies, what, tool, path) in [
-            (format == JAVA_FORMAT, "Java exports", "export_model", "compared/a.json"),
-            (format == GECKOLIB_FORMAT, "geometry exports", "export_geckolib_model", "compared/a.geo.json"),
+            (format == Format::Java.id(), "Java exports", "export_model", "compared/a.json"),
             (
-                format == GECKOLIB_FORMAT && has_clips,
+                format == Format::GeckoLib.id(),
+                "geometry exports",
+                "export_geckolib_model",
+                "compared/a.geo.json",
+            ),
+            (
+                format == Format::GeckoLib.id() && has_clips,
                 "animation exports",
                 "export_geckolib_animations",
                 "compared/a.animation.json",

@@ -3,7 +3,7 @@
 use std::{path::Path, time::Instant};
 
 use anyhow::{Context, Result};
-use bbmcp_protocol::{GECKOLIB_FORMAT, PersonAction};
+use bbmcp_protocol::{Format, PersonAction};
 use futures_util::future::BoxFuture;
 use serde_json::{Value, json};
 
@@ -44,7 +44,10 @@ pub async fn play(rig: &Rig, scenario: &Scenario, keep_files: Option<&Path>) -> 
         pending_calls: 0,
         events: Vec::new(),
     };
-    if editor["capabilities"].as_array().is_some_and(|formats| !formats.contains(&GECKOLIB_FORMAT.into())) {
+    if editor["capabilities"]
+        .as_array()
+        .is_some_and(|formats| !formats.contains(&Format::GeckoLib.id().into()))
+    {
         // A replay starts with the plugin loaded.
         player.events.push(Event::Person { person: json!(PersonAction::EnableGeckolib(false)) });
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use bbmcp_protocol::{ErrorCode, GECKOLIB_FORMAT};
+use bbmcp_protocol::{ErrorCode, Format};
 use bbmcp_scenarios::{Adapter, Reply};
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep, timeout};
@@ -104,7 +104,7 @@ impl Run<'_> {
         self.report.plugin = self.call("get_plugin_status", json!({})).await?.envelope["result"].take();
         if !self.report.plugin["capabilities"]
             .as_array()
-            .is_some_and(|all| all.contains(&GECKOLIB_FORMAT.into()))
+            .is_some_and(|all| all.contains(&Format::GeckoLib.id().into()))
         {
             let message = "Blockbench has no GeckoLib model format.";
             return Err(Failure::coded(ErrorCode::PluginDependencyMissing, message));

@@ -4,7 +4,7 @@
 //! their old signs, so that they play mirrored.
 
 use bbmcp_molang::negate;
-use bbmcp_protocol::GECKOLIB_FORMAT;
+use bbmcp_protocol::Format;
 use serde_json::{Map, Value, json};
 
 const AXES: [&str; 3] = ["x", "y", "z"];
@@ -18,10 +18,10 @@ pub fn upgrade(project: &mut Value) {
     let version: (u32, u32) = (parts.next().unwrap_or(0), parts.next().unwrap_or(0));
     let box_uv = meta.get("box_uv") == Some(&Value::Bool(true));
     let format = match meta.get("model_format").and_then(Value::as_str) {
-        Some("animated_entity_model") => GECKOLIB_FORMAT,
+        Some("animated_entity_model") => Format::GeckoLib.id(),
         Some(format) => format,
         None if meta.get("bone_rig") == Some(&Value::Bool(true)) => "bedrock_old",
-        None => "java_block",
+        None => Format::Java.id(),
     };
     meta.insert("model_format".into(), format.into());
     if version >= (5, 0) {

@@ -7,7 +7,7 @@ mod settings;
 mod textures;
 mod vanilla;
 
-use bbmcp_protocol::{Features, JAVA_FORMAT};
+use bbmcp_protocol::{Features, Format};
 pub use complete::{Declared, element_count, head, with_links};
 pub use parents::{Lineage, ends_lineage, inherited_shape};
 use serde_json::Value;
@@ -30,7 +30,7 @@ pub fn read(model: &Value, mint: Mint) -> Result<Imported, Fault> {
         )));
     }
     let mut imported = Imported::default();
-    imported.project.tab.format = JAVA_FORMAT.into();
+    imported.project.tab.format = Format::Java;
     imported.project.features = Features::JAVA;
     imported.project.settings = settings::read(root, &mut imported.notes)?;
 

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use bbmcp_protocol::{JAVA_FORMAT, NodeKind, Snapshot, Uuid};
+use bbmcp_protocol::{NodeKind, Snapshot, Uuid};
 use serde_json::Value;
 
 use super::{
@@ -45,9 +45,9 @@ fn items<'a>(object: &'a Node<'a>, key: &str) -> impl Iterator<Item = &'a Node<'
     object.get(key).into_iter().flat_map(|array| &array.entries).map(|entry| &entry.value)
 }
 
-/// The cubes of the outline as an export in `format` lists them. Leaves out those of `project.cubes` that it omits.
-pub fn cube_order(format: &str, project: &Snapshot) -> Vec<Uuid> {
-    let is_java = format == JAVA_FORMAT;
+/// The cubes of the outline as an export lists them. Leaves out those of `project.cubes` that it omits.
+pub fn cube_order(project: &Snapshot) -> Vec<Uuid> {
+    let is_java = project.tab.format.has_java_elements();
     let omitted = project.cubes.iter().filter(|cube| {
         cube.unexported || cube.stand_in || (is_java && cube.faces.iter().all(|face| face.disabled))
     });

@@ -21,7 +21,7 @@ impl Batch<'_> {
     fn java_only(&self, fields: &[(&str, bool)]) -> Result<(), Error> {
         let given = fields.iter().find(|(_, given)| *given);
         given.map_or(Ok(()), |(field, _)| {
-            self.draft.require(self.draft.is_java(), field, "such property; Java models do")
+            self.draft.require(self.draft.format.has_java_elements(), field, "such property; Java models do")
         })
     }
 
@@ -84,7 +84,11 @@ impl Batch<'_> {
     }
 
     pub(super) fn model(&mut self, request: &Request) -> Result<(), Error> {
-        self.draft.require(self.draft.is_java(), "op", "model properties; Java models do")?;
+        self.draft.require(
+            self.draft.format.has_java_elements(),
+            "op",
+            "model properties; Java models do",
+        )?;
         if let Some(name) = &request.particle {
             let chosen = self.draft.find_texture("particle", name)?;
             self.draft.skins.iter_mut().for_each(|(uuid, skin)| skin.texture.particle = *uuid == chosen);

@@ -44,8 +44,11 @@ fn turn_shape(cube: &mut Cube, quarters: DMat3) {
 impl Draft {
     /// Leaves the cube looking the same, if `version` could not load its rotation as it is.
     pub(super) fn build_in_quarters(&mut self, id: Id, version: Version) {
-        let is_plain =
-            |cube: &&Cube| self.is_java() && !cube.rescale && cube.size().iter().all(|length| *length >= 0.0);
+        let is_plain = |cube: &&Cube| {
+            self.format.has_java_elements()
+                && !cube.rescale
+                && cube.size().iter().all(|length| *length >= 0.0)
+        };
         let Some(cube) = self.as_cube(id).filter(is_plain) else { return };
         let need = rotation_need(cube.rotation);
         let helps = |(_, rest): &(DMat3, DVec3)| {

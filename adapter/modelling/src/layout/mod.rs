@@ -236,7 +236,9 @@ impl Draft {
             })
             .collect();
         if size != sheet.size || job.moving.iter().any(|id| !is_unplaced(self.cube(*id))) {
-            if let Some(path) = self.texture(texture).path.as_ref().filter(|_| self.is_java()) {
+            if let Some(path) =
+                self.texture(texture).path.as_ref().filter(|_| self.format.has_texture_variables())
+            {
                 self.note(format!("The layout of {path} changed. Once exported, it no longer suits other models that use it."));
             }
             self.old_layout =
@@ -294,7 +296,7 @@ impl Draft {
             (false, false) => (job.scale * resolution.as_dvec2()).round().as_uvec2(),
         };
         // The game takes a Java texture, or an animated one, that is not square for a stack of frames.
-        let keeps_shape = self.is_java() || job.sheet.frames > 1;
+        let keeps_shape = self.format.has_texture_variables() || job.sheet.frames > 1;
         let needed: u64 = islands
             .iter()
             .map(|island| island.size.as_u64vec2().element_product() / 2)

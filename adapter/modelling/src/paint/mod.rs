@@ -124,7 +124,8 @@ impl Draft {
         let cubes = self.select_cubes("target", targets)?;
         self.adopt_bare_faces(texture, &cubes);
         // A blank Java texture is meant for these faces, not as a variant of theirs.
-        let is_second = self.is_java() && !self.is_drawn(texture) && self.is_blank(texture);
+        let is_second =
+            self.format.has_texture_variables() && !self.is_drawn(texture) && self.is_blank(texture);
         for &id in &cubes {
             let is_elsewhere = |side: &&Side| {
                 let cube = self.cube(id);
@@ -159,7 +160,10 @@ impl Draft {
         let from_scratch =
             new.len() == cubes.len() && self.sharing_layout(texture).iter().all(|uuid| self.is_blank(uuid));
         // In a Java project the resolution says nothing about how large a further texture should be.
-        let shrink = from_scratch && self.is_java() && self.skins.len() > 1 && self.skins[texture].is_new();
+        let shrink = from_scratch
+            && self.format.has_texture_variables()
+            && self.skins.len() > 1
+            && self.skins[texture].is_new();
         self.lay_out(
             texture,
             new.clone(),

@@ -20,14 +20,14 @@ pub struct Project {
 
 impl Project {
     pub fn java() -> Self {
-        Self::new(JAVA_FORMAT, Features::JAVA)
+        Self::new(Format::Java, Features::JAVA)
     }
 
     pub fn geckolib() -> Self {
-        Self::new(GECKOLIB_FORMAT, Features::GECKOLIB)
+        Self::new(Format::GeckoLib, Features::GECKOLIB)
     }
 
-    fn new(format: &str, features: Features) -> Self {
+    fn new(format: Format, features: Features) -> Self {
         let java_block_version = if features.bone_rig { "" } else { "1.21.11" }.to_owned();
         let settings = Settings {
             resolution: [16, 16],
@@ -35,7 +35,7 @@ impl Project {
             java_block_version,
             ..Settings::default()
         };
-        let tab = Tab { format: format.to_owned(), name: "Thing".to_owned(), ..Tab::default() };
+        let tab = Tab { format, name: "Thing".to_owned(), ..Tab::default() };
         Self { model: Snapshot { tab, features, settings, ..Snapshot::default() }, images: HashMap::new() }
     }
 

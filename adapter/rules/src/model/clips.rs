@@ -1,7 +1,7 @@
 //! Looping clips that jump, or sink into the ground.
 
 use bbmcp_formats::animation::flip_numbers;
-use bbmcp_protocol::{BoneTrack, Channel, Clip, Interpolation, LoopMode};
+use bbmcp_protocol::{BoneTrack, Channel, Clip, Interpolation, LoopMode, ModelType};
 use bbmcp_scene::{Rig, sample_channel};
 
 use super::{Model, measure};
@@ -27,7 +27,7 @@ impl Model<'_> {
             if length > 0.0 {
                 open_loop(clip, length, report);
             }
-            if self.project.settings.model_type == "Entity" {
+            if self.project.settings.model_type == Some(ModelType::Entity) {
                 self.below_ground(clip, if length > 0.0 { length } else { 2.0 }, report);
             }
         }

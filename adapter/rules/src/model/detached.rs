@@ -1,5 +1,6 @@
 //! Parts that float beside the model.
 
+use bbmcp_protocol::ModelType;
 use bbmcp_scene::Bounds;
 
 use super::{MAX_NEIGHBOURS, Model, measure, tree::grown};
@@ -67,15 +68,15 @@ impl Model<'_> {
 
     /// Armour rests on its wearer, and part of a block on the floor, the ceiling or a wall.
     fn is_held(&self, part: &[usize]) -> bool {
-        let model_type = self.project.settings.model_type.as_str();
+        let model_type = self.project.settings.model_type;
         let corner = if self.project.features.centered_grid { [-8.0, 0.0, -8.0] } else { [0.0; 3] };
         let on_a_wall = |Bounds { min, max }| {
             (0..3).any(|axis| {
                 [corner[axis], corner[axis] + 16.0].iter().any(|wall| (min[axis]..=max[axis]).contains(wall))
             })
         };
-        let is_block = model_type == "Block" || !self.project.features.bone_rig;
-        model_type == "Armor"
+        let is_block = model_type == Some(ModelType::Block) || !self.project.features.bone_rig;
+        model_type == Some(ModelType::Armor)
             || (is_block && part.iter().any(|index| on_a_wall(grown(self.solids[*index].bounds, TOUCHING))))
     }
 

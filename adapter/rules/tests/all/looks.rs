@@ -27,7 +27,11 @@ fn body() -> Cube {
 fn mob(cubes: Vec<Cube>) -> Snapshot {
     Snapshot {
         features: Features::GECKOLIB,
-        settings: Settings { resolution: [64, 64], model_type: "Entity".into(), ..Settings::default() },
+        settings: Settings {
+            resolution: [64, 64],
+            model_type: Some(bbmcp_protocol::ModelType::Entity),
+            ..Settings::default()
+        },
         groups: vec![Group { uuid: "root".into(), name: "root".into(), ..Group::default() }],
         textures: vec![Texture { uuid: "skin".into(), ..Texture::default() }],
         cubes,

@@ -3,8 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use bbmcp_protocol::{
-    Cube, Face, GECKOLIB_FORMAT, Group, Locator, LoopMode, Node, NodeKind, Pick, Read, Side, Snapshot,
-    is_default, lookup, raw,
+    Cube, Face, Group, Locator, LoopMode, Node, NodeKind, Pick, Read, Side, Snapshot, is_default, lookup, raw,
 };
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -94,12 +93,12 @@ fn overview(project: &Snapshot) -> Fields {
         ("parent", &settings.parent),
         ("modid", &settings.modid),
         ("identifier", &settings.identifier),
-        ("model_type", &settings.model_type),
     ] {
         result.put_unless_default(key, text);
     }
+    result.put_unless_default("model_type", &settings.model_type);
     result.put_unless_default("display", &settings.display);
-    if tab.format == GECKOLIB_FORMAT {
+    if tab.format.is_animated() {
         let animations = project.clip_heads.iter().map(|clip| {
             let mode = match clip.loop_mode {
                 LoopMode::Once => "once",

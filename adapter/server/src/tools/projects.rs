@@ -1,6 +1,6 @@
 //! Making, choosing, saving and closing tabs.
 
-use bbmcp_protocol::{CloseTab, Error, JAVA_FORMAT, ListTabs, NewTab, SaveTab, SelectTab, Settings, lookup};
+use bbmcp_protocol::{CloseTab, Error, Format, ListTabs, NewTab, SaveTab, SelectTab, Settings, lookup};
 use bbmcp_rules::{Version, java};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -15,14 +15,14 @@ use crate::{
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-enum Format {
+enum NewFormat {
     JavaBlock,
 }
 
 /// Starts an empty Java block or item model in a new tab. For anything animated, use `create_geckolib_project`.
 #[derive(Deserialize, JsonSchema)]
 pub struct CreateProject {
-    format: Format,
+    format: NewFormat,
     name: Option<String>,
     /// Such as `1.20.1`. Edits that this version cannot load are then refused.
     minecraft_version: Option<String>,
@@ -36,7 +36,7 @@ impl Tool for CreateProject {
     const EFFECT: Effect = Effect::Add;
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
-        let Format::JavaBlock = self.format;
+        let NewFormat::JavaBlock = self.format;
         let version = self.minecraft_version.map(|text| text.parse::<Version>()).transpose();
         let version = version.map_err(|message| Error::invalid("minecraft_version", message))?;
         let settings = Settings {
@@ -48,12 +48,12 @@ impl Tool for CreateProject {
         let name = self.name.clone().unwrap_or_default();
         call.open(NewTab {
             uuid: call.mint_uuid(),
-            format: JAVA_FORMAT.to_owned(),
+            format: Format::Java,
             name,
             edits: vec![settings.into()],
         })
         .await?;
-        let mut result = json!({ "created": true, "format": JAVA_FORMAT });
+        let mut result = json!({ "created": true, "format": Format::Java });
         if let Some(name) = self.name {
             result["name"] = name.into();
         }

@@ -1,15 +1,15 @@
 //! What each command does.
 
 use bbmcp_protocol::{
-    Apply, Binary, Codec, Command, Error, ErrorCode, FileContent, FileWrite, GECKOLIB_FORMAT, NewTab,
-    OpenTab, Pick, Read, ReadPixels, Request, SaveTab, Snapshot, Status, Written, json, raw,
+    Apply, Binary, Codec, Command, Error, ErrorCode, FileContent, FileWrite, Format, NewTab, OpenTab, Pick,
+    Read, ReadPixels, Request, SaveTab, Snapshot, Status, Written, json, raw,
 };
 use serde_json::value::RawValue;
 
 use super::Editor;
 use crate::codecs::{bbmodel, geometry, java};
 use crate::files::{self, Directory, NewFile};
-use crate::model::{Format, Model};
+use crate::model::{Model, Simulated};
 use crate::tab::{Direction, OpenProject};
 use crate::{checks, paths, refuse};
 
@@ -84,11 +84,11 @@ impl Editor {
         }))
     }
 
-    pub(super) fn format(&self, id: &str) -> Result<&'static Format, Error> {
-        if id == GECKOLIB_FORMAT && !self.has_geckolib {
+    pub(super) fn format(&self, format: &Format) -> Result<Simulated, Error> {
+        if *format == Format::GeckoLib && !self.has_geckolib {
             Err(refuse::geckolib_missing())
         } else {
-            Format::named(id)
+            Simulated::of(format)
         }
     }
 
@@ -110,7 +110,7 @@ impl Editor {
             tab.project["meta"]["model_format"].as_str().ok_or_else(|| refuse::not_a_project(&path))?;
         let save_path = (!tab.imported).then(|| path.clone());
         let model = bbmodel::open(
-            self.format(format)?,
+            self.format(&format.into())?,
             &tab.project,
             Some((directory, &path)),
             save_path.as_deref(),

@@ -9,7 +9,7 @@ mod tabs;
 
 use bbmcp_link::{Sender, now_ms};
 
-use bbmcp_protocol::{Backend, Command, EditorInfo, GECKOLIB_FORMAT, JAVA_FORMAT, Outcome, Reply, Request};
+use bbmcp_protocol::{Backend, Command, EditorInfo, Format, Outcome, Reply, Request};
 
 use crate::scope::Scopes;
 use crate::{Person, refuse};
@@ -48,7 +48,8 @@ impl Editor {
     }
 
     pub fn info(&self) -> EditorInfo {
-        let formats = [JAVA_FORMAT].into_iter().chain(self.has_geckolib.then_some(GECKOLIB_FORMAT));
+        let formats =
+            [Format::Java.id()].into_iter().chain(self.has_geckolib.then_some(Format::GeckoLib.id()));
         EditorInfo {
             backend: Backend::Mock,
             plugin_version: env!("CARGO_PKG_VERSION").to_owned(),

@@ -54,7 +54,7 @@ impl Editor {
                 self.tabs.add_as_person(OpenProject::new(
                     ids::fresh(),
                     name,
-                    Model::new(self.format(&format)?),
+                    Model::new(self.format(&format.into())?),
                 ));
             }
             PersonAction::OpenProject(own) => self.open_own(*own)?,
@@ -116,7 +116,7 @@ impl Editor {
 
     fn open_own(&mut self, mut own: bbmcp_protocol::OpenProject) -> Result<(), Error> {
         bbmcp_formats::bbmodel::upgrade(&mut own.project);
-        let format = self.format(own.project["meta"]["model_format"].as_str().unwrap_or_default())?;
+        let format = self.format(&own.project["meta"]["model_format"].as_str().unwrap_or_default().into())?;
         let model = bbmodel::open(format, &own.project, None, own.save_path.as_deref())?;
         let mut project = OpenProject::new(ids::fresh(), own.name, model);
         (project.tab.saved, project.save_path) = (own.saved, own.save_path);

@@ -1,56 +1,51 @@
 //! The model formats that the mock simulates.
 
-use bbmcp_protocol::{Error, Features, GECKOLIB_FORMAT, JAVA_FORMAT};
+use bbmcp_protocol::{Error, Features, Format};
 
 use crate::refuse;
 
-#[derive(Debug)]
-pub struct Format {
-    pub id: &'static str,
+/// A format, with what Blockbench lets it do.
+#[derive(Clone, Debug)]
+pub struct Simulated {
+    pub kind: Format,
     pub features: Features,
     pub animated: bool,
 }
-
-const GECKOLIB: Features = Features::GECKOLIB;
-
-static FORMATS: [Format; 5] = [
-    Format { id: JAVA_FORMAT, features: Features::JAVA, animated: false },
-    Format { id: GECKOLIB_FORMAT, features: GECKOLIB, animated: true },
-    Format { id: "bedrock", features: GECKOLIB, animated: true },
-    Format {
-        id: "bedrock_block",
-        features: Features { box_uv: false, locators: false, single_texture: false, ..GECKOLIB },
-        animated: false,
-    },
-    Format {
-        id: "free",
-        features: Features { box_uv: false, single_texture: false, ..GECKOLIB },
-        animated: true,
-    },
-];
 
 /// Blockbench's other formats.
 const UNSIMULATED: [&str; 6] =
     ["bedrock_old", "modded_entity", "optifine_entity", "optifine_part", "skin", "image"];
 
-impl Format {
-    pub fn named(id: &str) -> Result<&'static Self, Error> {
-        FORMATS.iter().find(|format| format.id == id).ok_or_else(|| match UNSIMULATED.contains(&id) {
-            true => refuse::not_simulated(&format!("the format {id:?}")),
-            false => refuse::unknown_format(id),
-        })
+impl Simulated {
+    pub fn of(kind: &Format) -> Result<Self, Error> {
+        let rigged = Features::GECKOLIB;
+        let per_face = Features { box_uv: false, single_texture: false, ..rigged };
+        let (features, animated) = match kind {
+            Format::Java => (Features::JAVA, false),
+            Format::GeckoLib => (rigged, true),
+            Format::Other(id) => match id.as_str() {
+                "bedrock" => (rigged, true),
+                "bedrock_block" => (Features { locators: false, ..per_face }, false),
+                "free" => (per_face, true),
+                id if UNSIMULATED.contains(&id) => {
+                    return Err(refuse::not_simulated(&format!("the format {id:?}")));
+                }
+                id => return Err(refuse::unknown_format(id)),
+            },
+        };
+        Ok(Self { kind: kind.clone(), features, animated })
     }
 
     pub fn is_java(&self) -> bool {
-        self.id == JAVA_FORMAT
+        self.kind == Format::Java
     }
 
     pub fn is_geckolib(&self) -> bool {
-        self.id == GECKOLIB_FORMAT
+        self.kind == Format::GeckoLib
     }
 
     pub fn is_bedrock(&self) -> bool {
-        self.id.starts_with("bedrock")
+        self.kind.id().starts_with("bedrock")
     }
 
     /// Clips remember the file that they came from.

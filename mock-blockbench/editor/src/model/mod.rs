@@ -19,7 +19,7 @@ pub use change::Change;
 pub use clip::{KeptEffect, StoredClip, TrackState};
 
 pub use element::{Body, Element};
-pub use format::Format;
+pub use format::Simulated;
 use outliner::Outliner;
 pub use texture::{Image, LoadedPixels, StoredTexture};
 
@@ -29,7 +29,7 @@ pub type Kept = serde_json::Map<String, serde_json::Value>;
 pub const DEFAULT_VISIBLE_BOX: Vec3 = [1.0, 1.0, 0.0];
 
 pub struct Model {
-    pub format: &'static Format,
+    pub format: Simulated,
     pub settings: Settings,
     pub outliner: Outliner,
     pub textures: Vec<StoredTexture>,
@@ -38,8 +38,8 @@ pub struct Model {
 }
 
 impl Model {
-    pub fn new(format: &'static Format) -> Self {
-        let settings = settings::initial(format);
+    pub fn new(format: Simulated) -> Self {
+        let settings = settings::initial(&format);
         Self {
             format,
             settings,

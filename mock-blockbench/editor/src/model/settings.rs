@@ -3,22 +3,22 @@
 use bbmcp_formats::java::DISPLAY_SLOTS;
 use bbmcp_protocol::{Error, Settings};
 
-use super::{DEFAULT_VISIBLE_BOX, Format, Model};
+use super::{DEFAULT_VISIBLE_BOX, Model, Simulated};
 use crate::refuse;
 
-pub fn initial(format: &Format) -> Settings {
+pub fn initial(format: &Simulated) -> Settings {
     let given = Settings { resolution: [16, 16], box_uv: format.features.box_uv, ..Settings::default() };
     merged(format, given, Settings::default())
 }
 
 /// The settings that `format` has from `own`, and the rest from `other`.
-fn merged(format: &Format, mut own: Settings, other: Settings) -> Settings {
+fn merged(format: &Simulated, mut own: Settings, other: Settings) -> Settings {
     let or = |text: String, default: &str| if text.is_empty() { default.to_owned() } else { text };
     own.java_block_version = or(own.java_block_version, "1.21.11");
-    own.model_type = or(own.model_type, "Entity");
+    own.model_type.get_or_insert_default();
     own.visible_box.take_if(|least| *least == DEFAULT_VISIBLE_BOX);
     if !format.is_geckolib() {
-        (own.modid, own.model_type) = (other.modid.clone(), other.model_type.clone());
+        (own.modid, own.model_type) = (other.modid.clone(), other.model_type);
     }
     if format.is_java() {
         return Settings { identifier: other.identifier, visible_box: other.visible_box, ..own };
@@ -37,7 +37,7 @@ fn merged(format: &Format, mut own: Settings, other: Settings) -> Settings {
 
 impl Model {
     pub(super) fn wire_settings(&self) -> Settings {
-        merged(self.format, self.settings.clone(), Settings::default())
+        merged(&self.format, self.settings.clone(), Settings::default())
     }
 
     /// What is stored once `settings` has been put.
@@ -50,6 +50,6 @@ impl Model {
         if let Some(overrides) = settings.extra_keys.shift_remove("overrides") {
             settings.extra_keys.insert("overrides".into(), overrides);
         }
-        Ok(merged(self.format, settings, self.settings.clone()))
+        Ok(merged(&self.format, settings, self.settings.clone()))
     }
 }

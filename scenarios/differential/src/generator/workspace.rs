@@ -1,6 +1,6 @@
 //! Steps about tabs, files and the scope, and what the person does.
 
-use bbmcp_protocol::{GECKOLIB_FORMAT, JAVA_FORMAT, PersonAction};
+use bbmcp_protocol::{Format, PersonAction};
 use bbmcp_scenarios::Step;
 use serde_json::{Value, json};
 
@@ -10,7 +10,7 @@ use super::{Generator, Recipe};
 pub const OPENING: &[Recipe] = &[
     Recipe::other("create_project", 2, |g| {
         Some(g.some_of(
-            json!({"format": JAVA_FORMAT, "name": g.name()}),
+            json!({"format": Format::Java.id(), "name": g.name()}),
             30,
             json!({"minecraft_version": g.minecraft_version()}),
         ))
@@ -110,7 +110,7 @@ impl Generator {
             }
             15..=18 => PersonAction::SwitchTabAt(self.below(3)),
             19 => PersonAction::NewTab {
-                format: self.one_of(&[JAVA_FORMAT, GECKOLIB_FORMAT]).into(),
+                format: self.one_of(&[Format::Java.id(), Format::GeckoLib.id()]).into(),
                 name: self.name(),
             },
             20 => PersonAction::CloseTab,

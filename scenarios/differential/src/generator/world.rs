@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use bbmcp_protocol::{GECKOLIB_FORMAT, JAVA_FORMAT};
+use bbmcp_protocol::Format;
 use bbmcp_scenarios::{Reply, Step};
 use serde_json::Value;
 
@@ -57,11 +57,11 @@ impl World {
     }
 
     pub fn is_java(&self) -> bool {
-        self.project["meta"]["model_format"] == JAVA_FORMAT
+        self.project["meta"]["model_format"] == Format::Java.id()
     }
 
     pub fn is_geckolib(&self) -> bool {
-        self.project["meta"]["model_format"] == GECKOLIB_FORMAT
+        self.project["meta"]["model_format"] == Format::GeckoLib.id()
     }
 
     pub fn cubes(&self) -> Vec<&Value> {

@@ -183,7 +183,7 @@ impl Take {
     fn catch_up(&mut self, status: &Status) -> Result<()> {
         self.begin(&json!(status.editor))?;
         let geckolib =
-            status.editor.capabilities.iter().any(|format| format == bbmcp_protocol::GECKOLIB_FORMAT);
+            status.editor.capabilities.iter().any(|format| format == bbmcp_protocol::Format::GeckoLib.id());
         if std::mem::replace(&mut self.geckolib, geckolib) != geckolib {
             self.act(vec![PersonAction::EnableGeckolib(geckolib)])?;
         }

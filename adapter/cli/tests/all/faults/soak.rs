@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, fmt, time::Duration};
 
 use anyhow::{Context, Result, bail, ensure};
-use bbmcp_protocol::{GECKOLIB_FORMAT, PersonAction};
+use bbmcp_protocol::{Format, PersonAction};
 use bbmcp_scenarios::{Reply, Rig, Session};
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep, timeout};
@@ -95,7 +95,7 @@ impl Soak {
     /// Of the same format, so that an edit could stray into it.
     async fn open_persons_tab(&mut self) -> Result<()> {
         self.session
-            .act(&PersonAction::NewTab { format: GECKOLIB_FORMAT.into(), name: "person".into() })
+            .act(&PersonAction::NewTab { format: Format::GeckoLib.into(), name: "person".into() })
             .await
     }
 

@@ -1,7 +1,7 @@
 //! Exporting a whole model into a mod or resource pack.
 
 use bbmcp_formats::{java::with_links, registration, write_back::cube_order};
-use bbmcp_protocol::{Error, ErrorCode, GECKOLIB_FORMAT, JAVA_FORMAT, Pick, Read, Snapshot};
+use bbmcp_protocol::{Error, ErrorCode, Format, ModelType, Pick, Read, Snapshot};
 use bbmcp_rules::{Game, Profile, Version};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -139,17 +139,17 @@ impl Tool for ExportAssets {
 impl ExportAssets {
     /// Whether the project is a Java model, as against a GeckoLib one.
     async fn check_format(&self, call: &mut Call<'_>, project: &Snapshot) -> Result<bool> {
-        let foreign: &[_] = match project.tab.format.as_str() {
-            JAVA_FORMAT => &[
+        let foreign: &[_] = match &project.tab.format {
+            Format::Java => &[
                 ("geckolib", self.geckolib.is_some()),
                 ("animation_path", self.animation_path.is_some()),
                 ("display_path", self.display_path.is_some()),
             ],
-            GECKOLIB_FORMAT => {
+            Format::GeckoLib => {
                 geckolib::require_plugin(call).await?;
                 &[("kind", self.kind.is_some())]
             }
-            format => {
+            Format::Other(format) => {
                 let message = format!(
                     "Only Java and GeckoLib models have assets, and this is {format}. Use save_project."
                 );
@@ -160,7 +160,7 @@ impl ExportAssets {
             Some((field, _)) => {
                 Err(Error::invalid(field, format!("does not apply to a {} project.", project.tab.format)))
             }
-            None => Ok(project.tab.format == JAVA_FORMAT),
+            None => Ok(project.tab.format == Format::Java),
         }
     }
 
@@ -194,10 +194,7 @@ impl ExportAssets {
                     .push((format!("models/item/{}.json", target.name()?), registration::child_model(&id)));
             }
         }
-        batch.files.push((
-            path,
-            Content::JavaModel(with_links(text, &textures.links), cube_order(JAVA_FORMAT, project)),
-        ));
+        batch.files.push((path, Content::JavaModel(with_links(text, &textures.links), cube_order(project))));
         batch.files.extend(textures.files);
         Ok(batch)
     }
@@ -237,8 +234,8 @@ impl ExportAssets {
                 .registration
                 .push((format!("models/block/{name}.json"), registration::particle_model(particle)));
         }
-        let is_new_item = settings.model_type == "Item" && !target.is_home;
-        let is_held = self.register && matches!(&*settings.model_type, "Item" | "Block" | "Armor");
+        let is_new_item = settings.model_type == Some(ModelType::Item) && !target.is_home;
+        let is_held = self.register && settings.model_type.is_some_and(ModelType::has_item);
         let opened = target.opened(Role::Display);
         if is_new_item
             || is_held

@@ -53,7 +53,7 @@ impl Content {
             && !(Export { text, cubes }).knows_its_cubes()
         {
             let project = call.read(Read { outline: Pick::All, cubes: Pick::All, ..Read::default() }).await?;
-            *cubes = cube_order(&project.tab.format, &project);
+            *cubes = cube_order(&project);
         }
         Ok(())
     }

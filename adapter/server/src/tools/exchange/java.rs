@@ -7,7 +7,7 @@ use bbmcp_formats::{
     java::{Declared, Lineage, element_count},
     write_back::cube_order,
 };
-use bbmcp_protocol::{Codec, Compile, JAVA_FORMAT, NewTab, Pick, Read, Snapshot};
+use bbmcp_protocol::{Codec, Compile, Format, NewTab, Pick, Read, Snapshot};
 use bbmcp_rules::{
     Game, Version,
     java::{self as rules, Need},
@@ -74,9 +74,9 @@ impl Tool for OpenModel {
         let Imported { project: model, notes } =
             file.check(lineage.read(&file.value, &mut || call.mint_uuid()))?;
         let (declared, requires) = (Declared::of(&model), requires(&model));
-        let cubes = cube_order(JAVA_FORMAT, &model);
+        let cubes = cube_order(&model);
         let images = pack.images(call, &model.textures).await?;
-        let (format, name) = (JAVA_FORMAT.to_owned(), assets::stem(&path).to_owned());
+        let (format, name) = (Format::Java, assets::stem(&path).to_owned());
         let tab = NewTab { uuid: call.mint_uuid(), format, name, edits: edits_for(model, images) };
         let (project, baseline) = open_with_baseline(call, tab, Codec::JavaModel).await?;
 
@@ -91,7 +91,7 @@ impl Tool for OpenModel {
 }
 
 fn greatest_need(project: &Snapshot) -> Option<Need> {
-    let is_java = project.tab.format == JAVA_FORMAT;
+    let is_java = project.tab.format.has_java_elements();
     project
         .cubes
         .iter()
@@ -156,7 +156,7 @@ impl Tool for ExportModel {
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         let project = call.read(export_read()).await?;
-        require_format(&project, JAVA_FORMAT, "Use export_geckolib_model or save_project.")?;
+        require_format(&project, Format::Java, "Use export_geckolib_model or save_project.")?;
         let (text, warnings) =
             export(call, &project, project.settings.minecraft_version.parse().ok()).await?;
         self.destination

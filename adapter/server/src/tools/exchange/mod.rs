@@ -10,7 +10,7 @@ mod pack;
 mod target;
 mod texture_files;
 
-use bbmcp_protocol::{Error, ErrorCode, Snapshot};
+use bbmcp_protocol::{Error, ErrorCode, Format, Snapshot};
 
 pub use self::{
     assets::ExportAssets,
@@ -23,7 +23,7 @@ pub use self::{
 use crate::Result;
 
 /// `instead` names the tool for other projects.
-pub fn require_format(project: &Snapshot, format: &str, instead: &str) -> Result<()> {
+pub fn require_format(project: &Snapshot, format: Format, instead: &str) -> Result<()> {
     if project.tab.format == format {
         return Ok(());
     }

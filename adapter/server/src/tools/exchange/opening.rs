@@ -1,9 +1,7 @@
 //! What opening any file involves.
 
 use bbmcp_formats::{Fault, Notes, bbmodel, parse_json};
-use bbmcp_protocol::{
-    CloseTab, Codec, Compile, Error, ErrorCode, GECKOLIB_FORMAT, NewTab, OpenTab, Snapshot, Uuid,
-};
+use bbmcp_protocol::{CloseTab, Codec, Compile, Error, ErrorCode, Format, NewTab, OpenTab, Snapshot, Uuid};
 use bbmcp_scene::decode_png;
 use indexmap::IndexSet;
 use serde_json::{Value, json};
@@ -71,7 +69,7 @@ impl JsonFile {
     }
 
     /// Opens a `.bbmodel`, which must have the format `only` if one is named.
-    pub async fn open_project(self, call: &mut Call<'_>, only: Option<&str>) -> Result<Snapshot> {
+    pub async fn open_project(self, call: &mut Call<'_>, only: Option<Format>) -> Result<Snapshot> {
         if !self.value["meta"].is_object() {
             let path = self.path;
             let message = format!("{path} is no Blockbench project: it has no \"meta\".");
@@ -82,13 +80,13 @@ impl JsonFile {
         let written = project["meta"]["model_format"].clone();
         bbmodel::upgrade(&mut project);
         let format = &project["meta"]["model_format"];
-        if only.is_some_and(|only| format != only) {
+        if only.as_ref().is_some_and(|only| format != only.id()) {
             let message =
                 format!("{path} is a {format} project, not a GeckoLib one. Open it with open_model.");
             let details = json!({ "path": path, "model_format": format });
             return Err(Error::new(ErrorCode::FormatUnsupported, message).with(details));
         }
-        if only.is_none() && format == GECKOLIB_FORMAT {
+        if only.is_none() && format == Format::GeckoLib.id() {
             require_plugin(call).await?;
         }
         let imported = written.is_string() && written != *format;

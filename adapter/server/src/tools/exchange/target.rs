@@ -1,7 +1,7 @@
 //! Where `export_assets` puts a model: as asked, else where it came from, else as the mod is laid out.
 
 use bbmcp_formats::assets::{self, Place};
-use bbmcp_protocol::{EntryKind, Error, JAVA_FORMAT, ListFiles, Snapshot};
+use bbmcp_protocol::{EntryKind, Error, Format, ListFiles, ModelType, Snapshot};
 use bbmcp_rules::Version;
 
 use super::{
@@ -40,7 +40,7 @@ impl Target {
         version: Option<Version>,
     ) -> Result<Self> {
         let (origin, settings) = (call.origin(), &project.settings);
-        let is_java = project.tab.format == JAVA_FORMAT;
+        let is_java = project.tab.format == Format::Java;
         let opened = origin
             .first(if is_java { Role::JavaModel } else { Role::Geometry })
             .map(|source| source.path.clone());
@@ -74,15 +74,15 @@ impl Target {
             .or_else(|| own_names.map(assets::id_safe).next());
 
         let is_item = settings.parent.trim_start_matches("minecraft:").starts_with("item/");
-        let subfolder = match (asked.kind, home, settings.model_type.as_str()) {
+        let subfolder = match (asked.kind, home, settings.model_type) {
             (Some(Kind::Block), ..) => "block/",
             (Some(Kind::Item), ..) => "item/",
             (None, Some(home), _) => home.subfolder(),
             _ if is_java => ["block/", "item/"][usize::from(is_item)],
-            (.., "Block") => "block/",
-            (.., "Item") => "item/",
-            (.., "Armor") => "item/armor/",
-            (.., "Object") => "",
+            (.., Some(ModelType::Block)) => "block/",
+            (.., Some(ModelType::Item)) => "item/",
+            (.., Some(ModelType::Armor)) => "item/armor/",
+            (.., Some(ModelType::Object)) => "",
             _ => "entity/",
         };
         let by_layout = |is_five| if is_five { Generation::Gl5 } else { Generation::Gl4 };
@@ -93,7 +93,11 @@ impl Target {
             root,
             namespace,
             name,
-            is_block: if is_java { !subfolder.starts_with("item") } else { settings.model_type == "Block" },
+            is_block: if is_java {
+                !subfolder.starts_with("item")
+            } else {
+                settings.model_type == Some(ModelType::Block)
+            },
             subfolder: subfolder.to_owned(),
             generation: chosen.or(home_generation).unwrap_or(Generation::Gl4),
             is_home: false,

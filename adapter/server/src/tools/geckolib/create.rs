@@ -1,9 +1,9 @@
 //! Starting a GeckoLib project.
 
 use bbmcp_formats::armor;
-use bbmcp_protocol::{Error, GECKOLIB_FORMAT, NewTab, Settings};
+use bbmcp_protocol::{Error, Format, ModelType, NewTab, Settings};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::json;
 
 use super::require_plugin;
@@ -14,15 +14,6 @@ use crate::{
     tool::{Effect, Tool},
     tools::exchange::without_nulls,
 };
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub(super) enum ModelType {
-    Entity,
-    Block,
-    Item,
-    Armor,
-    Object,
-}
 
 /// Starts an empty animated model in a new tab.
 #[derive(Deserialize, JsonSchema)]
@@ -57,7 +48,7 @@ impl Tool for CreateGeckolibProject {
         require_plugin(call).await?;
         let result = json!({
             "created": true,
-            "format": GECKOLIB_FORMAT,
+            "format": Format::GeckoLib,
             "name": name,
             "modid": modid,
             "model_type": model_type,
@@ -69,7 +60,7 @@ impl Tool for CreateGeckolibProject {
             resolution: if armor_template { [64, 64] } else { [16, 16] },
             box_uv: true,
             minecraft_version: version.map(|version| version.to_string()).unwrap_or_default(),
-            model_type: format!("{model_type:?}"),
+            model_type: Some(model_type),
             modid,
             identifier,
             ..Settings::default()
@@ -79,7 +70,7 @@ impl Tool for CreateGeckolibProject {
             edits.extend(armor::template(&mut || call.mint_uuid()));
             summary += " Put cubes in the armor… bones; the hidden wearer… cubes give the body's size.";
         }
-        let format = GECKOLIB_FORMAT.to_owned();
+        let format = Format::GeckoLib;
         call.open(NewTab { uuid: call.mint_uuid(), format, name, edits }).await?;
         Ok(Reply::new(summary, without_nulls(result, &[])))
     }

@@ -39,7 +39,7 @@ pub async fn geometry(call: &mut Call<'_>, project: &Snapshot) -> Result<(Conten
             ));
         }
     }
-    let cubes = cube_order(&project.tab.format, project);
+    let cubes = cube_order(project);
     Ok((Content::Geometry(call.ask(Compile { codec: Codec::Geometry }).await?, cubes), warnings))
 }
 

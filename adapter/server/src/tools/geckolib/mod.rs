@@ -7,7 +7,7 @@ mod export;
 mod import;
 mod open;
 
-use bbmcp_protocol::{Error, ErrorCode, GECKOLIB_FORMAT, GetStatus, Read, Snapshot};
+use bbmcp_protocol::{Error, ErrorCode, Format, GetStatus, Read, Snapshot};
 use serde_json::json;
 
 pub use self::{clips::*, create::*, export::*, import::ImportGeckolibAnimations, open::*};
@@ -22,7 +22,7 @@ pub async fn require_plugin(call: &mut Call<'_>) -> Result<()> {
         .editor
         .capabilities
         .iter()
-        .any(|format| format == GECKOLIB_FORMAT)
+        .any(|format| format == Format::GeckoLib.id())
     {
         return Ok(());
     }
@@ -35,7 +35,7 @@ pub async fn require_plugin(call: &mut Call<'_>) -> Result<()> {
 pub async fn read_geckolib(call: &mut Call<'_>, read: Read) -> Result<Snapshot> {
     require_plugin(call).await?;
     let project = call.read(read).await?;
-    require_format(&project, GECKOLIB_FORMAT, "Use create_geckolib_project or open_geckolib_model.")?;
+    require_format(&project, Format::GeckoLib, "Use create_geckolib_project or open_geckolib_model.")?;
     Ok(project)
 }
 

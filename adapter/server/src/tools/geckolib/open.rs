@@ -7,16 +7,13 @@ use bbmcp_formats::{
     write_back::cube_order,
 };
 use bbmcp_protocol::{
-    Codec, Error, ErrorCode, GECKOLIB_FORMAT, NewTab, Settings, Snapshot, Texture, TextureImage,
+    Codec, Error, ErrorCode, Format, ModelType, NewTab, Settings, Snapshot, Texture, TextureImage,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{
-    clip_names, clips::skeleton, companions::Companions, create::ModelType, import::AnimationFile,
-    require_plugin,
-};
+use super::{clip_names, clips::skeleton, companions::Companions, import::AnimationFile, require_plugin};
 use crate::{
     Result,
     call::Call,
@@ -58,7 +55,7 @@ impl Tool for OpenGeckolibModel {
             return Err(Error::invalid(field, "goes with a .geo.json. A .bbmodel holds all its parts."));
         }
         let path = file.path.clone();
-        let project = file.open_project(call, Some(GECKOLIB_FORMAT)).await?;
+        let project = file.open_project(call, Some(Format::GeckoLib)).await?;
         let sources = texture_sources(call, &project).await;
         call.set_origin(Origin { sources, ..Origin::default() });
         Ok(opened(
@@ -111,14 +108,14 @@ impl OpenGeckolibModel {
         };
         let model_type =
             folder_type.unwrap_or(if display.is_some() { ModelType::Item } else { ModelType::Entity });
-        model.settings.model_type = format!("{model_type:?}");
+        model.settings.model_type = Some(model_type);
         if let Some(DisplayFile { settings, .. }) = &display {
             (model.settings.display, model.settings.front_gui_light) =
                 (settings.display.clone(), settings.front_gui_light);
         }
 
-        let cubes = cube_order(GECKOLIB_FORMAT, &model);
-        let (format, name) = (GECKOLIB_FORMAT.to_owned(), assets::stem(&path).to_owned());
+        let cubes = cube_order(&model);
+        let (format, name) = (Format::GeckoLib, assets::stem(&path).to_owned());
         let tab = NewTab { uuid: call.mint_uuid(), format, name, edits: edits_for(model, images) };
         let (project, baseline) = open_with_baseline(call, tab, Codec::Geometry).await?;
         let more = json!({

@@ -2,8 +2,7 @@
 
 use bbmcp_formats::{assets, java::link};
 use bbmcp_protocol::{
-    self as wire, Codec, Compile, GECKOLIB_FORMAT, GetStatus, JAVA_FORMAT, Pick, Read, ReadPixels, Severity,
-    Snapshot,
+    self as wire, Codec, Compile, Format, GetStatus, Pick, Read, ReadPixels, Severity, Snapshot,
 };
 use bbmcp_rules::{
     Check, Game, GeckoLibProject, Profile, Report,
@@ -40,13 +39,13 @@ impl Tool for ValidateProject {
         let project = call
             .read(Read { outline: Pick::None, locators: Pick::None, clips: Pick::All, ..Read::model() })
             .await?;
-        let is_geckolib = project.tab.format == GECKOLIB_FORMAT;
+        let is_geckolib = project.tab.format == Format::GeckoLib;
         let use_own = named == Game::default() || (!is_geckolib && named.version.is_none());
         let game = if use_own { project_game(call, &project) } else { named };
 
         let mut findings = Findings::default();
         findings.editor = call.ask(wire::Check {}).await?;
-        if is_geckolib || project.tab.format == JAVA_FORMAT {
+        if is_geckolib || project.tab.format == Format::Java {
             let pixels = pixels(call, &project).await?;
             findings.add(match is_geckolib {
                 true => geckolib(call, &project, &pixels, game).await?,

@@ -202,7 +202,7 @@ fn write_group(model: &Model, group: &Group) -> Value {
     set_if(
         &mut out,
         "bedrock_binding",
-        model.format.id == "bedrock" || !group.binding.is_empty(),
+        model.format.kind.id() == "bedrock" || !group.binding.is_empty(),
         &group.binding,
     );
     let rest = json!({

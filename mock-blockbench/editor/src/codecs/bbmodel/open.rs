@@ -10,7 +10,7 @@ use super::clips::read_clip;
 use super::elements::{read_element, read_group};
 
 use crate::files::Directory;
-use crate::model::{DEFAULT_VISIBLE_BOX, Element, Format, Image, LoadedPixels, Model, StoredTexture};
+use crate::model::{DEFAULT_VISIBLE_BOX, Element, Image, LoadedPixels, Model, Simulated, StoredTexture};
 use crate::{ids, paths, refuse};
 
 /// The scope, and the path of the project file in it.
@@ -18,7 +18,7 @@ type Place<'a> = (&'a Directory, &'a str);
 
 /// `project` is in format 5.0. Without a `place` it is the person's own, and no file is read.
 pub fn open(
-    format: &'static Format,
+    format: Simulated,
     project: &Value,
     place: Option<Place>,
     save_path: Option<&str>,
@@ -28,8 +28,8 @@ pub fn open(
     if version.split('.').map(|part| part.parse().unwrap_or(0)).gt([5, 0]) {
         return Err(refuse::codec_failed("message.newer_project_format_version.title"));
     }
-    let mut model = Model::new(format);
-    read_settings(root, format, &mut model.settings);
+    let mut model = Model::new(format.clone());
+    read_settings(root, &format, &mut model.settings);
     model.kept = root.keep(&[
         "multi_file_ruleset",
         "variable_placeholder_buttons",
@@ -71,7 +71,7 @@ fn may_show(image: &Value, place: Option<Place>) -> bool {
     source.starts_with("data:") || place.is_none_or(is_in_scope)
 }
 
-fn read_settings(root: Fields, format: &Format, settings: &mut Settings) {
+fn read_settings(root: Fields, format: &Simulated, settings: &mut Settings) {
     let side = |key| root.object("resolution").number(key).filter(|side| *side >= 1.0).unwrap_or(16.0) as u32;
     settings.resolution = [side("width"), side("height")];
     settings.box_uv = root.object("meta").flag("box_uv", settings.box_uv);
@@ -101,7 +101,9 @@ fn read_settings(root: Fields, format: &Format, settings: &mut Settings) {
         let is_namespace =
             |text: &String| text.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_' | '-' | '.'));
         settings.modid = root.text("geckolib_modid").filter(is_namespace).unwrap_or_default();
-        settings.model_type = root.text_or("geckolib_model_type", "Entity");
+        let named =
+            root.get("geckolib_model_type").and_then(|name| serde_json::from_value(name.clone()).ok());
+        settings.model_type = Some(named.unwrap_or_default());
     }
 }
 

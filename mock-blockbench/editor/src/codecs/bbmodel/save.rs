@@ -27,7 +27,7 @@ pub fn save(model: &Model, name: &str, destination: Option<&str>) -> Value {
     if let Some(display) = display(&model.settings).filter(|_| has_display(model)) {
         out["display"] = display;
     }
-    set_if(&mut out, "geckolib_model_type", model.format.is_geckolib(), &model.settings.model_type);
+    set_if(&mut out, "geckolib_model_type", model.format.is_geckolib(), model.settings.model_type);
     overlaid(out, &model.kept)
 }
 
@@ -48,14 +48,14 @@ pub fn text(mut project: Value) -> String {
 /// Whether Blockbench offers its display mode for the project.
 fn has_display(model: &Model) -> bool {
     let settings = &model.settings;
-    let is_item =
-        model.format.is_geckolib() && (settings.model_type == "Item" || !settings.display.is_empty());
+    let is_item = model.format.is_geckolib()
+        && (settings.model_type == Some(bbmcp_protocol::ModelType::Item) || !settings.display.is_empty());
     is_item || !model.format.animated
 }
 
 fn head(model: &Model, name: &str) -> Value {
-    let (format, settings) = (model.format, &model.settings);
-    let meta = json!({"format_version": "5.0", "model_format": format.id, "box_uv": settings.box_uv});
+    let (format, settings) = (&model.format, &model.settings);
+    let meta = json!({"format_version": "5.0", "model_format": format.kind, "box_uv": settings.box_uv});
     let mut out = json!({"meta": meta, "name": name});
     set_if(&mut out, "parent", format.is_java(), &settings.parent);
     set_if(&mut out, "model_identifier", !format.is_java(), &settings.identifier);
@@ -68,7 +68,7 @@ fn head(model: &Model, name: &str) -> Value {
         "variable_placeholders": "", "multi_file_ruleset": "", "variable_placeholder_buttons": [],
     });
     extend(&mut out, editor);
-    set_if(&mut out, "bedrock_animation_mode", format.id == "bedrock", "entity");
+    set_if(&mut out, "bedrock_animation_mode", format.kind.id() == "bedrock", "entity");
     set_if(&mut out, "timeline_setups", format.animated, json!([]));
     let mut extra_keys = settings.extra_keys.clone();
     let overrides = extra_keys.shift_remove("overrides");

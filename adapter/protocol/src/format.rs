@@ -1,0 +1,112 @@
+//! The kinds of project, and what each can hold.
+//!
+//! Code asks a [`Format`] what it can do, or matches on all of them, so the compiler points at each place that a new
+//! format must answer.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(from = "String", into = "String")]
+#[ts(rename = "FormatId", type = "string")]
+pub enum Format {
+    /// A Java block or item model.
+    #[default]
+    Java,
+    GeckoLib,
+    /// One that can be edited and saved, but has no game files here. Holds Blockbench's id.
+    Other(String),
+}
+
+impl Format {
+    /// Blockbench's id.
+    pub fn id(&self) -> &str {
+        match self {
+            Self::Java => "java_block",
+            Self::GeckoLib => "geckolib_model",
+            Self::Other(id) => id,
+        }
+    }
+
+    /// Whether the clip tools work on it.
+    pub fn is_animated(&self) -> bool {
+        match self {
+            Self::GeckoLib => true,
+            Self::Java | Self::Other(_) => false,
+        }
+    }
+
+    /// Whether its cubes are the elements of a Java model, with their limits, culling, tints and shading.
+    pub fn has_java_elements(&self) -> bool {
+        match self {
+            Self::Java => true,
+            Self::GeckoLib | Self::Other(_) => false,
+        }
+    }
+
+    /// Whether its file names each texture by a variable and a resource id.
+    pub fn has_texture_variables(&self) -> bool {
+        match self {
+            Self::Java => true,
+            Self::GeckoLib | Self::Other(_) => false,
+        }
+    }
+
+    /// Whether the game shows such a model in hands and inventories.
+    pub fn has_display_slots(&self, model_type: Option<ModelType>) -> bool {
+        match self {
+            Self::Java => true,
+            Self::GeckoLib => model_type.is_some_and(ModelType::has_item),
+            Self::Other(_) => false,
+        }
+    }
+}
+
+impl From<&str> for Format {
+    fn from(id: &str) -> Self {
+        let known = [Self::Java, Self::GeckoLib].into_iter().find(|format| format.id() == id);
+        known.unwrap_or_else(|| Self::Other(id.to_owned()))
+    }
+}
+
+impl From<String> for Format {
+    fn from(id: String) -> Self {
+        id.as_str().into()
+    }
+}
+
+impl From<Format> for String {
+    fn from(format: Format) -> Self {
+        format.id().to_owned()
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(self.id())
+    }
+}
+
+// What a GeckoLib model is in the game. No doc comment, as it would become each such parameter's description.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+pub enum ModelType {
+    #[default]
+    Entity,
+    Block,
+    Item,
+    Armor,
+    Object,
+}
+
+impl ModelType {
+    /// Whether a player can hold it.
+    pub fn has_item(self) -> bool {
+        match self {
+            Self::Block | Self::Item | Self::Armor => true,
+            Self::Entity | Self::Object => false,
+        }
+    }
+}
