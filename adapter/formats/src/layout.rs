@@ -7,6 +7,7 @@
 //! - An array stays on one line unless it holds an array or object, or is long.
 //! - Unlike Blockbench, this escapes every control character, so that the text is always valid JSON.
 
+pub use bbmcp_protocol::json::round;
 use std::{borrow::Cow, fmt::Write};
 
 use indexmap::IndexMap;
@@ -32,13 +33,6 @@ pub enum Json {
 
 /// An array is long beyond this many columns, counting 3 for a number and 4 more than its length for a string.
 const LONG_ARRAY: usize = 140;
-
-/// The number that an export holds for `value`.
-pub fn round(value: f64) -> f64 {
-    let scaled = value * 1e5;
-    let below = scaled.floor();
-    (if scaled - below >= 0.5 { below + 1.0 } else { below }) / 1e5 + 0.0
-}
 
 /// Members for the values that are present.
 pub fn present(pairs: impl IntoIterator<Item = (&'static str, Option<Json>)>) -> Members {

@@ -52,6 +52,13 @@ pub fn is_crowded(text: &[u8]) -> bool {
     text.len() > MAX_JSON_MARKS && marks.count() > MAX_JSON_MARKS
 }
 
+/// The number that an export holds for `value`.
+pub fn round(value: f64) -> f64 {
+    let scaled = value * 1e5;
+    let below = scaled.floor();
+    (if scaled - below >= 0.5 { below + 1.0 } else { below }) / 1e5 + 0.0
+}
+
 /// JavaScript's `String(value)`.
 pub fn number(value: f64) -> String {
     ryu_js::Buffer::new().format(value).to_owned()

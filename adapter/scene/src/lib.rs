@@ -1,4 +1,4 @@
-//! Model data in space: faces, poses, cameras and pictures. Everything here is a pure function.
+//! Model data in space: faces, bones, cameras and pictures. Everything here is a pure function.
 //!
 //! ```
 //! use bbmcp_protocol::{Cube, Side};
@@ -19,11 +19,9 @@ mod box_uv;
 mod camera;
 mod display;
 pub mod draw;
-pub mod easing;
 mod framing;
 mod gif;
 mod png;
-mod pose;
 mod quad;
 mod rig;
 pub mod sheet;
@@ -35,7 +33,6 @@ pub use display::*;
 pub use framing::*;
 pub use gif::encode_gif;
 pub use png::*;
-pub use pose::*;
 pub use quad::*;
 pub use rig::*;
 pub use {glam, image};

@@ -48,7 +48,7 @@ pub struct Scene<'a> {
 pub fn render(scene: &Scene, clip: Option<&Clip>, shot: &Shot) -> RgbaImage {
     let groups = scene.groups.iter().copied();
     let rig = match (clip, &shot.pose) {
-        (Some(clip), Some(pose)) => Rig::posed(groups, clip, pose.time),
+        (Some(clip), Some(pose)) => bbmcp_animation::posed(groups, clip, pose.time),
         _ => Rig::rest(scene.features, groups),
     };
     let aspect = f64::from(shot.width) / f64::from(shot.height);

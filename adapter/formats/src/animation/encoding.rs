@@ -2,13 +2,11 @@
 
 use std::{borrow::Cow, collections::HashSet};
 
+use bbmcp_animation::{
+    keyframes::{MOST_SAMPLES, samples, times},
+    values,
+};
 use bbmcp_protocol::{BoneTrack, Channel, Clip, Interpolation, Keyframe, limits::MAX_KEYFRAMES};
-
-use super::{leaving, times, values};
-use crate::layout;
-
-/// Beyond this many in a channel, its curves are sampled more coarsely.
-pub(super) const MOST_SAMPLES: usize = 2400;
 
 /// Clip, bone in lower case, channel, and the bits of the two times.
 type Segment = (String, String, Channel, [u64; 2]);
@@ -105,21 +103,4 @@ fn is_curve(pair: &[Keyframe]) -> bool {
         (pair[0].interpolation, pair[1].interpolation),
         (Bezier, Bezier | Linear | Step) | (Linear, Bezier)
     )
-}
-
-/// Linear keyframes along the curve between a pair, in at most `most` steps.
-pub(super) fn samples(pair: &[Keyframe], snapping: u32, most: usize) -> Vec<Keyframe> {
-    // Molang has no one value to sample.
-    if !leaving(&pair[0]).iter().chain(&pair[1].value).all(|text| values::as_number(text).is_some()) {
-        return Vec::new();
-    }
-    let (start, span) = (pair[0].time, pair[1].time - pair[0].time);
-    let steps = (span * f64::from(snapping)).round().min(most as f64);
-    let track = BoneTrack { position: pair.to_vec(), ..BoneTrack::default() };
-    let sample = |step: u32| {
-        let time = values::round_time(start + span * f64::from(step) / steps);
-        let value = bbmcp_scene::sample_channel(&Clip::default(), &track, Channel::Position, time)?;
-        Some(Keyframe { time, value: value.map(layout::round).map(values::decimal), ..Keyframe::default() })
-    };
-    (1..steps as u32).filter_map(sample).collect()
 }

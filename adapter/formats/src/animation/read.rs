@@ -1,5 +1,9 @@
 //! Reading `.animation.json`.
 
+use bbmcp_animation::{
+    keyframes::{default_handles, fit_snapping, is_animated, merge_simultaneous},
+    scripts, values,
+};
 use bbmcp_protocol::{
     BezierHandles, BoneTrack, Channel, Clip, ClipHead, EffectKeyframe, EffectKind, EffectPoint,
     Interpolation, Keyframe, LoopMode,
@@ -7,7 +11,7 @@ use bbmcp_protocol::{
 };
 use serde_json::Value;
 
-use super::{EFFECT_MAPS, Encoding, fit_snapping, is_animated, merge_simultaneous, scripts, values};
+use super::{EFFECT_MAPS, Encoding};
 use crate::{
     Mint, Notes, bounds,
     fields::{self, Fault, Object, Parsed, flag, number, optional, or_default, required, vector},
@@ -275,7 +279,7 @@ fn components(channel: Channel, value: &Value) -> Parsed<[String; 3]> {
 
 /// A file holds these with Blockbench's signs.
 fn handles(keyframe: &Object) -> Parsed<BezierHandles> {
-    let default = super::default_handles();
+    let default = default_handles();
     Ok(BezierHandles {
         left_time: optional(keyframe, "left_time", vector)?.unwrap_or(default.left_time),
         left_value: or_default(keyframe, "left", vector)?,

@@ -1,11 +1,13 @@
 //! Writing `.animation.json`. The text is that of Blockbench with the GeckoLib plugin, except where theirs
 //! would play differently from the clip.
 
+use bbmcp_animation::{
+    keyframes::{leaving, merge_simultaneous},
+    scripts, values,
+};
 use bbmcp_protocol::{BoneTrack, Channel, Clip, EffectKind, EffectPoint, Interpolation, Keyframe, LoopMode};
 
-use super::{
-    EFFECT_MAPS, Encoding, encoding::samples_per_channel, leaving, merge_simultaneous, scripts, values,
-};
+use super::{EFFECT_MAPS, Encoding, encoding::samples_per_channel};
 use crate::{
     layout::{Json, Members, members, present},
     parse_json,

@@ -5,8 +5,10 @@ use std::{
     hash::Hash,
 };
 
+use bbmcp_animation::values::round_time;
+
 use super::tree::{Entry, Node, time_in};
-use crate::{animation::round_time, layout};
+use crate::layout;
 
 /// For each entry on the left, its partner on the right.
 pub struct Pairing<'a> {

@@ -1,9 +1,9 @@
+use bbmcp_animation::{KeyframeSpec, Skeleton, Upsert, sample_channel};
 use bbmcp_formats::{
-    animation::{self, Encoding, KeyframeSpec, Skeleton, Upsert},
+    animation::{self, Encoding},
     parse_json,
 };
 use bbmcp_protocol::{Channel, Clip, EffectKeyframe, EffectKind, EffectPoint};
-use bbmcp_scene::sample_channel;
 use proptest::prelude::*;
 use rstest::rstest;
 use serde_json::{Value, json};

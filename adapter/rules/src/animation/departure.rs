@@ -2,10 +2,9 @@
 
 use std::collections::HashMap;
 
-use bbmcp_formats::animation::flip_numbers;
+use bbmcp_animation::{sample_channel, values::flip_numbers};
 use bbmcp_molang::Context;
 use bbmcp_protocol::{BoneTrack, Channel, Clip, Interpolation, Keyframe, LoopMode};
-use bbmcp_scene::sample_channel;
 use indexmap::IndexMap;
 use serde_json::json;
 

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use bbmcp_formats::animation::standard_easings;
+use bbmcp_animation::easing::{Direction, Easing, Shape, catmull_rom};
+use bbmcp_animation::standard_easings;
 use bbmcp_molang::{Context, Formula};
 use bbmcp_protocol::{Channel, LoopMode, Vec3};
-use bbmcp_scene::easing::{Direction, Easing, Shape, catmull_rom};
 
 use crate::{Check, Outcome, Profile, json::Node, report::Span};
 

@@ -1,8 +1,8 @@
 //! Looping clips that jump, or sink into the ground.
 
-use bbmcp_formats::animation::flip_numbers;
+use bbmcp_animation::{posed, sample_channel, values::flip_numbers};
 use bbmcp_protocol::{BoneTrack, Channel, Clip, Interpolation, LoopMode, ModelType};
-use bbmcp_scene::{Rig, sample_channel};
+use bbmcp_scene::Rig;
 
 use super::{Model, measure};
 use crate::{
@@ -39,7 +39,7 @@ impl Model<'_> {
         let rest = Rig::rest(self.project.features, &self.project.groups);
         let lowest = (0..POSES).filter(|_| !feet.is_empty()).filter_map(|step| {
             let time = length * f64::from(step) / f64::from(POSES);
-            let rig = Rig::posed(&self.project.groups, clip, time);
+            let rig = posed(&self.project.groups, clip, time);
             let heights = feet.iter().map(|foot| {
                 let bone = foot.cube.parent.as_deref();
                 let motion = rig.bone(bone) * rest.bone(bone).inverse();

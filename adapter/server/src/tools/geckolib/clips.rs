@@ -1,7 +1,7 @@
 //! Writing, reading and deleting one clip.
 
-use bbmcp_formats::animation::{
-    ClipSpec, EffectSpec, KeyframeSpec, Looping, Merge, Skeleton, Upsert, channel_named,
+use bbmcp_animation::{
+    ClipSpec, EffectSpec, KeyframeSpec, Looping, Merge, Skeleton, Upsert, keyframes::channel_named,
 };
 use bbmcp_protocol::{
     Axis, BoneTrack, Channel, Clip, ClipHead, Edit, Error, Pick, Read, Snapshot, is_default,

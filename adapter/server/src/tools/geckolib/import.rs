@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use bbmcp_formats::animation::{self, Animations, Skeleton};
+use bbmcp_animation::Skeleton;
+use bbmcp_formats::animation::{self, Animations};
 use bbmcp_protocol::{Clip, Edit, Error, ErrorCode, Interpolation, Pick, Read};
 use schemars::JsonSchema;
 use serde::Deserialize;

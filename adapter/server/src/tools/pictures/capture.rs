@@ -1,7 +1,8 @@
 //! One picture of the model, at rest or posed.
 
+use bbmcp_animation::clip_points;
 use bbmcp_protocol::{Clip, Error, ErrorCode, Shot, Snapshot};
-use bbmcp_scene::{Preset, View, clip_points, png_size, rest_points};
+use bbmcp_scene::{Preset, View, png_size, rest_points};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};

@@ -1,9 +1,10 @@
 //! Many pictures in one call.
 
+use bbmcp_animation::{clip_points, clip_span};
 use bbmcp_protocol::{
     Binary, Clip, Error, ErrorCode, LoopMode, Pick, Read, Snapshot, WriteFiles, limits::MAX_TILES, lookup,
 };
-use bbmcp_scene::{Preset, clip_points, clip_span, encode_gif, encode_png, rest_points};
+use bbmcp_scene::{Preset, encode_gif, encode_png, rest_points};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;

@@ -3,7 +3,7 @@
 use bbmcp_protocol::{Channel, Vec3};
 
 /// The number that `text` spells, if it is nothing but one.
-pub(super) fn as_number(text: &str) -> Option<f64> {
+pub fn as_number(text: &str) -> Option<f64> {
     match text.trim() {
         "" => Some(0.0),
         text => text.parse().ok().filter(|number: &f64| number.abs() < 1e15),
@@ -11,23 +11,23 @@ pub(super) fn as_number(text: &str) -> Option<f64> {
 }
 
 /// Never with an exponent, which Blockbench's preview takes for a subtraction.
-pub(super) fn decimal(number: f64) -> String {
+pub fn decimal(number: f64) -> String {
     // Most values are whole, and integers print several times faster.
     let whole = number as i32;
     if f64::from(whole) == number { whole.to_string() } else { number.to_string() }
 }
 
-pub(super) fn negate(text: &str) -> String {
+pub fn negate(text: &str) -> String {
     as_number(text).map_or_else(|| bbmcp_molang::negate(text), |number| decimal(-number))
 }
 
 /// Whether a file and Blockbench have opposite signs there.
-pub(super) fn is_flipped(channel: Channel, axis: usize) -> bool {
+pub fn is_flipped(channel: Channel, axis: usize) -> bool {
     matches!((channel, axis), (Channel::Rotation, 0 | 1) | (Channel::Position, 0))
 }
 
 /// As [`flip_numbers`], for numbers or Molang.
-pub(super) fn flip(channel: Channel, value: [&String; 3]) -> [String; 3] {
+pub fn flip(channel: Channel, value: [&String; 3]) -> [String; 3] {
     std::array::from_fn(|axis| match value[axis] {
         text if is_flipped(channel, axis) => negate(text),
         text => as_number(text).map_or_else(|| text.clone(), decimal),
@@ -40,13 +40,13 @@ pub fn flip_numbers(channel: Channel, value: Vec3) -> Vec3 {
 }
 
 /// A time as a file holds it: to 4 decimals.
-pub(crate) fn round_time(seconds: f64) -> f64 {
+pub fn round_time(seconds: f64) -> f64 {
     (seconds * 1e4).round() / 1e4 + 0.0
 }
 
 /// Timeline steps per second at which a person's own export keeps every one of `times`: the preferred rate if
 /// it does, else the lowest that does, else the highest that Blockbench's export honours.
-pub(super) fn snapping_for(times: impl Iterator<Item = f64> + Clone, preferred: u32) -> u32 {
+pub fn snapping_for(times: impl Iterator<Item = f64> + Clone, preferred: u32) -> u32 {
     let keeps_all = |steps: &u32| {
         let steps = f64::from(*steps);
         times.clone().all(|time| round_time((time * steps).round() / steps) == round_time(time))

@@ -7,7 +7,7 @@ use bbmcp_protocol::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{default_handles, scripts, values};
+use crate::{keyframes::default_handles, scripts, values};
 
 const UNCURVED: [&str; 2] = ["linear", "step"];
 const DIRECTIONS: [&str; 3] = ["easeIn", "easeOut", "easeInOut"];
@@ -15,7 +15,7 @@ const CURVES: [&str; 10] =
     ["Quad", "Cubic", "Quart", "Quint", "Sine", "Expo", "Circ", "Back", "Elastic", "Bounce"];
 
 /// The field at fault, and what is wrong with it.
-pub(super) type Misfit = (&'static str, String);
+pub(crate) type Misfit = (&'static str, String);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
@@ -127,7 +127,7 @@ impl KeyframeSpec {
         }
     }
 
-    pub(super) fn stored(&self, channel: Channel) -> Result<Keyframe, Misfit> {
+    pub(crate) fn stored(&self, channel: Channel) -> Result<Keyframe, Misfit> {
         if let Some(easing) = self.easing.as_ref().filter(|easing| !is_standard(easing)) {
             let message = format!(
                 "{easing:?} is no GeckoLib easing. Use linear, step, or easeIn, easeOut or easeInOut followed by one \
@@ -212,7 +212,7 @@ impl EffectSpec {
         specs.filter(|spec| spec.stored().is_ok())
     }
 
-    pub(super) fn stored(&self) -> Result<EffectKeyframe, Misfit> {
+    pub(crate) fn stored(&self) -> Result<EffectKeyframe, Misfit> {
         let kind = [EffectKind::Sound, EffectKind::Particle, EffectKind::Timeline][self.kind as usize];
         let text = |text: &Option<String>| text.clone().unwrap_or_default();
         let point = EffectPoint {

@@ -6,10 +6,10 @@ use bbmcp_molang::{Context, Formula};
 use bbmcp_protocol::{
     BezierHandles, BoneTrack, Channel, Clip, Group, Interpolation, Keyframe, LoopMode, Vec3,
 };
+use bbmcp_scene::{Motion, Rig};
 use glam::{DVec2, DVec3};
 
 use crate::easing::{Easing, catmull_rom};
-use crate::{Motion, Rig};
 
 /// A time this close to a keyframe shows that keyframe's value on arrival.
 const KEYFRAME_REACH: f64 = 1.0 / 1200.0;
@@ -18,19 +18,17 @@ const LEAST_SCALE: f64 = 0.00001;
 /// A Bézier curve is followed in this many straight pieces.
 const BEZIER_PIECES: u32 = 200;
 
-impl<'a> Rig<'a> {
-    /// The pose with the timeline at `time`. `anim_time_update` only sets how fast a playing timeline moves, so
-    /// it changes no pose.
-    pub fn posed(groups: impl IntoIterator<Item = &'a Group>, clip: &Clip, time: f64) -> Self {
-        let head = &clip.head;
-        let ended = head.loop_mode == LoopMode::Once && head.length > 0.0 && time > head.length;
-        let tracks = clip.bones.iter().filter(|_| !ended);
-        let mut tracks: HashMap<_, _> = tracks.map(|track| (track.bone.to_lowercase(), track)).collect();
-        let mut sampler = Sampler::new(clip, time);
-        Self::moved(groups, |group| {
-            tracks.remove(&group.name.to_lowercase()).map_or(Motion::REST, |track| sampler.motion(track))
-        })
-    }
+/// The pose with the timeline at `time`. `anim_time_update` only sets how fast a playing timeline moves, so
+/// it changes no pose.
+pub fn posed<'a>(groups: impl IntoIterator<Item = &'a Group>, clip: &Clip, time: f64) -> Rig<'a> {
+    let head = &clip.head;
+    let ended = head.loop_mode == LoopMode::Once && head.length > 0.0 && time > head.length;
+    let tracks = clip.bones.iter().filter(|_| !ended);
+    let mut tracks: HashMap<_, _> = tracks.map(|track| (track.bone.to_lowercase(), track)).collect();
+    let mut sampler = Sampler::new(clip, time);
+    Rig::moved(groups, |group| {
+        tracks.remove(&group.name.to_lowercase()).map_or(Motion::REST, |track| sampler.motion(track))
+    })
 }
 
 /// One channel's value with the timeline at `time`, before the blend weight. None without keyframes.

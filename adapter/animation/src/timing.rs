@@ -1,13 +1,12 @@
 //! Moving a channel's motion in time, Molang included.
 
-use bbmcp_protocol::{BoneTrack, Channel, Clip, Interpolation, Keyframe};
+use bbmcp_protocol::{BoneTrack, Channel, Clip, Interpolation, Keyframe, json};
 
-use super::{
-    encoding::{MOST_SAMPLES, samples},
-    leaving,
+use crate::{
+    keyframes::{MOST_SAMPLES, leaving, samples},
+    sample_channel,
     values::{as_number, decimal, round_time},
 };
-use crate::layout;
 
 const CLOCKS: [&str; 2] = ["query.anim_time", "q.anim_time"];
 /// Blockbench's longest clip.
@@ -16,14 +15,14 @@ const LATEST: f64 = 10_000.0;
 const LONGEST_BLENDED: usize = 2000;
 
 /// A phase in seconds, from 0 up to the clip's length.
-pub(super) fn delay(clip: &Clip, phase: f64) -> Result<f64, String> {
+pub(crate) fn delay(clip: &Clip, phase: f64) -> Result<f64, String> {
     if clip.head.length <= 0.0 {
         return Err("phase needs a clip with a length. Give one, or use shift.".into());
     }
     Ok(round_time(phase.rem_euclid(1.0) * clip.head.length) % clip.head.length)
 }
 
-pub(super) fn moved(time: f64, stretch: f64, shift: f64) -> Result<f64, String> {
+pub(crate) fn moved(time: f64, stretch: f64, shift: f64) -> Result<f64, String> {
     let moved = round_time(time * stretch + shift);
     if (0.0..=LATEST).contains(&moved) {
         return Ok(moved);
@@ -31,7 +30,7 @@ pub(super) fn moved(time: f64, stretch: f64, shift: f64) -> Result<f64, String> 
     Err(format!("{time} s would move to {moved} s, outside 0 to {LATEST}. To wrap around, use phase."))
 }
 
-pub(super) fn retime(keyframes: &mut [Keyframe], stretch: f64, shift: f64) -> Result<(), String> {
+pub(crate) fn retime(keyframes: &mut [Keyframe], stretch: f64, shift: f64) -> Result<(), String> {
     let mut clock = CLOCKS[0].to_owned();
     if shift != 0.0 {
         clock = format!("({clock} {} {})", if shift > 0.0 { '-' } else { '+' }, shift.abs());
@@ -56,7 +55,7 @@ pub(super) fn retime(keyframes: &mut [Keyframe], stretch: f64, shift: f64) -> Re
 }
 
 /// The same motion `times` as fast, and as often, within the clip's length.
-pub(super) fn repeat(clip: &Clip, mut keyframes: Vec<Keyframe>, times: u32) -> Result<Vec<Keyframe>, String> {
+pub(crate) fn repeat(clip: &Clip, mut keyframes: Vec<Keyframe>, times: u32) -> Result<Vec<Keyframe>, String> {
     let (length, stretch) = (clip.head.length, 1.0 / f64::from(times));
     if length <= 0.0 || keyframes.len() > 10_000 {
         return Err("repeat needs a clip with a length, and at most 10,000 keyframes in a channel.".into());
@@ -80,7 +79,7 @@ pub(super) fn repeat(clip: &Clip, mut keyframes: Vec<Keyframe>, times: u32) -> R
 }
 
 /// The same motion `delay` seconds later, with what leaves the clip's end coming in at its start.
-pub(super) fn rotate(clip: &Clip, mut keyframes: Vec<Keyframe>, delay: f64) -> Result<Vec<Keyframe>, String> {
+pub(crate) fn rotate(clip: &Clip, mut keyframes: Vec<Keyframe>, delay: f64) -> Result<Vec<Keyframe>, String> {
     if delay == 0.0 {
         return Ok(keyframes);
     }
@@ -135,12 +134,11 @@ fn keyframe_at(clip: &Clip, keyframes: &mut Vec<Keyframe>, time: f64) -> Result<
             kinds if kinds.contains(&Interpolation::Catmullrom) => {
                 require_numbers(before, after)?;
                 let track = BoneTrack { position: keyframes.clone(), ..BoneTrack::default() };
-                let value =
-                    bbmcp_scene::sample_channel(clip, &track, Channel::Position, time).unwrap_or_default();
+                let value = sample_channel(clip, &track, Channel::Position, time).unwrap_or_default();
                 Keyframe {
                     interpolation: after.interpolation,
                     handles: after.handles.clone(),
-                    ..plain(&value.map(layout::round).map(decimal))
+                    ..plain(&value.map(json::round).map(decimal))
                 }
             }
             kinds
@@ -193,9 +191,9 @@ fn require_numbers(before: &Keyframe, after: &Keyframe) -> Result<(), String> {
 
 fn blend(start: &str, end: &str, progress: f64) -> String {
     match (as_number(start), as_number(end)) {
-        (Some(start), Some(end)) => decimal(layout::round(start + (end - start) * progress)),
+        (Some(start), Some(end)) => decimal(json::round(start + (end - start) * progress)),
         _ if start == end => start.into(),
-        _ => format!("math.lerp({start}, {end}, {})", layout::round(progress)),
+        _ => format!("math.lerp({start}, {end}, {})", json::round(progress)),
     }
 }
 

@@ -4,8 +4,10 @@ use bbmcp_protocol::{BoneTrack, Channel, Clip, Error, Keyframe, limits::MAX_KEYF
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{
-    Skeleton, channel_named, is_animated, timing,
+use crate::{
+    Skeleton,
+    keyframes::{channel_named, is_animated},
+    timing,
     upsert::{Tracks, track_for},
     values,
 };
@@ -35,11 +37,11 @@ pub struct ClipEdit {
 }
 
 impl ClipEdit {
-    pub(super) fn bone_names(&self) -> impl Iterator<Item = &String> {
+    pub(crate) fn bone_names(&self) -> impl Iterator<Item = &String> {
         self.bones.iter().flatten().chain(&self.from)
     }
 
-    pub(super) fn check(&self, path: &str) -> Result<(), Error> {
+    pub(crate) fn check(&self, path: &str) -> Result<(), Error> {
         for name in self.channels.iter().flatten() {
             channel_named(name, &format!("{path}.channels"))?;
         }
@@ -60,7 +62,7 @@ impl ClipEdit {
     }
 
     /// `clip` is without its `tracks`.
-    pub(super) fn apply(
+    pub(crate) fn apply(
         &self,
         clip: &mut Clip,
         tracks: &mut Tracks,
@@ -152,7 +154,7 @@ impl ClipEdit {
 
 /// How many keyframes the edits of a call have made.
 #[derive(Default)]
-pub(super) struct Work(usize);
+pub(crate) struct Work(usize);
 
 impl Work {
     fn add(&mut self, keyframes: usize) -> Result<(), String> {

@@ -14,9 +14,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{
-    ClipEdit, EffectSpec, KeyframeSpec, channel_named, edit::Work, fit_snapping, is_animated, spec::Misfit,
-    times,
+use crate::{
+    ClipEdit, EffectSpec, KeyframeSpec,
+    edit::Work,
+    keyframes::{channel_named, fit_snapping, is_animated, times},
+    spec::Misfit,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -72,7 +74,7 @@ pub struct ClipSpec {
 pub struct Skeleton<'a> {
     by_lower_name: HashMap<String, Vec<&'a str>>,
     /// The left twin of a right bone's name, and the reverse.
-    pub(super) opposite: fn(&str) -> Option<String>,
+    pub(crate) opposite: fn(&str) -> Option<String>,
 }
 
 impl<'a> Skeleton<'a> {
@@ -89,9 +91,9 @@ impl<'a> Skeleton<'a> {
 }
 
 /// A clip's tracks by their bone's name in lower case.
-pub(super) type Tracks = IndexMap<String, BoneTrack>;
+pub(crate) type Tracks = IndexMap<String, BoneTrack>;
 
-pub(super) fn track_for<'a>(tracks: &'a mut Tracks, bone: &str, skeleton: &Skeleton) -> &'a mut BoneTrack {
+pub(crate) fn track_for<'a>(tracks: &'a mut Tracks, bone: &str, skeleton: &Skeleton) -> &'a mut BoneTrack {
     let named = || BoneTrack {
         bone: skeleton.named(bone).first().unwrap_or(&bone).to_string(),
         ..BoneTrack::default()

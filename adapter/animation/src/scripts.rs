@@ -9,11 +9,11 @@ use bbmcp_protocol::EffectKind;
 const AS_WRITTEN: &str = "\n;";
 
 /// What to store so that [`exported`] gives `text`.
-pub(super) fn stored(kind: EffectKind, text: &str) -> String {
+pub fn stored(kind: EffectKind, text: &str) -> String {
     if exported(kind, text) == text { text.into() } else { format!("{text}{AS_WRITTEN}") }
 }
 
-pub(super) fn exported(kind: EffectKind, stored: &str) -> String {
+pub fn exported(kind: EffectKind, stored: &str) -> String {
     if let Some(text) = stored.strip_suffix(AS_WRITTEN) {
         return text.into();
     }

@@ -1,8 +1,9 @@
 //! `observed_channels.jsonl` holds what the preview of Blockbench 5.1.5 with GeckoLib plugin 4.2.5 gave for
 //! generated channels: every easing, and mixtures of interpolations, jumps, loop modes and Molang.
 
+use bbmcp_animation::{posed, sample_channel};
 use bbmcp_protocol::{BoneTrack, Channel, Clip, ClipHead, Group, Keyframe, LoopMode, Vec3};
-use bbmcp_scene::{Rig, glam::DVec3, sample_channel};
+use bbmcp_scene::glam::DVec3;
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -41,7 +42,7 @@ fn only_a_clip_that_plays_once_comes_to_rest_after_its_end() {
             bones: vec![BoneTrack { bone: "body".into(), position, ..BoneTrack::default() }],
             ..Clip::default()
         };
-        Rig::posed(&groups, &clip, 1.25).bone(Some("body")).translation.y.round()
+        posed(&groups, &clip, 1.25).bone(Some("body")).translation.y.round()
     });
     assert_eq!(heights, [0.0, 8.0, 2.0]);
 }
