@@ -57,6 +57,6 @@ fn probe(call: Tapped<'_>) -> Probe<'_> {
 /// A failure to record never fails a call.
 fn report(outcome: anyhow::Result<()>) {
     if let Err(error) = outcome {
-        tracing::warn!("a call is missing from the recording: {error:#}");
+        tracing::warn!("cannot record a call: {error:#}");
     }
 }

@@ -41,7 +41,7 @@ use bbmcp_protocol::{PROGRAM, sha256};
 pub use play::{Played, play};
 pub use recorder::{Probe, Recorder};
 pub use recording::Recording;
-pub use replay::replay;
+pub use replay::{Updated, replay, update};
 pub use report::{Failure, Verdict, printable};
 pub use rig::{LiveOptions, Rig};
 pub use sandbox::Sandbox;

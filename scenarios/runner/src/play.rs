@@ -59,9 +59,12 @@ pub async fn play(rig: &Rig, scenario: &Scenario, keep_files: Option<&Path>) -> 
     let header = Header {
         version: RECORDING_VERSION,
         scenario: Some(Source { actions_sha256: scenario.actions_sha256(), events: events.len() }),
-        provenance: Provenance::of(&editor, rig.plugin_sha256()),
+        provenance: Provenance::of(&editor),
     };
-    Ok(Played { verdict: Verdict::new(&events, outcome, start), recording: Recording { header, events } })
+    Ok(Played {
+        verdict: Verdict::new(&events, outcome, start),
+        recording: Recording { header, events, outdated: None },
+    })
 }
 
 struct Player<'a> {

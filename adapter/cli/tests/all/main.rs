@@ -10,6 +10,7 @@ mod limits;
 mod manual;
 mod mock_command;
 mod modelling;
+mod offline;
 mod ordinary_files;
 mod record_session;
 mod render;

@@ -17,14 +17,14 @@ use crate::{
     suites::{command, repository},
 };
 
-const NAME: &str = "runner/one-of-everything";
+pub const NAME: &str = "runner/one-of-everything";
 
-fn original() -> Recording {
+pub fn original() -> Recording {
     Recording::load(&repository().join("recordings").join(NAME)).unwrap()
 }
 
 /// The recording with the first `from` in an event of some kind changed.
-fn tampered(kind: &str, from: &str, to: &str) -> Recording {
+pub fn tampered(kind: &str, from: &str, to: &str) -> Recording {
     let mut recording = original();
     let text = |event: &Event| json!(event).to_string();
     let wanted = |event: &&mut Event| json!(event).get(kind).is_some() && text(event).contains(from);
@@ -33,7 +33,7 @@ fn tampered(kind: &str, from: &str, to: &str) -> Recording {
     recording
 }
 
-fn with_another_frame() -> Recording {
+pub fn with_another_frame() -> Recording {
     let grid = json!({"png": {"rows": ["a"], "palette": {"a": "#c86432"}, "scale": 256}});
     let Content::File(png) = Content::parse(&grid).unwrap() else { panic!("not a file") };
     let mut recording = original();
@@ -46,7 +46,7 @@ fn with_another_frame() -> Recording {
 }
 
 /// A folder laid out like the repository, with one scenario and this recording of it.
-fn checkout(recording: &Recording) -> TempDir {
+pub fn checkout(recording: &Recording) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     let scenario = format!("scenarios/suites/{NAME}.jsonc");
     fs::create_dir_all(folder.path().join(&scenario).parent().unwrap()).unwrap();
@@ -121,14 +121,11 @@ fn another_frame_is_shown_with_its_difference() {
 
 #[test]
 fn replay_tells_what_is_unverified() {
-    let mut recording = original();
-    recording.header.provenance.plugin_sha256 = Some("0".repeat(64));
-    let folder = checkout(&recording);
+    let folder = checkout(&original());
     let suite = folder.path().join("scenarios/suites/runner");
     fs::rename(suite.join("one-of-everything.jsonc"), suite.join("renamed.jsonc")).unwrap();
     let printed = command(folder.path(), &["replay", "--against", "tape"]).unwrap();
     for wanted in [
-        "plugin bundle differs",
         "close_project",
         "E_FILE_EXISTS",
         "Awaiting a live recording: scenarios/suites/runner/renamed.jsonc",
@@ -146,9 +143,10 @@ fn a_damaged_or_newer_recording_is_refused() {
     let file = folder.path().join("recordings").join(NAME).join(FILE_NAME);
     let text = fs::read_to_string(&file).unwrap();
     for (damaged, cause) in [
-        (text.replacen(r#""version":1"#, r#""version":2"#, 1), "format version 2"),
+        (text.replacen(r#""version":2"#, r#""version":3"#, 1), "format version 3"),
         (text.lines().take(12).collect::<Vec<_>>().join("\n"), "of its"),
         (text.replacen(r#"{"call""#, r#"{"cal""#, 1), "line 3"),
+        (text.replacen(r#"{"end":"health"#, r#"{"end":"undo"#, 1), "replies.jsonl has no reply to this undo"),
     ] {
         fs::write(&file, damaged).unwrap();
         let printed = command(folder.path(), &["replay"]).unwrap_err();

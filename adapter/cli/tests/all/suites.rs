@@ -5,12 +5,9 @@ use std::{
     process::Command,
 };
 
-use bbmcp_scenarios::{
-    Recording,
-    recording::{Coverage, Library},
-};
+use bbmcp_scenarios::{Recording, Scenario, play, recording::Library};
 
-use crate::rigs::EXECUTABLE;
+use crate::rigs::{EXECUTABLE, mock_rig};
 
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
@@ -41,22 +38,22 @@ fn every_scenario_passes_on_the_mock() {
 
 #[test]
 fn every_recording_replays_on_the_mock() {
-    passes("replay-mock", &["replay"]);
+    passes("replay-mock", &["replay", "--allow-unverified"]);
 }
 
 #[test]
 fn every_recording_replays_on_the_tape() {
-    passes("replay-tape", &["replay", "--against", "tape"]);
+    passes("replay-tape", &["replay", "--against", "tape", "--allow-unverified"]);
 }
 
 #[tokio::test]
-async fn every_tool_and_error_code_is_in_some_recording() {
-    let mut coverage = Coverage::default();
-    for folder in Recording::find(&[library().folder]).unwrap() {
-        coverage.add(&Recording::load(&folder).unwrap());
+async fn every_tool_and_error_code_is_in_some_recording_or_awaits_one() {
+    let mut coverage = library().coverage().unwrap();
+    for file in library().awaiting().unwrap() {
+        coverage.add(&play(&mock_rig(), &Scenario::load(&file).unwrap(), None).await.unwrap().recording);
     }
     let missing = coverage.missing(EXECUTABLE.as_ref()).await.unwrap();
-    assert!(missing.is_empty(), "No recording exercises {missing:?}");
+    assert!(missing.is_empty(), "No scenario exercises {missing:?}. Write one in scenarios/suites.");
 }
 
 #[test]

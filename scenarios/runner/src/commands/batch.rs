@@ -32,6 +32,13 @@ pub struct Finished {
     start: Instant,
 }
 
+impl Finished {
+    pub fn passed(&self) -> Vec<String> {
+        let passed = self.verdicts.iter().filter(|(_, it)| it.failure.is_none() && it.waiting.is_none());
+        passed.map(|(name, _)| name.clone()).collect()
+    }
+}
+
 impl Batch {
     pub fn select(
         &self,
@@ -75,9 +82,10 @@ impl Batch {
             let Some(finished) = running.join_next().await else { break };
             let (name, outcome) = finished?;
             let (verdict, remark) = outcome.unwrap_or_else(|error| (Verdict::broken(error), String::new()));
-            let mut line = match &verdict.failure {
-                None => format!("ok      {name} ({} steps){remark}", verdict.steps.len()),
-                Some(failure) => format!("FAILED  {name}\n{failure}\n"),
+            let mut line = match (&verdict.failure, &verdict.waiting) {
+                (Some(failure), _) => format!("FAILED  {name}\n{failure}\n"),
+                (None, Some(why)) => format!("waiting {name}{remark}\n{why}\n"),
+                (None, None) => format!("ok      {name} ({} steps){remark}", verdict.steps.len()),
             };
             line.insert_str(0, &format!("[{:>1$}/{total}] ", verdicts.len() + 1, total.to_string().len()));
             bar.suspend(|| say(&line));
@@ -92,9 +100,12 @@ impl Batch {
     pub fn conclude(&self, title: &str, finished: &Finished, notices: &[String]) -> Result<ExitCode> {
         let failed = finished.verdicts.iter().filter(|(_, verdict)| verdict.failure.is_some());
         let failed: Vec<_> = failed.map(|(name, _)| name.as_str()).collect();
-        let (passed, seconds) =
-            (finished.verdicts.len() - failed.len(), finished.start.elapsed().as_secs_f64());
-        let mut summary = format!("{passed} passed, {} failed in {seconds:.1} s", failed.len());
+        let (passed, seconds) = (finished.passed().len(), finished.start.elapsed().as_secs_f64());
+        let waiting = match finished.verdicts.len() - passed - failed.len() {
+            0 => String::new(),
+            count => format!("{count} waiting for a recording, "),
+        };
+        let mut summary = format!("{passed} passed, {waiting}{} failed in {seconds:.1} s", failed.len());
         if !failed.is_empty() {
             summary += &format!(": {}", failed.join(", "));
         }

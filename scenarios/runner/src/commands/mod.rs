@@ -1,5 +1,6 @@
 //! The commands of the executable that play, record and replay.
 
+mod audit;
 mod batch;
 mod convert;
 mod interrupt;
@@ -15,6 +16,7 @@ pub use interrupt::{stop_signal, until_interrupted};
 
 use crate::{LiveOptions, Rig, report::printable};
 
+const LIBRARY: &str = "recordings";
 const BLOCKBENCH_VARIABLE: &str = "BLOCKBENCH_MCP_BLOCKBENCH_PATH";
 
 #[derive(clap::Subcommand)]
@@ -27,6 +29,8 @@ pub enum ScenarioCommand {
     Replay(replay::Replay),
     /// Puts new takes in the place of the recordings beside them
     Accept(record::Accept),
+    /// Fails unless every scenario is recorded and the plugin bundle is verified
+    Audit(audit::Audit),
     /// Turns a recording into a scenario
     Scenario(convert::Convert),
 }
@@ -42,6 +46,7 @@ impl ScenarioCommand {
             Self::Record(command) => command.run().await,
             Self::Replay(command) => command.run().await,
             Self::Accept(command) => command.run(),
+            Self::Audit(command) => command.run().await,
             Self::Scenario(command) => command.run(),
         }
     }

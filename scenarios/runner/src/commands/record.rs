@@ -5,7 +5,7 @@ use std::{path::PathBuf, process::ExitCode};
 use anyhow::{Result, ensure};
 use bbmcp_protocol::ErrorCode;
 
-use super::{LiveFlags, batch::Batch, quoted, say};
+use super::{LIBRARY, LiveFlags, batch::Batch, quoted, say};
 use crate::{
     PROGRAM, Scenario, play,
     recording::{Event, Library, Stored},
@@ -17,7 +17,7 @@ pub struct Record {
     #[arg(required = true, value_name = "SCENARIO")]
     scenarios: Vec<PathBuf>,
     /// Where recordings are kept
-    #[arg(long, value_name = "DIR", default_value = "recordings")]
+    #[arg(long, value_name = "DIR", default_value = LIBRARY)]
     recordings: PathBuf,
     /// Replace recordings that differ, instead of leaving the new take beside them
     #[arg(long)]
@@ -60,14 +60,23 @@ impl Record {
                 Ok((played.verdict, remark))
             }
         });
-        self.batch.conclude("Recorded on Blockbench", &finished.await?, &[])
+        let (finished, mut notices) = (finished.await?, Vec::new());
+        let (library, passed) = (Library { folder: self.recordings }, finished.passed());
+        if let Some(bundle) = rig.plugin_sha256().filter(|_| !passed.is_empty())
+            && let left @ 1.. = library.note_recorded(&bundle, &passed)?
+        {
+            notices.push(format!(
+                "This plugin bundle is verified once {left} more scenarios are recorded with it."
+            ));
+        }
+        self.batch.conclude("Recorded on Blockbench", &finished, &notices)
     }
 }
 
 #[derive(clap::Args)]
 pub struct Accept {
     /// Takes, recordings, or folders of them
-    #[arg(value_name = "RECORDING", default_value = "recordings")]
+    #[arg(value_name = "RECORDING", default_value = LIBRARY)]
     recordings: Vec<PathBuf>,
 }
 

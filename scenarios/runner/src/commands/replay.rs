@@ -3,21 +3,15 @@
 use std::{
     path::{Path, PathBuf},
     process::ExitCode,
-    sync::{Arc, Mutex},
 };
 
 use anyhow::Result;
 use bbmcp_setup::plugin;
 
-use super::{LiveFlags, batch::Batch, quoted, record_command};
+use super::{LIBRARY, LiveFlags, audit, batch::Batch, quoted, record_command};
 use crate::{
-    PROGRAM, Recording, Rig, locked,
-    paths::slashed,
-    recording::{Coverage, Library},
-    replay, sha256,
+    PROGRAM, Recording, Rig, Updated, Verdict, paths::slashed, recording::Library, replay, sha256, update,
 };
-
-const LIBRARY: &str = "recordings";
 
 #[derive(clap::Args)]
 pub struct Replay {
@@ -27,6 +21,12 @@ pub struct Replay {
     /// What plays Blockbench's part [default: mock; live with --blockbench-path]
     #[arg(long, value_enum)]
     against: Option<Against>,
+    /// Rewrite our replies from the recorded answers, and show what changed. Needs no Blockbench
+    #[arg(long, conflicts_with_all = ["against", "blockbench_path", "plugin_file"])]
+    update: bool,
+    /// Do not fail because the plugin bundle has changed since it was verified on Blockbench
+    #[arg(long)]
+    allow_unverified: bool,
     #[command(flatten)]
     batch: Batch,
     #[command(flatten)]
@@ -43,88 +43,88 @@ enum Against {
     Live,
 }
 
-#[derive(Default)]
-struct Tally {
-    coverage: Coverage,
-    other_bundle: usize,
-}
-
 impl Replay {
     pub async fn run(self) -> Result<ExitCode> {
         let cases = self.batch.select(Recording::find(&self.recordings)?, |path| name(path), "recording")?;
         let executable = std::env::current_exe()?;
         let (rig, title) =
             match self.against.unwrap_or(if self.live.given() { Against::Live } else { Against::Mock }) {
+                _ if self.update => (Rig::tape(&executable), "Update from the tape"),
                 Against::Mock => (Rig::mock(&executable), "Replay on the mock"),
                 Against::Tape => (Rig::tape(&executable), "Replay on the tape"),
-                Against::Live => (self.live.rig().await?, "Replay on Blockbench"),
+                Against::Live => (self.live.clone().rig().await?, "Replay on Blockbench"),
             };
-        let (total, tally) = (cases.len(), Arc::new(Mutex::new(Tally::default())));
-        let bundle = rig.plugin_sha256().unwrap_or_else(|| sha256(plugin::BUNDLE));
-        let finished = self.batch.each(&rig, cases, |rig, case| {
-            let (tally, bundle) = (tally.clone(), bundle.clone());
-            async move {
-                let recording = Recording::load(&case.path)?;
-                let verified = recording.header.provenance.plugin_sha256.as_ref();
-                locked(&tally).other_bundle +=
-                    usize::from(verified.is_some_and(|verified| *verified != bundle));
-                locked(&tally).coverage.add(&recording);
-                let mut verdict = replay(&rig, &recording).await?;
-                if let Some(failure) = &mut verdict.failure {
-                    failure.message += &format!("\n{}", next_command(&case.path));
-                }
-                Ok((verdict, String::new()))
-            }
-        });
+        let mut libraries: Vec<_> = cases.iter().filter_map(|case| library_of(&case.path)).collect();
+        libraries.dedup();
+        let updates = self.update;
+        let finished =
+            self.batch.each(&rig, cases, |rig, case| async move { one(&rig, &case.path, updates).await });
         let finished = finished.await?;
-        let Tally { coverage, other_bundle } = std::mem::take(&mut *locked(&tally));
-        let mut notices = Vec::new();
-        if other_bundle > 0 {
-            notices.push(format!(
-                "The plugin bundle differs from the one last verified live, for {other_bundle} of {total} \
-                 recordings. To verify it: {}",
-                record_command(Path::new("scenarios"))
-            ));
+
+        let (mut notices, mut is_refused) = (Vec::new(), false);
+        for library in libraries {
+            let is_whole = self.batch.filter.is_none() && self.recordings.contains(&library.folder);
+            if is_whole {
+                notices.extend(audit::gaps(&library).await?);
+            }
+            // A live replay runs the bundle, which is the very test.
+            let verified = library.verified_bundle()?.filter(|_| !rig.is_blockbench());
+            if verified.is_some_and(|verified| verified != sha256(plugin::BUNDLE)) {
+                notices.push(audit::unverified_bundle());
+                is_refused |= is_whole && !self.update && !self.allow_unverified;
+            }
         }
-        if let ([folder], None) = (&self.recordings[..], &self.batch.filter)
-            && folder.ends_with(LIBRARY)
-        {
-            notices
-                .extend(library_notices(&Library { folder: folder.clone() }, &coverage, &executable).await?);
+        if is_refused {
+            notices.push("That fails this replay. Without Blockbench, pass --allow-unverified.".to_owned());
         }
-        self.batch.conclude(title, &finished, &notices)
+        let exit = self.batch.conclude(title, &finished, &notices)?;
+        Ok(if is_refused { ExitCode::FAILURE } else { exit })
     }
 }
 
-fn library_of(recording: &Path) -> Option<&Path> {
-    recording.ancestors().skip(1).find(|folder| folder.ends_with(LIBRARY))
+/// The verdict on the recording in `folder`, and a remark.
+async fn one(rig: &Rig, folder: &Path, updates: bool) -> Result<(Verdict, String)> {
+    let recording = Recording::load(folder)?;
+    let scenario = library_of(folder).and_then(|library| library.scenario_of(&name(folder)));
+    if scenario.as_ref().is_some_and(|scenario| recording.is_of_other_actions(scenario)) {
+        let waiting = Some("Its scenario has changed since.".to_owned());
+        return Ok((Verdict { waiting, ..Verdict::default() }, String::new()));
+    }
+    let (mut verdict, remark) = match updates {
+        true => update_in_place(rig, &recording, folder).await?,
+        false => (replay(rig, &recording).await?, String::new()),
+    };
+    if let Some(failure) = &mut verdict.failure {
+        if !updates && !rig.is_blockbench() {
+            failure.message += &format!("\nIf you meant to change a tool: {PROGRAM} replay --update");
+        }
+        failure.message += &match scenario {
+            Some(scenario) => format!("\nTo record it again: {}", record_command(&scenario)),
+            None => format!(
+                "\nTo record it again, make it a scenario: {PROGRAM} scenario {} FILE",
+                quoted(folder)
+            ),
+        };
+    }
+    Ok((verdict, remark))
+}
+
+async fn update_in_place(rig: &Rig, recording: &Recording, folder: &Path) -> Result<(Verdict, String)> {
+    let Updated { verdict, recording, diffs } = update(rig, recording).await?;
+    let Some(recording) = recording else { return Ok((verdict, String::new())) };
+    recording.replace(folder)?;
+    Ok((verdict, [", updated".to_owned()].into_iter().chain(diffs).collect::<Vec<_>>().join("\n")))
+}
+
+fn library_of(recording: &Path) -> Option<Library> {
+    let folder = recording.ancestors().skip(1).find(|folder| folder.ends_with(LIBRARY))?;
+    Some(Library { folder: folder.to_owned() })
 }
 
 fn name(recording: &Path) -> String {
     slashed(
-        library_of(recording).and_then(|library| recording.strip_prefix(library).ok()).unwrap_or(recording),
+        library_of(recording)
+            .and_then(|library| recording.strip_prefix(library.folder).ok())
+            .unwrap_or(recording),
     )
-}
-
-fn next_command(recording: &Path) -> String {
-    let library = library_of(recording).map(|folder| Library { folder: folder.to_owned() });
-    let scenarios = library.and_then(|library| library.scenarios().ok()).unwrap_or_default();
-    match scenarios.iter().find(|scenario| Library::name(scenario) == name(recording)) {
-        Some(scenario) => format!("If the change is meant, record it again: {}", record_command(scenario)),
-        None => {
-            format!("To record it again, make it a scenario: {PROGRAM} scenario {} FILE", quoted(recording))
-        }
-    }
-}
-
-async fn library_notices(library: &Library, coverage: &Coverage, executable: &Path) -> Result<Vec<String>> {
-    let paths = |paths: Vec<PathBuf>| paths.iter().map(|path| quoted(path)).collect();
-    let lists: [(&str, Vec<String>); 4] = [
-        ("No recording exercises", coverage.missing(executable).await?),
-        ("Awaiting a live recording", paths(library.awaiting()?)),
-        ("Recordings without a scenario", paths(library.orphans()?)),
-        ("New takes waiting for `accept`", paths(Library::waiting(std::slice::from_ref(&library.folder))?)),
-    ];
-    let lists = lists.into_iter().filter(|(_, items)| !items.is_empty());
-    Ok(lists.map(|(heading, items)| format!("{heading}: {}", items.join(", "))).collect())
 }

@@ -1,6 +1,7 @@
 //! Telling whether two runs gave the same, and showing how they differ.
 
 mod frames;
+mod substance;
 
 use std::{collections::HashSet, time::Duration};
 
@@ -8,6 +9,7 @@ use bbmcp_protocol::{Binary, json};
 pub use frames::{FrameMatch, Pictures, decode_frames, frames};
 use serde_json::{Map, Value};
 use similar::TextDiff;
+pub(crate) use substance::keep_substance;
 
 use crate::sha256;
 

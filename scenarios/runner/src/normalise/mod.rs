@@ -6,7 +6,7 @@ mod volatile;
 
 pub(crate) use bbmodel::is_project;
 pub use bbmodel::{canonical_project, parse_projects};
-pub(crate) use names::{BASE64, replace_uuid_placeholders};
+pub(crate) use names::{BASE64, find_uuid, replace_uuid_placeholders};
 pub use names::{Names, unwrap_base64};
 use serde_json::Value;
 pub(crate) use volatile::{Sizes, observation};

@@ -168,7 +168,7 @@ pub(crate) fn replace_uuid_placeholders(text: &str, mut by: impl FnMut(&str) -> 
 const UUID_LENGTH: usize = 36;
 
 /// Hops from hyphen to hyphen, as most of the text it sees is base64, which has none.
-pub(super) fn find_uuid(text: &str) -> Option<usize> {
+pub(crate) fn find_uuid(text: &str) -> Option<usize> {
     let is_uuid = |bytes: &[u8]| {
         bytes.iter().enumerate().all(|(at, byte)| match at {
             8 | 13 | 18 | 23 => *byte == b'-',

@@ -143,8 +143,9 @@ impl Recorder {
         if let Some(status) = status.and_then(|exchange| Status::deserialize(&exchange.ok).ok()) {
             take.catch_up(&status)?;
         }
-        take.begin(&json!(probe.link.status().editor))?;
-        take.call(call, reply, found)
+        take.begin(&json!(probe.link.status().editor));
+        take.call(call, reply, found)?;
+        take.flush()
     }
 
     /// A replay has no faults, and answers each proposal before going on. Whatever a call that is left out did
@@ -163,25 +164,32 @@ impl Recorder {
     }
 }
 
+impl Drop for Take {
+    /// The last chance for what a full disk refused.
+    fn drop(&mut self) {
+        let _ = self.flush();
+    }
+}
+
 impl Take {
-    fn begin(&mut self, editor: &Value) -> Result<()> {
+    fn begin(&mut self, editor: &Value) {
         if self.writer.is_none() {
-            let header = Header {
-                version: RECORDING_VERSION,
-                scenario: None,
-                provenance: Provenance::of(editor, None),
-            };
-            self.writer = Some(Writer::create(&self.folder, &header)?);
+            let header =
+                Header { version: RECORDING_VERSION, scenario: None, provenance: Provenance::of(editor) };
+            self.writer = Some(Writer::new(&self.folder, &header));
         }
-        Ok(())
     }
 
     fn write(&mut self, events: &[Event]) -> Result<()> {
-        self.writer.as_mut().context("The recording has not begun.")?.append(events)
+        self.writer.as_mut().context("The recording has not begun.")?.add(events)
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        self.writer.as_mut().map_or(Ok(()), Writer::flush)
     }
 
     fn catch_up(&mut self, status: &Status) -> Result<()> {
-        self.begin(&json!(status.editor))?;
+        self.begin(&json!(status.editor));
         let geckolib =
             status.editor.capabilities.iter().any(|format| format == bbmcp_protocol::Format::GeckoLib.id());
         if std::mem::replace(&mut self.geckolib, geckolib) != geckolib {

@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use super::{FILE_NAME, Recording};
+use super::{Coverage, FILE_NAME, Recording};
 use crate::{
     Scenario,
     paths::{discover, resolve, slashed},
@@ -17,6 +17,7 @@ use crate::{
 /// The extension of a take that waits beside a recording.
 const WAITING: &str = "new";
 
+#[derive(PartialEq, Eq)]
 pub struct Library {
     pub folder: PathBuf,
 }
@@ -96,17 +97,29 @@ impl Library {
         Scenario::find(&folders.into_iter().filter(|folder| folder.exists()).collect::<Vec<_>>())
     }
 
-    /// Scenarios that have no recording, or now do something other than theirs.
+    pub fn scenario_of(&self, name: &str) -> Option<PathBuf> {
+        self.scenarios().ok()?.into_iter().find(|scenario| Self::name(scenario) == name)
+    }
+
+    /// Scenarios without a recording that covers all that they and the adapter now do.
     pub fn awaiting(&self) -> Result<Vec<PathBuf>> {
         let mut scenarios = self.scenarios()?;
         scenarios.retain(|path| {
-            let source =
-                Recording::load(&self.folder.join(Self::name(path))).ok().and_then(|old| old.header.scenario);
-            source
-                .zip(Scenario::load(path).ok())
-                .is_none_or(|(old, new)| old.actions_sha256 != new.actions_sha256())
+            Recording::load(&self.folder.join(Self::name(path))).ok().is_none_or(|old| {
+                old.outdated.is_some() || old.is_from_another_release() || old.is_of_other_actions(path)
+            })
         });
         Ok(scenarios)
+    }
+
+    pub fn coverage(&self) -> Result<Coverage> {
+        let mut coverage = Coverage::default();
+        let folders = Recording::find(std::slice::from_ref(&self.folder))?;
+        folders
+            .iter()
+            .flat_map(|folder| Recording::load(folder))
+            .for_each(|recording| coverage.add(&recording));
+        Ok(coverage)
     }
 
     /// Recordings whose scenario is gone.

@@ -1,36 +1,44 @@
-//! The recording format, as `docs/recording.md` describes it: a folder with one JSON line per event, and side files.
+//! The recording format, as `docs/recording.md` describes it: events, our replies, and side files.
 
+mod bundle;
 mod coverage;
+mod files;
 mod library;
 mod side_files;
 mod to_scenario;
 mod wire;
 
-use std::{
-    fs::{self, File},
-    io::Write,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
-use bbmcp_protocol::{is_default, json};
+use anyhow::{Result, bail};
+use bbmcp_protocol::is_default;
 pub use coverage::Coverage;
+pub(crate) use files::Writer;
+pub use files::{FILE_NAME, REPLIES_NAME};
 pub use library::{Library, Stored};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 pub use wire::{Exchange, WIRE_LOG_VARIABLE, WireLog};
 pub(crate) use wire::{Revisions, WireEntry};
 
-use crate::{Files, paths::discover};
+use crate::{Files, Scenario, paths::discover};
 
-pub const RECORDING_VERSION: u32 = 1;
-pub const FILE_NAME: &str = "recording.jsonl";
+pub const RECORDING_VERSION: u32 = 2;
 
 /// Paths and ids in it are placeholders.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Recording {
     pub header: Header,
     pub events: Vec<Event>,
+    pub outdated: Option<Outdated>,
+}
+
+/// The adapter has come to ask for something that the recorded answers do not cover.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Outdated {
+    /// How many events come before that call. Only they are replayed.
+    pub after: usize,
+    pub at: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -56,8 +64,6 @@ pub struct Provenance {
     pub blockbench: String,
     pub geckolib_plugin: Option<String>,
     pub plugin: String,
-    /// Unknown if a person loaded the plugin.
-    pub plugin_sha256: Option<String>,
     pub adapter: String,
     pub host: String,
 }
@@ -93,17 +99,19 @@ pub struct Observed {
     /// The files that the call changed.
     #[serde(default, skip_serializing_if = "is_default")]
     pub changed: Files,
+    /// Which of the call's recorded answers the adapter now asks for, unless that is each in turn.
+    #[serde(skip)]
+    pub asked: Option<Vec<usize>>,
 }
 
 impl Provenance {
-    pub(crate) fn of(editor: &Value, plugin_sha256: Option<String>) -> Self {
+    pub(crate) fn of(editor: &Value) -> Self {
         let text = |key: &str| editor[key].as_str().map(str::to_owned);
         Self {
             backend: text("backend").unwrap_or_default(),
             blockbench: text("blockbench_version").unwrap_or_default(),
             geckolib_plugin: text("geckolib_plugin_version"),
             plugin: text("plugin_version").unwrap_or_default(),
-            plugin_sha256,
             adapter: env!("CARGO_PKG_VERSION").to_owned(),
             host: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
         }
@@ -121,86 +129,15 @@ impl Recording {
         Ok(folders.filter(|folder| !library::is_waiting(folder) || paths.contains(folder)).collect())
     }
 
-    pub fn load(folder: &Path) -> Result<Self> {
-        let file = folder.join(FILE_NAME);
-        Self::read(folder, &file).with_context(|| file.display().to_string())
+    /// Whether another release worded the replies. A scenario's are kept up to date by `replay --update`.
+    pub fn is_from_another_release(&self) -> bool {
+        let Header { version, scenario, provenance } = &self.header;
+        *version < RECORDING_VERSION || scenario.is_none() && provenance.adapter != env!("CARGO_PKG_VERSION")
     }
 
-    fn read(folder: &Path, file: &Path) -> Result<Self> {
-        let bytes = fs::read(file)?;
-        // A killed adapter may leave half a line.
-        let last = bytes.iter().rposition(|byte| *byte == b'\n').map_or(0, |at| at + 1);
-        let end = if serde_json::from_slice::<Value>(&bytes[last..]).is_ok() { bytes.len() } else { last };
-        let text = str::from_utf8(&bytes[..end])?.trim_start_matches('\u{feff}');
-        let mut lines = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
-        let header: Value =
-            serde_json::from_str(lines.next().context("It is empty.")?.0).context("line 1")?;
-        let version = header["version"].as_u64().context("line 1 has no format version.")?;
-        ensure!(
-            version <= u64::from(RECORDING_VERSION),
-            "This recording has format version {version}, and this program reads version {RECORDING_VERSION}. \
-             Upgrade the program."
-        );
-        let header: Header = serde_json::from_value(header).context("line 1")?;
-        let event = |line| {
-            anyhow::Ok(serde_json::from_value(side_files::restore(serde_json::from_str(line)?, folder)?)?)
-        };
-        let events = lines.map(|(line, number)| event(line).with_context(|| format!("line {number}")));
-        let mut events: Vec<Event> = events.collect::<Result<_>>()?;
-        events.truncate(answered(&events)?);
-        if let Some(source) = &header.scenario {
-            ensure!(
-                events.len() == source.events,
-                "It has {} of its {} events.",
-                events.len(),
-                source.events
-            );
-        }
-        ensure!(events.iter().any(|event| matches!(event, Event::Reply(_))), "It holds no call.");
-        Ok(Self { header, events })
-    }
-
-    /// Writes into a folder that holds no recording yet.
-    pub fn save(&self, folder: &Path) -> Result<()> {
-        Writer::create(folder, &self.header)?.append(&self.events)
-    }
-}
-
-/// How many events come before a last call that has no reply.
-fn answered(events: &[Event]) -> Result<usize> {
-    let mut open = Vec::new();
-    for (at, event) in events.iter().enumerate() {
-        match event {
-            Event::Call { .. } => open.push(at),
-            Event::Reply(_) => ensure!(open.pop().is_some(), "line {}: a reply to no call", at + 2),
-            _ => {}
-        }
-    }
-    Ok(open.first().copied().unwrap_or(events.len()))
-}
-
-/// Streams a recording to disk. Side files are written before the line that names them.
-pub(crate) struct Writer {
-    folder: PathBuf,
-    file: File,
-}
-
-impl Writer {
-    pub fn create(folder: &Path, header: &Header) -> Result<Self> {
-        let create = || {
-            fs::create_dir_all(folder)?;
-            let mut file = File::create_new(folder.join(FILE_NAME))?;
-            file.write_all((json::compact(header) + "\n").as_bytes())?;
-            anyhow::Ok(Self { folder: folder.to_owned(), file })
-        };
-        create().with_context(|| format!("Cannot write a recording to {}", folder.display()))
-    }
-
-    pub fn append(&mut self, events: &[Event]) -> Result<()> {
-        let line = |event| {
-            Ok(json::compact(&side_files::set_aside(serde_json::to_value(event)?, &self.folder)?) + "\n")
-        };
-        let lines = events.iter().map(line).collect::<Result<String>>()?;
-        Ok(self.file.write_all(lines.as_bytes())?)
+    /// Whether the scenario in this file now does something else than was recorded.
+    pub fn is_of_other_actions(&self, scenario: &Path) -> bool {
+        let both = self.header.scenario.as_ref().zip(Scenario::load(scenario).ok());
+        both.is_none_or(|(old, new)| old.actions_sha256 != new.actions_sha256())
     }
 }

@@ -1,11 +1,12 @@
 //! Pictures and long texts live beside a recording, named by their SHA-256, so that each is stored once.
 
-use std::{fs, path::Path};
+use std::{collections::BTreeSet, fs, path::Path};
 
 use anyhow::{Context, Result, ensure};
 use bbmcp_protocol::Binary;
 use serde_json::Value;
 
+use super::files::write_whole;
 use crate::{
     compare::PICTURE_STARTS,
     normalise::{BASE64, map_texts},
@@ -15,6 +16,7 @@ use crate::{
 const OPENING: &str = "[FILE ";
 /// A hash, a dot and three letters.
 const NAME_LENGTH: usize = 68;
+const KINDS: [&str; 3] = ["txt", "png", "gif"];
 const LONGEST_INLINE_TEXT: usize = 1000;
 
 pub fn set_aside(value: Value, folder: &Path) -> Result<Value> {
@@ -29,7 +31,18 @@ pub fn set_aside(value: Value, folder: &Path) -> Result<Value> {
 }
 
 pub fn restore(value: Value, folder: &Path) -> Result<Value> {
-    try_map_texts(value, |text| restore_text(text, folder, &["txt", "png", "gif"]))
+    try_map_texts(value, |text| restore_text(text, folder, &KINDS))
+}
+
+pub fn names_in(folder: &Path) -> Result<BTreeSet<String>> {
+    let names = fs::read_dir(folder)?.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+    Ok(names.filter(|name| is_name(name, &KINDS)).collect())
+}
+
+fn is_name(name: &str, kinds: &[&str]) -> bool {
+    let is_hash = |hash: &str| hash.bytes().all(|byte| byte.is_ascii_hexdigit());
+    name.len() == NAME_LENGTH
+        && name.split_once('.').is_some_and(|(hash, kind)| is_hash(hash) && kinds.contains(&kind))
 }
 
 fn try_map_texts(mut value: Value, change: impl Fn(&str) -> Result<String>) -> Result<Value> {
@@ -63,23 +76,20 @@ fn set_pictures_aside(text: &str, folder: &Path) -> Result<String> {
 fn store(bytes: &[u8], extension: &str, folder: &Path) -> Result<String> {
     let name = format!("{}.{extension}", sha256(bytes));
     if !folder.join(&name).exists() {
-        fs::write(folder.join(&name), bytes)?;
+        write_whole(&folder.join(&name), bytes)?;
     }
     Ok(format!("{OPENING}{name}]"))
 }
 
 /// `kinds` begins with text, unless this is the inside of a text, which names only pictures.
 fn restore_text(mut rest: &str, folder: &Path, kinds: &[&str]) -> Result<String> {
-    let is_name = |name: &&str| {
-        let parts = name.split_once('.');
-        parts.is_some_and(|(hash, kind)| {
-            hash.bytes().all(|byte| byte.is_ascii_hexdigit()) && kinds.contains(&kind)
-        })
-    };
     let mut done = String::new();
     while let Some((before, after)) = rest.split_once(OPENING) {
         done += before;
-        let Some(name) = after.get(..=NAME_LENGTH).and_then(|name| name.strip_suffix(']')).filter(is_name)
+        let Some(name) = after
+            .get(..=NAME_LENGTH)
+            .and_then(|name| name.strip_suffix(']'))
+            .filter(|name| is_name(name, kinds))
         else {
             done += OPENING;
             rest = after;

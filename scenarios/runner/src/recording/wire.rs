@@ -3,7 +3,7 @@
 use std::{fs::File, io::Write, path::Path, sync::Mutex};
 
 use anyhow::{Context, Result};
-use bbmcp_protocol::{Error, ErrorCode, is_default, json};
+use bbmcp_protocol::{Command, Error, ErrorCode, is_default, json};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json, value::RawValue};
 
@@ -42,6 +42,12 @@ impl Exchange {
 
     pub fn command(&self) -> &str {
         self.ask.as_object().and_then(|ask| ask.keys().next()).map_or("", String::as_str)
+    }
+
+    /// Whether later answers would be the same without it.
+    pub(crate) fn only_looks(&self) -> bool {
+        Command::deserialize(&self.ask)
+            .is_ok_and(|ask| !ask.mutates() && !matches!(ask, Command::SelectTab(_)))
     }
 
     pub(crate) fn failed_with(&self, code: ErrorCode) -> bool {

@@ -17,6 +17,8 @@ use crate::{
 #[derive(Debug, Default)]
 pub struct Verdict {
     pub failure: Option<Failure>,
+    /// Why the rest needs a new recording. That is neither a pass nor a failure.
+    pub waiting: Option<String>,
     pub duration: Duration,
     pub(crate) steps: Vec<StepView>,
 }
@@ -40,7 +42,12 @@ pub(crate) struct StepView {
 
 impl Verdict {
     pub(crate) fn new(events: &[Event], outcome: Result<()>, start: Instant) -> Self {
-        Self { failure: outcome.err().map(Failure::from), duration: start.elapsed(), steps: views(events) }
+        Self {
+            failure: outcome.err().map(Failure::from),
+            waiting: None,
+            duration: start.elapsed(),
+            steps: views(events),
+        }
     }
 
     /// For something that could not even begin.

@@ -12,7 +12,7 @@ pub use live::LiveOptions;
 use live::{Lease, Live};
 use mock_blockbench::{Connection, Mock, Person};
 use serde_json::Value;
-pub(crate) use tape::Tape;
+pub(crate) use tape::{Order, Tape, Uncovered};
 
 use crate::{Session, normalise::Sizes, session::OwnLink};
 
