@@ -34,7 +34,7 @@ fn assert_says(printed: &str, wanted: &[&str]) {
 
 fn replace_in(file: &Path, from: &str, to: &str) {
     let text = fs::read_to_string(file).unwrap();
-    assert!(text.contains(from), "{from} in {text}");
+    assert!(text.contains(from), "no {from} in {file:?}");
     fs::write(file, text.replacen(from, to, 1)).unwrap();
 }
 
@@ -186,8 +186,8 @@ fn a_version_1_recording_replays_and_converts(#[case] from: &str, #[case] to: &s
     r#""command":"undo","error":{"code":"E_TIMEOUT"#
 )]
 #[case::a_file(
-    r#""changed":{"assets/demo/models/block/tile.json":"{"#,
-    r#""changed":{"assets/demo/models/block/tile.json":" {"#
+    r#""changed":{"assets/demo/models/block/tile.json":""#,
+    r#""changed":{"assets/demo/models/block/tile.json":" "#
 )]
 fn a_version_1_recording_is_held_to_its_facts(#[case] from: &str, #[case] to: &str) {
     assert_says(&command(version_1(from, to).path(), &["replay", "taken"]).unwrap_err(), &["reply differs"]);

@@ -6,6 +6,7 @@ use crate::normalise::{find_uuid, walk_mut};
 
 /// The keys whose values are sentences for a reader.
 const PROSE: [&str; 5] = ["summary", "message", "warnings", "notes", "remediation"];
+const WIRE_VERSION: &str = "protocol_version";
 
 /// Drops the sentences from two observations, and from `actual` the keys that were added since `expected`.
 /// Every changed file still counts.
@@ -13,7 +14,7 @@ pub fn keep_substance(expected: &mut Value, actual: &mut Value) {
     for observation in [&mut *expected, &mut *actual] {
         walk_mut(&mut observation["reply"], &mut |part| {
             let Value::Object(members) = part else { return };
-            members.retain(|key, _| !PROSE.contains(&key.as_str()));
+            members.retain(|key, _| !PROSE.contains(&key.as_str()) && key != WIRE_VERSION);
         });
     }
     drop_additions(&expected["reply"], &mut actual["reply"]);
