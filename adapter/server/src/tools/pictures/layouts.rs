@@ -1,10 +1,9 @@
 //! What each kind of sheet shows.
 
+use bbmcp_animation::clip_points;
 use bbmcp_protocol::{Camera, Clip, Snapshot};
 use bbmcp_scene::sheet::{Tile, compose};
-use bbmcp_scene::{
-    Bounds, DISPLAY_SLOTS, Preset, SlotShot, clip_points, glam::DVec3, rest_points, share_scale,
-};
+use bbmcp_scene::{Bounds, DISPLAY_SLOTS, Preset, SlotShot, glam::DVec3, rest_points, share_scale};
 use image::RgbaImage;
 
 use super::{shot, take_pixels};
