@@ -132,11 +132,18 @@ async fn build_mob(watch: &mut Stopwatch<'_>, size: Size) -> Result<()> {
 }
 
 async fn inspect_and_edit(watch: &mut Stopwatch<'_>) -> Result<()> {
-    for tool in
-        ["health", "get_plugin_status", "get_project_state", "get_elements", "get_texture", "capture_sheet"]
-    {
+    for tool in [
+        "get_guide",
+        "health",
+        "get_plugin_status",
+        "get_project_state",
+        "get_elements",
+        "get_texture",
+        "capture_sheet",
+    ] {
         watch.read(tool, json!({})).await?;
     }
+    watch.read("save_sheet", json!({"output_path": "sheet.png", "overwrite": true})).await?;
     watch.read("capture_screenshot", json!({"angle_preset": "initial"})).await?;
     watch.read("select_project", json!({"project": "mob"})).await?;
     watch.small_edit("update_cube", json!({"uuid": "cube1", "set": {"origin": [1, 2, 3]}})).await?;
@@ -204,6 +211,6 @@ async fn java_and_files(watch: &mut Stopwatch<'_>, size: Size) -> Result<()> {
     let content = Binary::encode(noise(size.texture_side, 4)).0;
     let file = json!({"path": "noise.png", "content": content, "encoding": "base64", "overwrite": true});
     watch.read("write_files", json!({"files": [file]})).await?;
-    watch.read("read_file", json!({"path": "noise.png", "encoding": "base64"})).await?;
+    watch.read("read_file", json!({"path": "noise.png", "encoding": "base64", "limit": 8 << 20})).await?;
     watch.read("list_files", json!({})).await
 }

@@ -8,7 +8,7 @@ use std::{
 
 use bbmcp_link::Link;
 use bbmcp_protocol::{Error, ErrorCode};
-use bbmcp_server::{Options, Server, serve_stdio};
+use bbmcp_server::{Listing, Options, Server, serve_stdio};
 use bbmcp_setup::config::{Config, ConfigFlags, variable};
 use mock_blockbench::{Mock, Person};
 
@@ -27,6 +27,16 @@ pub struct Serve {
     /// Record the session into a new folder inside DIR, for `replay` and `scenario`
     #[arg(long, value_name = "DIR")]
     record: Option<PathBuf>,
+    /// Which tools to list
+    #[arg(long, value_enum, default_value = "all")]
+    tools: Tools,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Tools {
+    All,
+    /// Leave out the single-step tools that others subsume
+    Compact,
 }
 
 impl Serve {
@@ -56,6 +66,10 @@ impl Serve {
             config_errors: config.errors,
             id_seed: variable("BLOCKBENCH_MCP_ID_SEED").and_then(|seed| seed.parse().ok()),
             tap,
+            listing: match self.tools {
+                Tools::All => Listing::All,
+                Tools::Compact => Listing::Compact,
+            },
         };
         Ok(serve_stdio(Arc::new(Server::new(link, options))).await?)
     }

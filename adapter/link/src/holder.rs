@@ -97,6 +97,7 @@ impl Holder {
         })
         .await;
         tracing::info!("the plugin disconnected");
+        self.shared.note_editor_lost();
         self.announce_editor(None);
         switchboard.disconnect();
     }

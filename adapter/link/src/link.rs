@@ -4,7 +4,7 @@ use std::{
     io,
     net::{Ipv4Addr, TcpListener},
     sync::{
-        Arc,
+        Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicU64, Ordering},
     },
     time::Duration,
@@ -72,6 +72,19 @@ pub(crate) struct Shared {
     pub client: String,
     pub status: watch::Sender<LinkStatus>,
     pub switchboard: Switchboard,
+    /// When the link started, or last lost its way to an editor.
+    vacant_since: Mutex<Instant>,
+}
+
+impl Shared {
+    /// To be called before the status says so.
+    pub fn note_editor_lost(&self) {
+        *self.vacant_since() = Instant::now();
+    }
+
+    fn vacant_since(&self) -> MutexGuard<'_, Instant> {
+        self.vacant_since.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 /// Dropping it closes the port and every connection.
@@ -85,8 +98,13 @@ impl Link {
     /// Must be called inside a Tokio runtime. If the port is free, it is listening on return.
     pub fn start(config: LinkConfig) -> Self {
         let status = watch::Sender::new(LinkStatus { port: config.port, ..LinkStatus::default() });
-        let shared =
-            Arc::new(Shared { config, client: random_hex(), status, switchboard: Switchboard::default() });
+        let shared = Arc::new(Shared {
+            config,
+            client: random_hex(),
+            status,
+            switchboard: Switchboard::default(),
+            vacant_since: Mutex::new(Instant::now()),
+        });
         let task = match shared.config.secret.clone() {
             Some(secret) => {
                 let listener = bind(&shared);
@@ -111,6 +129,16 @@ impl Link {
 
     pub async fn wait_until(&self, mut holds: impl FnMut(&LinkStatus) -> bool) {
         let _ = self.shared.status.subscribe().wait_for(|status| holds(status)).await;
+    }
+
+    /// Waits for an editor that may be about to dial: until `patience` after the link started or last lost one.
+    /// Returns at once if one is connected, or none can.
+    pub async fn await_redial(&self, patience: Duration) {
+        let until = *self.shared.vacant_since() + patience;
+        let is_settled = |status: &LinkStatus| {
+            status.editor.is_some() || status.setup_error.is_some() || status.last_rejection.is_some()
+        };
+        let _ = timeout_at(until, self.wait_until(is_settled)).await;
     }
 
     /// Sends a command at once. Returns its call id, and its answer or failure, which comes by `deadline`.

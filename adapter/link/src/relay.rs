@@ -27,6 +27,9 @@ pub(crate) async fn relay(shared: &Shared, secret: &str) -> bool {
         match frame {
             Frame::Reply(reply) => shared.switchboard.deliver(reply),
             Frame::Editor(editor) => {
+                if editor.is_none() && shared.status.borrow().editor.is_some() {
+                    shared.note_editor_lost();
+                }
                 shared.status.send_replace(LinkStatus {
                     port,
                     relaying: true,
@@ -40,6 +43,7 @@ pub(crate) async fn relay(shared: &Shared, secret: &str) -> bool {
             _ => {}
         }
     }
+    shared.note_editor_lost();
     shared.status.send_replace(LinkStatus { port, probing: true, ..LinkStatus::default() });
     shared.switchboard.disconnect();
     true

@@ -16,7 +16,8 @@ use tokio::time::{Instant, timeout, timeout_at};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Answer, Result, Tap, Tapped,
+    Answer, Listing, Result, Tap, Tapped,
+    budget::asks_for_bulk,
     call::Call,
     ids::Ids,
     origin::Origin,
@@ -39,11 +40,18 @@ pub struct Options {
     /// Makes the minted UUIDs repeatable.
     pub id_seed: Option<u64>,
     pub tap: Option<Arc<dyn Tap>>,
+    pub listing: Listing,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { request_timeout: Duration::from_secs(30), config_errors: Vec::new(), id_seed: None, tap: None }
+        Self {
+            request_timeout: Duration::from_secs(30),
+            config_errors: Vec::new(),
+            id_seed: None,
+            tap: None,
+            listing: Listing::All,
+        }
     }
 }
 
@@ -113,11 +121,11 @@ impl Server {
         cancelled: &CancellationToken,
     ) -> Answer {
         let deadline = Instant::now() + tool.effect.timeout(self.options.request_timeout);
-        let turn = cancelled.run_until_cancelled(self.await_turn(ticket, deadline)).await;
+        let turn = cancelled.run_until_cancelled(self.await_turn(tool, ticket, deadline)).await;
         // rmcp discards the reply to a cancelled call.
         let turn = turn.unwrap_or_else(|| Err(Error::new(ErrorCode::Timeout, "The call was cancelled.")));
         if let Err(error) = turn {
-            return Answer::new(tool.name, Err(error));
+            return Answer::failure(tool.name, error);
         }
         let number = self.calls.fetch_add(1, Ordering::Relaxed);
         let mut arguments = Value::Object(arguments);
@@ -128,18 +136,21 @@ impl Server {
         if let Some(tap) = &self.options.tap {
             tap.call_started(tapped(), tool.name, &arguments).await;
         }
-        let outcome = match tool.schema().check(&mut arguments) {
+        let outcome = match tool.check(&mut arguments) {
             Ok(()) => run(tool, &arguments, Call::new(self, tool, number, deadline)).await,
             Err(error) => Err(error),
         };
-        let answer = Answer::new(tool.name, outcome);
+        let answer = match outcome {
+            Ok(reply) => Answer::new(tool.name, reply, asks_for_bulk(&arguments)),
+            Err(error) => Answer::failure(tool.name, error),
+        };
         if let Some(tap) = &self.options.tap {
             tap.call_finished(tapped(), &answer).await;
         }
         answer
     }
 
-    async fn await_turn(&self, ticket: Option<&Ticket>, deadline: Instant) -> Result<()> {
+    async fn await_turn(&self, tool: &Entry, ticket: Option<&Ticket>, deadline: Instant) -> Result<()> {
         if let Some(ticket) = ticket {
             if ticket.ahead >= MAX_QUEUED_CALLS {
                 let message = format!(
@@ -154,7 +165,11 @@ impl Server {
                 )
             })?;
         }
-        let _ = timeout(PROBE_WAIT, self.link.wait_until(|status| !status.probing)).await;
+        if let Some(patience) = tool.effect.patience_for_redial()
+            && timeout(PROBE_WAIT, self.link.wait_until(|status| !status.probing)).await.is_ok()
+        {
+            let _ = timeout_at(deadline, self.link.await_redial(patience)).await;
+        }
         Ok(())
     }
 }

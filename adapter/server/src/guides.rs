@@ -1,6 +1,6 @@
-//! What the server teaches a client: its instructions, and guides offered as both resources and prompts.
+//! What the server teaches a client: its instructions, and guides offered as resources, as prompts and by `get_guide`.
 
-/// Clients cut this at 2 KB.
+/// Codex repeats this in every tool's description, so it only points to the first guide.
 pub const INSTRUCTIONS: &str = include_str!("../guides/instructions.md");
 
 pub struct Guide {
@@ -16,7 +16,11 @@ macro_rules! guides {
 }
 
 pub const GUIDES: &[Guide] =
-    guides!["mob", "block-or-item", "armour", "texturing", "animation", "axes", "files"];
+    guides!["start", "mob", "block-or-item", "armour", "texturing", "animation", "axes", "files"];
+
+pub fn find(name: &str) -> Option<&'static Guide> {
+    GUIDES.iter().find(|guide| guide.name == name)
+}
 
 impl Guide {
     pub fn uri(&self) -> String {

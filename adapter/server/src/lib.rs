@@ -14,6 +14,7 @@
 //! A tool is run again from the start when a person edits between its read and its edit, so it must have no
 //! effect outside of the commands it sends.
 
+mod budget;
 mod call;
 mod dispatch;
 mod guides;
@@ -37,6 +38,7 @@ pub use mcp::serve_stdio;
 pub use reference::tool_reference;
 pub use reply::{Answer, count};
 pub use tap::{Tap, Tapped, Watching};
+pub use tools::Listing;
 
 pub const SERVER_NAME: &str = bbmcp_protocol::PROGRAM;
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -8,9 +8,9 @@ use rmcp::{
     model::{
         CallToolRequestParams, CallToolResponse, CallToolResult, ClientRequest, ContentBlock,
         GetPromptRequestParams, GetPromptResponse, GetPromptResult, Implementation, InitializeResult,
-        JsonRpcMessage, ListPromptsResult, ListResourcesResult, ListToolsResult, PaginatedRequestParams,
-        Prompt, PromptMessage, ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, Resource,
-        ResourceContents, Role, ServerCapabilities, Tool, ToolAnnotations,
+        JsonRpcMessage, ListPromptsResult, ListResourcesResult, ListToolsResult, MetaObject,
+        PaginatedRequestParams, Prompt, PromptMessage, ReadResourceRequestParams, ReadResourceResponse,
+        ReadResourceResult, Resource, ResourceContents, Role, ServerCapabilities, Tool, ToolAnnotations,
     },
     service::{RequestContext, RxJsonRpcMessage, ServerInitializeError, TxJsonRpcMessage},
     transport::Transport,
@@ -18,15 +18,17 @@ use rmcp::{
 
 use crate::{
     SERVER_NAME, Server, VERSION,
-    guides::{GUIDES, INSTRUCTIONS},
+    guides::{self, GUIDES, INSTRUCTIONS},
     lines::Lines,
     queue::{Queue, Ticket},
     stdio,
     tool::Entry,
-    tools::{self, TOOLS},
+    tools::{self, Rank},
 };
 
 const MARKDOWN: &str = "text/markdown";
+/// Claude Code shows a model only the name of a tool without this, until the model searches for it.
+const PRELOAD: &str = "anthropic/alwaysLoad";
 
 /// Serves until stdin ends.
 pub async fn serve_stdio(server: Arc<Server>) -> std::io::Result<()> {
@@ -72,14 +74,21 @@ impl<T: Transport<RoleServer>> Transport<RoleServer> for InArrivalOrder<T> {
     }
 }
 
-fn advertise(tool: &Entry) -> Tool {
+fn advertise((tool, rank): (&Entry, Rank)) -> Tool {
     let annotations = ToolAnnotations::new().open_world(false);
     let annotations = match tool.effect {
         effect if effect.is_read_only() => annotations.read_only(true),
         effect => annotations.destructive(effect.is_destructive()),
     };
     let schema = tool.schema();
-    Tool::new(tool.name, schema.description.clone(), schema.advertised()).with_annotations(annotations)
+    let advertised =
+        Tool::new(tool.name, schema.description.clone(), schema.advertised()).with_annotations(annotations);
+    match rank {
+        Rank::Main => {
+            advertised.with_meta(MetaObject([(PRELOAD.to_owned(), true.into())].into_iter().collect()))
+        }
+        Rank::Further | Rank::SingleStep => advertised,
+    }
 }
 
 struct Handler(Arc<Server>);
@@ -97,7 +106,7 @@ impl ServerHandler for Handler {
     }
 
     async fn list_tools(&self, _: Page, _: Context) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(TOOLS.iter().map(advertise).collect()))
+        Ok(ListToolsResult::with_all_items(tools::listed(self.0.options.listing).map(advertise).collect()))
     }
 
     async fn call_tool(
@@ -152,8 +161,7 @@ impl ServerHandler for Handler {
         request: GetPromptRequestParams,
         _: Context,
     ) -> Result<GetPromptResponse, ErrorData> {
-        let guide = GUIDES.iter().find(|guide| guide.name == request.name);
-        let guide = guide.ok_or_else(|| {
+        let guide = guides::find(&request.name).ok_or_else(|| {
             ErrorData::invalid_params(format!("No prompt {:?}.", abridged(&request.name)), None)
         })?;
         Ok(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, guide.text)])

@@ -5,7 +5,10 @@ use std::fmt::Write;
 use bbmcp_protocol::ErrorCode;
 use serde_json::Value;
 
-use crate::{schema::Rule, tools::TOOLS};
+use crate::{
+    schema::Rule,
+    tools::{Listing, Rank, listed},
+};
 
 /// The text of `docs/tools.md`.
 pub fn tool_reference() -> String {
@@ -13,9 +16,17 @@ pub fn tool_reference() -> String {
     for code in ErrorCode::ALL {
         let _ = writeln!(page, "| `{code}` | {} |", code.meaning());
     }
-    let links: Vec<_> = TOOLS.iter().map(|tool| format!("[`{0}`](#{0})", tool.name)).collect();
-    let _ = writeln!(page, "\n## Tools\n\n{}", links.join(" · "));
-    for tool in &TOOLS {
+    let _ = writeln!(page, "\n## Tools");
+    for (rank, heading) in [
+        (Rank::Main, "The main tools"),
+        (Rank::Further, "Further tools"),
+        (Rank::SingleStep, "Single steps, which `--tools compact` does not list"),
+    ] {
+        let tools = listed(Listing::All).filter(|(_, own)| *own == rank);
+        let links: Vec<_> = tools.map(|(tool, _)| format!("[`{0}`](#{0})", tool.name)).collect();
+        let _ = writeln!(page, "\n{heading}: {}", links.join(" · "));
+    }
+    for (tool, _) in listed(Listing::All) {
         let schema = tool.schema();
         let _ = writeln!(
             page,

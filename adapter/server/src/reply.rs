@@ -1,13 +1,11 @@
 //! What a tool returns, and the envelope that the client gets.
 
-use bbmcp_protocol::{Binary, Error, ErrorCode, abridged, json, limits::MAX_REPLY_BYTES, raw};
+use bbmcp_protocol::{Binary, Error, ErrorCode, json, limits::MAX_REPLY_BYTES, raw};
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use crate::Result;
-
-/// About 20,000 tokens of JSON that is dense in numbers and UUIDs. Reads page to stay under it.
-pub const REPLY_BUDGET_BYTES: usize = 40_000;
+pub use crate::budget::REPLY_BUDGET_BYTES;
+use crate::budget::{Cuts, MAX_REPLY_SIZE, quoted_size, shorten, shorten_sentence};
 
 pub struct Reply {
     pub summary: String,
@@ -52,44 +50,61 @@ struct Envelope<'a> {
     result: Option<&'a RawValue>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<&'a Error>,
+    #[serde(skip_serializing_if = "Cuts::is_empty")]
+    shortened: Cuts,
 }
 
 impl Answer {
-    pub(crate) fn new(tool: &str, outcome: Result<Reply>) -> Self {
-        let command = (tool != "health").then_some(tool);
-        let reply = match outcome {
-            Ok(reply) => reply,
-            Err(error) => {
-                let summary = &format!("{tool} failed: {}", error.code);
-                let envelope = Envelope { summary, ok: false, command, result: None, error: Some(&error) };
-                let answer = Self { envelope: json::compact(&envelope), failed: true, image: None };
-                if answer.line_bytes() <= MAX_REPLY_BYTES {
-                    return answer;
-                }
-                // It quotes what it was given.
-                return Self::new(tool, Err(Error::new(error.code, abridged(&error.message))));
-            }
+    /// Every reply is made here, and only one that was asked for `in_bulk` may pass `MAX_REPLY_SIZE`.
+    pub(crate) fn new(tool: &str, reply: Reply, in_bulk: bool) -> Self {
+        let wrap = |summary: &str, result: &RawValue, shortened| {
+            let (command, result) = (command(tool), Some(result));
+            json::compact(&Envelope { summary, ok: true, command, result, error: None, shortened })
         };
-        let envelope =
-            Envelope { summary: &reply.summary, ok: true, command, result: Some(&reply.result), error: None };
-        let answer = Self { envelope: json::compact(&envelope), failed: false, image: reply.image };
-        match answer.line_bytes() {
-            size if size > MAX_REPLY_BYTES => Self::new(tool, Err(too_large(size))),
-            _ => answer,
+        let mut envelope = wrap(&reply.summary, &reply.result, Cuts::new());
+        if !in_bulk && !fits(&envelope) {
+            let mut result = serde_json::from_str(reply.result.get()).expect("a result is JSON");
+            let cuts = shorten(&mut result, "result");
+            let remark = if cuts.is_empty() { "" } else { SHORTENED };
+            envelope = wrap(&(shorten_sentence(&reply.summary) + remark), &raw(&result), cuts);
+        }
+        match quoted_size(&envelope) + reply.image.as_ref().map_or(0, |png| png.0.len()) {
+            size if size > MAX_REPLY_BYTES => Self::failure(tool, too_large(size)),
+            _ => Self { envelope, failed: false, image: reply.image },
         }
     }
 
-    /// The envelope travels as a JSON string, which escapes it once more.
-    fn line_bytes(&self) -> usize {
-        let escapes = self.envelope.bytes().filter(|byte| matches!(byte, b'"' | b'\\')).count();
-        self.envelope.len() + escapes + self.image.as_ref().map_or(0, |png| png.0.len())
+    pub(crate) fn failure(tool: &str, mut error: Error) -> Self {
+        let summary = &format!("{tool} failed: {}", error.code);
+        let wrap = |error: &Error, shortened| {
+            let (command, error) = (command(tool), Some(error));
+            json::compact(&Envelope { summary, ok: false, command, result: None, error, shortened })
+        };
+        let mut envelope = wrap(&error, Cuts::new());
+        if !fits(&envelope) {
+            error.message = shorten_sentence(&error.message);
+            let cuts = error.details.as_mut().map(|details| shorten(details, "error.details"));
+            envelope = wrap(&error, cuts.unwrap_or_default());
+        }
+        Self { envelope, failed: true, image: None }
     }
+}
+
+const SHORTENED: &str = " The call was carried out in full, but its reply was too long: `shortened` counts what each \
+                         part lost. A read gives more with `limit`.";
+
+fn command(tool: &str) -> Option<&str> {
+    (tool != "health").then_some(tool)
+}
+
+fn fits(envelope: &str) -> bool {
+    envelope.len() < MAX_REPLY_SIZE && quoted_size(envelope) < MAX_REPLY_SIZE
 }
 
 fn too_large(size: usize) -> Error {
     let message = format!(
         "The reply would have {size} bytes, and MCP clients disconnect beyond {MAX_REPLY_BYTES}. Ask for less: \
-         a page or a filter of a read, a smaller picture or `output_path`, or a text file as utf8."
+         a lower `limit`, a smaller picture, or a picture saved as a file."
     );
     Error::new(ErrorCode::InvalidParams, message)
         .with(serde_json::json!({ "size": size, "limit": MAX_REPLY_BYTES }))

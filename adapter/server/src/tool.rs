@@ -2,6 +2,7 @@
 
 use std::{pin::Pin, sync::OnceLock, time::Duration};
 
+use bbmcp_protocol::Error;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -15,15 +16,25 @@ use crate::{
 
 /// Many clients give up at 60 s.
 const LONG_TIMEOUT: Duration = Duration::from_secs(55);
+/// The plugin looks for an adapter twice a second.
+const QUICK_REDIAL: Duration = Duration::from_millis(1500);
+/// After an adapter has turned it away, it pauses for five seconds.
+const SLOW_REDIAL: Duration = Duration::from_secs(6);
+/// Gemini CLI adds this to every call, for its own scheduler.
+const CLIENTS_OWN_KEY: &str = "wait_for_previous";
 
 /// What a tool does, which settles its annotations, timeout, place in the queue and advice after a timeout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effect {
+    /// Answers from the adapter's own knowledge, without the editor.
+    Help,
     /// Reports on the connection, without waiting for earlier calls.
     Status,
     /// Waits for a person, without holding up later calls.
     Proposal,
     Read,
+    /// Renders, and only returns the picture.
+    Look,
     /// Renders, and may save the picture.
     Capture,
     /// Only adds to a project, or makes or selects one.
@@ -38,11 +49,11 @@ pub enum Effect {
 
 impl Effect {
     pub fn is_queued(self) -> bool {
-        !matches!(self, Self::Status | Self::Proposal)
+        !matches!(self, Self::Help | Self::Status | Self::Proposal)
     }
 
     pub fn is_read_only(self) -> bool {
-        matches!(self, Self::Status | Self::Read)
+        matches!(self, Self::Help | Self::Status | Self::Read | Self::Look)
     }
 
     /// In MCP's sense: it may do more than add. A capture may replace a file.
@@ -52,17 +63,26 @@ impl Effect {
 
     /// Whether the call goes along with a person's change of tab.
     pub fn follows_person(self) -> bool {
-        matches!(self, Self::Read | Self::Capture)
+        matches!(self, Self::Read | Self::Look | Self::Capture)
     }
 
     pub fn timeout(self, configured: Duration) -> Duration {
-        if matches!(self, Self::Proposal | Self::Capture) { LONG_TIMEOUT } else { configured }
+        if matches!(self, Self::Proposal | Self::Look | Self::Capture) { LONG_TIMEOUT } else { configured }
+    }
+
+    /// How long after the adapter's start, or the loss of its editor, a call still waits for one to dial.
+    pub fn patience_for_redial(self) -> Option<Duration> {
+        match self {
+            Self::Help => None,
+            Self::Status => Some(QUICK_REDIAL),
+            _ => Some(SLOW_REDIAL),
+        }
     }
 
     /// The tool that shows whether a call took effect, when its answer was lost.
     pub fn reconciled_by(self) -> Option<&'static str> {
         match self {
-            Self::Status | Self::Read => None,
+            Self::Help | Self::Status | Self::Read | Self::Look => None,
             Self::Proposal => Some("get_plugin_status"),
             Self::Capture | Self::Open | Self::Write => Some("read_file"),
             Self::Add | Self::Edit => Some("get_project_state"),
@@ -75,6 +95,10 @@ impl Effect {
 pub trait Tool: DeserializeOwned + JsonSchema + Send + 'static {
     const NAME: &'static str;
     const EFFECT: Effect;
+    /// Keys that are accepted, but neither advertised nor read.
+    const IGNORED: &'static [&'static str] = &[];
+    /// Keys that belong to another tool, and that tool, which the refusal names.
+    const ELSEWHERE: &'static [(&'static str, &'static str)] = &[];
 
     fn run(self, call: &mut Call<'_>) -> impl Future<Output = Result<Reply>> + Send;
 }
@@ -86,6 +110,8 @@ pub struct Entry {
     pub name: &'static str,
     pub effect: Effect,
     pub run: for<'a> fn(&'a Value, &'a mut Call<'_>) -> Running<'a>,
+    ignored: &'static [&'static str],
+    elsewhere: &'static [(&'static str, &'static str)],
     derive_schema: fn() -> ToolSchema,
     schema: OnceLock<ToolSchema>,
 }
@@ -96,8 +122,23 @@ impl Entry {
             name: T::NAME,
             effect: T::EFFECT,
             run: |arguments, call| Box::pin(async move { schema::decode::<T>(arguments)?.run(call).await }),
+            ignored: T::IGNORED,
+            elsewhere: T::ELSEWHERE,
             derive_schema: ToolSchema::of::<T>,
             schema: OnceLock::new(),
+        }
+    }
+
+    /// Checks arguments, and repairs what clients get wrong harmlessly.
+    pub fn check(&self, arguments: &mut Value) -> Result<()> {
+        if let Value::Object(given) = arguments {
+            given.retain(|key, _| key != CLIENTS_OWN_KEY && !self.ignored.contains(&key.as_str()));
+        }
+        match self.elsewhere.iter().find(|(key, _)| arguments.get(key).is_some()) {
+            Some((key, tool)) => {
+                Err(Error::invalid(key, format!("Call {tool} with these arguments instead.")))
+            }
+            None => self.schema().check(arguments),
         }
     }
 

@@ -147,7 +147,8 @@ impl Render {
     }
 
     async fn capture(&self, studio: &Studio) -> Result<Vec<u8>> {
-        let state = studio.call("get_project_state", json!({"include_objects": false})).await?.0;
+        // With a limit, the list of clips is never shortened.
+        let state = studio.call("get_project_state", json!({"include_objects": false, "limit": 1})).await?.0;
         let clip = self.clip.as_ref().map(|name| full_name(name, &state["animations"])).transpose()?;
         let view = self.view.as_deref().unwrap_or(Preset::IsometricRight.name());
         let tiled = self.sheet || self.display || self.extension() == "gif";

@@ -62,7 +62,7 @@ impl Studio {
         let scratch = tempfile::tempdir()?;
         self.allow(&located(scratch.path())?).await?;
         arguments["gif_path"] = "clip.gif".into();
-        self.call("capture_sheet", arguments).await?;
+        self.call("save_sheet", arguments).await?;
         Ok(fs::read(scratch.path().join("clip.gif"))?)
     }
 

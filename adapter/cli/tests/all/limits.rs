@@ -92,7 +92,8 @@ fn a_request_that_cannot_be_read_is_answered_wherever_its_id_stands() {
 async fn no_reply_is_longer_than_clients_read() {
     let mut scope = Scope::on_mock().await;
     scope.put("large.bin", vec![0; MAX_REPLY_BYTES / 4 * 3]);
-    scope.refuse("read_file", json!({"path": "large.bin", "encoding": "base64"}), "Ask for less").await;
+    let whole = json!({"path": "large.bin", "encoding": "base64", "limit": MAX_FILE_BYTES});
+    scope.refuse("read_file", whole, "Ask for less").await;
     let quoted = scope.call("health", json!({"k".repeat(MAX_REPLY_BYTES / 2): 1})).await;
     let error = quoted.envelope["error"].to_string();
     assert!(error.len() < 1000 && error.contains("unknown key"));

@@ -15,6 +15,7 @@ mod ordinary_files;
 mod record_session;
 mod render;
 mod replay;
+mod replies;
 mod rigs;
 mod scope;
 #[cfg(target_os = "linux")]

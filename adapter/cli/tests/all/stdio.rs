@@ -86,6 +86,7 @@ fn assert_plain(schema: &Value, tool: &str) {
     }
     assert!(schema["type"].is_string() != schema["anyOf"].is_array(), "{tool} needs one type in {schema}");
     assert_ne!(schema["type"], "null", "{tool}");
+    assert!(schema["enum"].as_array().into_iter().flatten().all(Value::is_string), "{tool} has {schema}");
     assert_eq!(schema["type"] == "array", keys.contains_key("items"), "{tool}");
     let properties = schema["properties"].as_object().into_iter().flat_map(|properties| properties.values());
     let others = [&schema["items"], &schema["additionalProperties"]]
@@ -99,10 +100,13 @@ fn assert_plain(schema: &Value, tool: &str) {
 #[test]
 fn the_catalogue_suits_every_client() {
     let replies = converse(&[initialize("2025-11-25"), request(2, "tools/list", json!({}))]);
-    assert!(replies[0]["result"]["instructions"].as_str().unwrap().len() < 2000);
+    assert!(
+        replies[0]["result"]["instructions"].as_str().unwrap().len() < 100,
+        "Codex repeats them for each tool"
+    );
     let tools = replies[1]["result"]["tools"].as_array().unwrap();
     let bytes = replies[1].to_string().len();
-    assert!(tools.len() <= 46 && bytes < 56_000, "{} tools in {bytes} bytes", tools.len());
+    assert!(tools.len() <= 58 && bytes < 60_000, "{} tools in {bytes} bytes", tools.len());
     for tool in tools {
         let (name, schema) = (tool["name"].as_str().unwrap(), &tool["inputSchema"]);
         assert!((1..2000).contains(&tool["description"].as_str().unwrap().len()), "{name}'s description");
@@ -110,6 +114,26 @@ fn the_catalogue_suits_every_client() {
         assert!(schema["type"] == "object" && "blockbench".len() + name.len() <= 60, "{name}");
         assert_plain(schema, name);
     }
+}
+
+#[tokio::test]
+async fn the_main_tools_come_first_and_a_compact_list_leaves_out_single_steps() {
+    let mut command = executable();
+    command.args(["--tools", "compact"]);
+    let mut adapter = Adapter::spawn(command).await.unwrap();
+    let listed = adapter.request("tools/list", json!({})).await.unwrap();
+    let tools = listed["tools"].as_array().unwrap();
+    let named = |name: &str| tools.iter().find(|tool| tool["name"] == name);
+    assert!(tools.len() <= 40 && named("create_cubes").is_none());
+    let unlisted = adapter.call("delete_cubes", json!({"uuids": ["a"]})).await.unwrap();
+    assert_eq!(unlisted.error_code(), Some("E_PLUGIN_NOT_CONNECTED"));
+
+    let is_preloaded = |tool: &Value| tool["_meta"]["anthropic/alwaysLoad"] == true;
+    assert!(tools.is_sorted_by_key(|tool| !is_preloaded(tool)));
+    for name in ["get_guide", "edit_model", "paint_texture", "capture_sheet", "export_assets"] {
+        assert!(is_preloaded(named(name).unwrap()), "{name}");
+    }
+    assert_eq!(named("capture_sheet").unwrap()["annotations"]["readOnlyHint"], true);
 }
 
 #[test]
@@ -124,7 +148,7 @@ fn a_tool_that_can_replace_something_is_marked_destructive() {
 }
 
 #[tokio::test]
-async fn each_guide_is_a_resource_and_a_prompt() {
+async fn each_guide_is_a_resource_a_prompt_and_a_tools_result() {
     let mut adapter = Adapter::spawn(executable()).await.unwrap();
     let resources = adapter.request("resources/list", json!({})).await.unwrap()["resources"].take();
     let prompts = adapter.request("prompts/list", json!({})).await.unwrap()["prompts"].take();
@@ -134,6 +158,8 @@ async fn each_guide_is_a_resource_and_a_prompt() {
         let prompt = adapter.request("prompts/get", json!({"name": resource["name"]})).await.unwrap();
         assert!(read["contents"][0]["text"].as_str().unwrap().starts_with("# "));
         assert_eq!(read["contents"][0]["text"], prompt["messages"][0]["content"]["text"]);
+        let guide = adapter.call("get_guide", json!({"name": resource["name"]})).await.unwrap();
+        assert_eq!(read["contents"][0]["text"], guide.result().unwrap()["text"]);
     }
 }
 

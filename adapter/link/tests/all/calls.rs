@@ -95,3 +95,12 @@ async fn an_editor_that_misses_heartbeats_is_dropped() {
     assert_eq!(error.code, ErrorCode::PluginNotConnected);
     assert!(link.status().editor.is_none());
 }
+
+#[tokio::test]
+async fn only_the_first_moments_are_spent_waiting_for_an_editor() {
+    let (started, patience) = (Instant::now(), Duration::from_millis(200));
+    let link = Link::start(LinkConfig::new(0, Some("secret".into())));
+    link.await_redial(patience).await;
+    assert!(started.elapsed() >= patience);
+    tokio::time::timeout(patience / 2, link.await_redial(patience)).await.expect("that time has passed");
+}

@@ -82,13 +82,14 @@ fn check_value(rule: &Rule, value: &mut Value, path: &Path, issues: &mut Vec<Iss
     }
 }
 
-/// Some clients send nested values as JSON text.
+/// Some clients send nested values, numbers and booleans as JSON text.
 fn decode_text(rule: &Rule, value: &mut Value) {
-    if let Value::String(text) = value
-        && text.trim_start().starts_with(['[', '{'])
+    if let Value::String(text) = &*value
+        && (text.trim_start().starts_with(['[', '{']) || !rule.takes_as_text(value))
         && !rule.takes_anything()
         && !json::is_crowded(text.as_bytes())
-        && let Ok(decoded) = serde_json::from_str(text)
+        && let Ok(decoded) = serde_json::from_str::<Value>(text)
+        && !decoded.is_string()
         && rule.takes_type_of(&decoded)
     {
         *value = decoded;

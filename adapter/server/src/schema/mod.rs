@@ -16,7 +16,7 @@ use crate::Result;
 
 pub struct ToolSchema {
     pub description: String,
-    /// Still marks what takes `null`.
+    /// Still holds what is hidden from clients.
     enforced: Value,
     rule: OnceLock<Rule>,
 }
@@ -38,14 +38,14 @@ impl ToolSchema {
 
     pub fn advertised(&self) -> Map<String, Value> {
         let mut schema = self.enforced.clone();
-        simplify::hide_null(&mut schema);
+        simplify::hide_unportable(&mut schema);
         match schema {
             Value::Object(schema) => schema,
             _ => unreachable!("a tool's parameters are a struct"),
         }
     }
 
-    /// Checks arguments, and decodes any array or object that was sent as a JSON string.
+    /// Checks arguments, and decodes any value that was sent as JSON text.
     pub fn check(&self, arguments: &mut Value) -> Result<()> {
         match check::check(self.rule.get_or_init(|| Rule::of(&self.enforced)), arguments) {
             issues if issues.is_empty() => Ok(()),

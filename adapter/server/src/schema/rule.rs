@@ -97,6 +97,13 @@ impl Rule {
             || self.branches.iter().any(|branch| branch.takes_type_of(value))
     }
 
+    /// Whether a string may mean itself here.
+    pub fn takes_as_text(&self, text: &Value) -> bool {
+        let is_allowed = self.allowed.as_ref().is_none_or(|allowed| allowed.contains(text));
+        (self.types.contains(&Type::String) && is_allowed)
+            || self.branches.iter().any(|branch| branch.takes_as_text(text))
+    }
+
     /// What it takes, in a few words.
     pub fn describe(&self) -> String {
         let items = || self.items.as_deref().unwrap_or(&Self::default()).describe();

@@ -81,9 +81,18 @@ fn merge_branches(schema: &mut Schema) {
     }
 }
 
-pub fn hide_null(schema: &mut Value) {
-    if let Value::Object(schema) = schema {
-        schema.shift_remove("nullable");
-        for_each_subschema(schema, hide_null);
+/// Takes out what is enforced but trips some client: `null`, and the enums of numbers that Gemini's API refuses.
+pub fn hide_unportable(schema: &mut Value) {
+    let Value::Object(schema) = schema else { return };
+    schema.shift_remove("nullable");
+    if let Some(Value::Array(values)) = schema.get("enum")
+        && !values.iter().all(Value::is_string)
+    {
+        let values: Vec<_> = values.iter().map(Value::to_string).collect();
+        let said = schema.get("description").and_then(Value::as_str).unwrap_or_default();
+        let description = format!("{said} One of {}.", values.join(", "));
+        schema.insert("description".into(), description.trim_start().into());
+        schema.shift_remove("enum");
     }
+    for_each_subschema(schema, hide_unportable);
 }

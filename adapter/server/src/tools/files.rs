@@ -8,6 +8,7 @@ use serde_json::{json, value::RawValue};
 use super::page::Page;
 use crate::{
     Result,
+    budget::{REPLY_BUDGET_BYTES, size_of},
     call::Call,
     reply::{Reply, count},
     tool::{Effect, Tool},
@@ -109,15 +110,49 @@ enum Encoding {
     Base64,
 }
 
-/// Reads a whole file in the scope. To see a model, open it instead.
+/// Reads a file in the scope; a long one in pages. To see a model, open it instead.
 #[derive(Deserialize, JsonSchema)]
 pub struct ReadFile {
     path: String,
     #[serde(default)]
     encoding: Encoding,
-    /// A larger file is refused, never cut. At most 8388608, the default.
+    /// A long file's `next_offset`, in bytes.
+    offset: Option<u32>,
+    /// Bytes to return; default as many as fit a reply.
+    #[schemars(range(min = 4))]
+    limit: Option<u32>,
+    /// Read it whole, and refuse a larger file. At most 8388608.
     #[schemars(range(min = 1, max = MAX_FILE_BYTES))]
     max_bytes: Option<u32>,
+}
+
+impl ReadFile {
+    /// The page of a file as text, and how many of its bytes that holds.
+    fn page(&self, file: &[u8], path: &str) -> Result<(String, usize)> {
+        let offset = self.offset.unwrap_or(0) as usize;
+        let rest = file.get(offset..).ok_or_else(|| {
+            Error::invalid("offset", format!("is past the end of the file, which has {} bytes.", file.len()))
+        })?;
+        let limit = self.limit.or(self.max_bytes).map(|limit| limit as usize);
+        if let Encoding::Base64 = self.encoding {
+            // Whole groups of three bytes, so that the pages' texts can be joined.
+            let most = limit.unwrap_or(REPLY_BUDGET_BYTES / 4 * 3);
+            let length = if rest.len() <= most { rest.len() } else { most / 3 * 3 };
+            return Ok((Binary::encode(&rest[..length]).0, length));
+        }
+        let text = str::from_utf8(file).map_err(|_| {
+            let message = "The file is not UTF-8 text. Read it with encoding \"base64\".";
+            Error::new(ErrorCode::InvalidParams, message).with(json!({ "path": path }))
+        })?;
+        let rest = text.get(offset..).ok_or_else(|| {
+            Error::invalid("offset", "lies inside a character. Pass the last page's next_offset.")
+        })?;
+        let mut page = &rest[..rest.floor_char_boundary(limit.unwrap_or(REPLY_BUDGET_BYTES))];
+        while limit.is_none() && size_of(&page) > REPLY_BUDGET_BYTES {
+            page = &page[..page.floor_char_boundary(page.len() * 9 / 10)];
+        }
+        Ok((page.to_owned(), page.len()))
+    }
 }
 
 impl Tool for ReadFile {
@@ -127,18 +162,22 @@ impl Tool for ReadFile {
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         let max_bytes = self.max_bytes.unwrap_or(MAX_FILE_BYTES);
         let wire::FileContent { path, content } =
-            call.ask(wire::ReadFile { path: self.path, max_bytes }).await?;
-        let decoded = content.decode()?;
-        let bytes = decoded.len();
-        let content = match self.encoding {
-            Encoding::Base64 => content.0,
-            Encoding::Utf8 => String::from_utf8(decoded).map_err(|_| {
-                let message = "The file is not UTF-8 text. Read it with encoding \"base64\".";
-                Error::new(ErrorCode::InvalidParams, message).with(json!({ "path": path }))
-            })?,
+            call.ask(wire::ReadFile { path: self.path.clone(), max_bytes }).await?;
+        let file = content.decode()?;
+        let ((content, length), bytes) = (self.page(&file, &path)?, file.len());
+        let mut result =
+            json!({ "path": path, "content": content, "encoding": self.encoding, "bytes": bytes });
+        let mut summary = if length == bytes {
+            "Read the file.".to_owned()
+        } else {
+            format!("Read {length} of {bytes} bytes.")
         };
-        let result = json!({ "path": path, "content": content, "encoding": self.encoding, "bytes": bytes });
-        Ok(Reply::new("Read the file.", result))
+        let end = self.offset.unwrap_or(0) as usize + length;
+        if end < bytes {
+            summary += &format!(" Pass offset {end} for more.");
+            result["next_offset"] = end.into();
+        }
+        Ok(Reply::new(summary, result))
     }
 }
 

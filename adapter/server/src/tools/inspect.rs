@@ -61,7 +61,7 @@ impl Tool for GetProjectState {
             return Ok(Reply::new("No project is open.", json!({ "open": false })));
         };
         let mut result = overview(&project);
-        let mut page = Page::new(self.offset, self.limit);
+        let mut page = Page::new(self.offset, self.limit).beside(&result);
         if listed {
             let textures = page.take(
                 &project.textures,

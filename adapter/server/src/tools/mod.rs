@@ -5,6 +5,7 @@ mod editing;
 mod exchange;
 mod files;
 mod geckolib;
+mod guide;
 mod history;
 mod inspect;
 mod page;
@@ -14,73 +15,103 @@ mod validation;
 
 use crate::tool::Entry;
 
+/// How prominent a tool is. The catalogue is in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rank {
+    /// Enough to make a model from start to end. Clients that load tools on demand are asked to preload these.
+    Main,
+    Further,
+    /// Another tool does this and more.
+    SingleStep,
+}
+
+/// Which tools a client is shown. All can be called either way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Listing {
+    All,
+    /// Without the single steps.
+    Compact,
+}
+
 macro_rules! catalogue {
-    ($($tool:ty,)*) => {
-        pub static TOOLS: [Entry; [$(stringify!($tool)),*].len()] = [$(Entry::of::<$tool>()),*];
+    ($($rank:ident { $($tool:ty,)* })*) => {
+        static TOOLS: [(Entry, Rank); [$($(stringify!($tool),)*)*].len()] =
+            [$($((Entry::of::<$tool>(), Rank::$rank),)*)*];
     };
 }
 
 catalogue! {
-    // Connection and files
-    connection::Health,
-    connection::GetPluginStatus,
-    files::ProposeScopedDirectory,
-    files::ListFiles,
-    files::ReadFile,
-    files::WriteFiles,
+    Main {
+        guide::GetGuide,
+        files::ProposeScopedDirectory,
+        projects::CreateProject,
+        geckolib::CreateGeckolibProject,
+        exchange::OpenModel,
+        geckolib::OpenGeckolibModel,
+        editing::EditModel,
+        editing::PaintTexture,
+        geckolib::UpsertGeckolibAnimation,
+        pictures::CaptureSheet,
+        validation::ValidateProject,
+        exchange::ExportAssets,
+    }
+    Further {
+        // Projects
+        inspect::GetProjectState,
+        inspect::GetElements,
+        projects::SelectProject,
+        projects::SaveProject,
+        projects::CloseProject,
+        history::Undo,
+        history::Redo,
 
-    // Projects
-    inspect::GetProjectState,
-    inspect::GetElements,
-    projects::CreateProject,
-    projects::SelectProject,
-    projects::SaveProject,
-    projects::CloseProject,
+        // Textures
+        editing::GetTexture,
+        editing::ManageTexture,
+        editing::PackUv,
+        editing::SetTextureResolution,
 
-    // Opening and exporting
-    exchange::OpenModel,
-    exchange::ExportModel,
-    exchange::ExportAssets,
+        // Clips
+        geckolib::GetGeckolibAnimation,
+        geckolib::ImportGeckolibAnimations,
+        geckolib::DeleteGeckolibAnimation,
 
-    // Editing
-    editing::EditModel,
-    editing::PaintTexture,
-    editing::PackUv,
-    editing::ManageTexture,
-    editing::GetTexture,
-    editing::CreateCubes,
-    editing::UpdateCube,
-    editing::SetCubeUv,
-    editing::DeleteCubes,
-    editing::CreateGroup,
-    editing::UpdateGroup,
-    editing::DeleteGroup,
-    editing::SetTextureResolution,
-    editing::AssignTexture,
-    editing::SetDisplayTransform,
-    history::Undo,
-    history::Redo,
+        // Pictures
+        pictures::SaveSheet,
+        pictures::CaptureScreenshot,
 
-    // GeckoLib
-    geckolib::CreateGeckolibProject,
-    geckolib::OpenGeckolibModel,
-    geckolib::ImportGeckolibAnimations,
-    geckolib::UpsertGeckolibAnimation,
-    geckolib::GetGeckolibAnimation,
-    geckolib::DeleteGeckolibAnimation,
-    geckolib::ExportGeckolibModel,
-    geckolib::ExportGeckolibAnimations,
+        // Files
+        exchange::ExportModel,
+        geckolib::ExportGeckolibModel,
+        geckolib::ExportGeckolibAnimations,
+        validation::ValidateGeckolibFile,
+        files::ListFiles,
+        files::ReadFile,
+        files::WriteFiles,
 
-    // Pictures
-    pictures::CaptureSheet,
-    pictures::CaptureScreenshot,
-    pictures::CaptureGeckolibAnimationFrame,
+        // Connection
+        connection::Health,
+        connection::GetPluginStatus,
+    }
+    SingleStep {
+        editing::CreateCubes,
+        editing::UpdateCube,
+        editing::SetCubeUv,
+        editing::DeleteCubes,
+        editing::CreateGroup,
+        editing::UpdateGroup,
+        editing::DeleteGroup,
+        editing::AssignTexture,
+        editing::SetDisplayTransform,
+        pictures::CaptureGeckolibAnimationFrame,
+    }
+}
 
-    // Validation
-    validation::ValidateProject,
-    validation::ValidateGeckolibFile,
+pub fn listed(listing: Listing) -> impl Iterator<Item = (&'static Entry, Rank)> {
+    let tools = TOOLS.iter().map(|(tool, rank)| (tool, *rank));
+    tools.filter(move |(_, rank)| listing == Listing::All || *rank != Rank::SingleStep)
 }
 
 pub fn find(name: &str) -> Option<&'static Entry> {
-    TOOLS.iter().find(|tool| tool.name == name)
+    TOOLS.iter().map(|(tool, _)| tool).find(|tool| tool.name == name)
 }

@@ -4,7 +4,7 @@ use bbmcp_protocol::raw;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use crate::reply::REPLY_BUDGET_BYTES;
+use crate::budget::{REPLY_BUDGET_BYTES, quoted_size, size_of};
 
 /// One page through one or more lists, which count as a single sequence.
 pub struct Page {
@@ -24,6 +24,12 @@ impl Page {
         Self { offset, limit, seen: 0, taken: 0, bytes: 0, next_offset: None }
     }
 
+    /// Leaves room for the rest of the result. Should that take most of a reply, it is what gets shortened.
+    #[must_use]
+    pub fn beside(self, rest: &impl Serialize) -> Self {
+        Self { bytes: size_of(rest).min(REPLY_BUDGET_BYTES / 3 * 2), ..self }
+    }
+
     /// Those of `items` that fall on the page, each as `show` presents it.
     pub fn take<T, S: Serialize>(
         &mut self,
@@ -37,7 +43,7 @@ impl Page {
                 continue;
             }
             let text = raw(&show(item));
-            self.bytes += text.get().len() + 1;
+            self.bytes += quoted_size(text.get()) + 1;
             if self
                 .limit
                 .map_or(self.taken > 0 && self.bytes > REPLY_BUDGET_BYTES, |limit| self.taken == limit)

@@ -17,6 +17,11 @@ async fn error_without_editor(tool: &'static str, arguments: Value) -> Value {
 #[case("read_file", json!({"path": "a", "max_bytes": 0}), "too_small", json!(["max_bytes"]))]
 #[case("read_file", json!({"path": "a", "max_bytes": 8388609}), "too_big", json!(["max_bytes"]))]
 #[case("read_file", json!({"path": "a", "encoding": "hex"}), "invalid_value", json!(["encoding"]))]
+#[case("read_file", json!({"path": "a", "max_bytes": "1.5"}), "invalid_type", json!(["max_bytes"]))]
+#[case("read_file", json!({"path": "a", "max_bytes": "0"}), "too_small", json!(["max_bytes"]))]
+#[case("get_elements", json!({"brief": "yes"}), "invalid_type", json!(["brief"]))]
+#[case("set_cube_uv", json!({"uuid": "a", "faces": {"up": {"uv": [0, 0, 1, 1], "rotation": 45}}}), "invalid_value", json!(["faces", "up", "rotation"]))]
+#[case("capture_sheet", json!({"output_path": "a.png"}), "custom", json!(["output_path"]))]
 #[case("write_files", json!({"files": []}), "too_small", json!(["files"]))]
 #[case("write_files", json!({"files": [{"path": "a", "content": "", "mode": 1}]}), "unrecognized_keys", json!(["files", 0, "mode"]))]
 #[case("write_files", json!({"files": [{"path": "a", "content": "!", "encoding": "base64"}]}), "custom", json!(["files", 0, "content"]))]
@@ -42,6 +47,10 @@ async fn a_bad_argument_is_named_before_the_connection_is_checked(
 #[case("read_file", json!({"path": "a", "max_bytes": 8388608.0}))]
 #[case("write_files", json!({"files": r#"[{"path": "a", "content": ""}]"#}))]
 #[case("write_files", json!({"files": [r#"{"path": "a", "content": ""}"#]}))]
+#[case("read_file", json!({"path": "5", "max_bytes": "5", "wait_for_previous": true}))]
+#[case("get_elements", json!({"brief": "true", "descendants": "false", "wait_for_previous": false}))]
+#[case("edit_model", json!({"edits": [{"op": "scale", "target": "7", "scale": "1.5", "pivot": ["0", "-2.5", 1]}]}))]
+#[case("set_cube_uv", json!({"uuid": "a", "faces": {"up": {"uv": [0, 0, 1, 1], "rotation": "90"}}}))]
 #[tokio::test]
 async fn harmless_spellings_reach_the_connection_check(#[case] tool: &'static str, #[case] arguments: Value) {
     let error = error_without_editor(tool, arguments).await;

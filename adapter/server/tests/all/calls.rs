@@ -110,7 +110,7 @@ async fn pages_cover_a_large_model_once_and_stay_small() {
         let read = start(&server, "get_elements", json!({"offset": at}));
         editor.answer(Ok(project("large", 200))).await;
         let page = read.await.unwrap();
-        assert!(page.to_string().len() < 41_000);
+        assert!(page.to_string().len() < 32_000);
         names.extend(page["result"]["cubes"].as_array().unwrap().iter().map(|cube| cube["name"].clone()));
         offset = page["result"]["next_offset"].as_u64();
     }
@@ -135,8 +135,29 @@ async fn an_unknown_name_gets_the_closest() {
 #[tokio::test]
 async fn a_reply_that_would_disconnect_the_client_is_an_error() {
     let (server, mut editor) = connected().await;
-    let read = start(&server, "read_file", json!({"path": "a", "encoding": "base64"}));
+    let read = start(&server, "read_file", json!({"path": "a", "encoding": "base64", "limit": 8 << 20}));
     editor.answer(Ok(FileContent { path: "/a".into(), content: Binary::encode(vec![0; 8 << 20]) })).await;
     let error = &read.await.unwrap()["error"];
     assert!(error["message"].as_str().unwrap().contains("Ask for less"), "{error}");
+}
+
+#[tokio::test]
+async fn a_first_call_waits_for_an_editor_that_dials_after_it() {
+    let link = Link::start(LinkConfig::new(0, Some("secret".into())));
+    let port = link.status().port;
+    let server = Arc::new(Server::new(link, Options::default()));
+    // The second time, the editor has just dropped.
+    for _ in 0..2 {
+        let undo = start(&server, "undo", json!({}));
+        assert_eq!(start(&server, "get_guide", json!({})).await.unwrap()["ok"], true);
+        assert!(!undo.is_finished());
+        let mut editor = Editor(dial(port, "secret", Peer::Editor(info())).await.unwrap());
+        editor.answer(Ok(["step"])).await;
+        assert_eq!(undo.await.unwrap()["ok"], true);
+
+        let cut_off = start(&server, "undo", json!({}));
+        editor.next().await;
+        drop(editor);
+        assert_eq!(cut_off.await.unwrap()["error"]["code"], "E_PLUGIN_NOT_CONNECTED");
+    }
 }

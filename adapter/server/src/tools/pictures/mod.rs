@@ -12,7 +12,7 @@ use bbmcp_scene::{Preset, decode_png, encode_png};
 pub use capture::{CaptureGeckolibAnimationFrame, CaptureScreenshot};
 use image::RgbaImage;
 use serde_json::{Value, json};
-pub use sheet::CaptureSheet;
+pub use sheet::{CaptureSheet, SaveSheet};
 
 use crate::{Result, call::Call, reply::Reply};
 

@@ -7,7 +7,7 @@ use bbmcp_protocol::{
 use bbmcp_scene::{Preset, encode_gif, encode_png, rest_points};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::layouts;
 use super::{check_destinations, describe, file, read_animated, reply, shapes, shot, take_pixels};
@@ -29,6 +29,7 @@ const MAX_GIF_FRAMES: f64 = 120.0;
 /// One labelled picture: the model from several sides at one scale (L and R are its own left and right, the
 /// line is y=0), an animation over time, or an item in its display slots. The best way to check your work.
 /// Lit as in Blockbench: east and west are much darker than their paint, and `shade` is ignored.
+/// `save_sheet` writes it to a file.
 #[derive(Deserialize, JsonSchema)]
 pub struct CaptureSheet {
     /// Default: six sides, or two for an animation (add north for wings). isometric_right shows front and left.
@@ -40,8 +41,6 @@ pub struct CaptureSheet {
     /// Seconds. Default: six, evenly spread.
     #[schemars(length(min = 1, max = 24), inner(range(min = 0)))]
     times: Option<Vec<f64>>,
-    /// Also save the animation as a GIF, from the first view.
-    gif_path: Option<String>,
     /// Show the display slots: inventory, hands, frame, ground, head.
     #[serde(default)]
     display: bool,
@@ -50,36 +49,97 @@ pub struct CaptureSheet {
     /// Of each picture. Default 256.
     #[schemars(range(min = 64, max = 768))]
     size: Option<u32>,
-    /// Save the PNG in the scope instead of returning it.
-    output_path: Option<String>,
-    overwrite: Option<bool>,
 }
 
 impl Tool for CaptureSheet {
     const NAME: &'static str = "capture_sheet";
-    const EFFECT: Effect = Effect::Capture;
+    const EFFECT: Effect = Effect::Look;
+    const ELSEWHERE: &'static [(&'static str, &'static str)] =
+        &[("output_path", SaveSheet::NAME), ("gif_path", SaveSheet::NAME)];
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         self.check()?;
-        let (model, clip) = match &self.animation {
-            Some(name) => read_animated(call, name).await.map(|(model, clip)| (model, Some(clip)))?,
-            None => (call.read(shapes()).await?, None),
-        };
-        let (overwrite, side) = (self.overwrite.unwrap_or(false), self.size.unwrap_or(256));
+        let (model, clip) = self.read(call).await?;
+        let Sheet { summary, result, png } = self.draw(call, &model, clip.as_ref()).await?;
+        Ok(Reply::new(summary, result).with_image(png))
+    }
+}
+
+/// Saves what `capture_sheet` shows as a PNG, or its animation as a GIF, in the scope.
+#[derive(Deserialize, JsonSchema)]
+pub struct SaveSheet {
+    /// For the PNG. Without it, the sheet is returned.
+    output_path: Option<String>,
+    /// For the GIF, which is taken from the first view.
+    gif_path: Option<String>,
+    overwrite: Option<bool>,
+    #[serde(flatten)]
+    sheet: CaptureSheet,
+}
+
+impl Tool for SaveSheet {
+    const NAME: &'static str = "save_sheet";
+    const EFFECT: Effect = Effect::Capture;
+
+    async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         let destinations: Vec<_> = self.output_path.iter().chain(&self.gif_path).collect();
+        if self.gif_path.is_some() && self.sheet.animation.is_none() {
+            return Err(Error::invalid("gif_path", "needs animation."));
+        }
+        if destinations.is_empty() {
+            return Err(match self.overwrite {
+                Some(_) => Error::invalid("overwrite", "needs output_path or gif_path."),
+                None => Error::invalid("", "Give output_path or gif_path. capture_sheet only shows a sheet."),
+            });
+        }
+        self.sheet.check()?;
+        let (model, clip) = self.sheet.read(call).await?;
+        let (overwrite, mut files) = (self.overwrite.unwrap_or(false), Vec::new());
         check_destinations(call, &destinations, overwrite).await?;
 
-        let (views, mut files) = (self.views(), Vec::new());
+        if let Some((path, clip)) = self.gif_path.as_ref().zip(clip.as_ref()) {
+            self.sheet.times(clip)?;
+            let gif = gif(call, &model, clip, self.sheet.views()[0], self.sheet.side()).await?;
+            files.push(file(path, gif, overwrite));
+        }
+        let Sheet { summary, mut result, png } = self.sheet.draw(call, &model, clip.as_ref()).await?;
+        let mut png = Some(png);
+        files.extend(self.output_path.as_ref().and_then(|path| Some(file(path, png.take()?, overwrite))));
+        let mut written = call.ask(WriteFiles { files, check_only: false }).await?.into_iter();
+        if self.gif_path.is_some() {
+            result["gif"] = json!(written.next());
+        }
+        if let Some(sheet) = written.next() {
+            result["path"] = sheet.path.into();
+            result["bytes"] = sheet.bytes.into();
+        }
+        Ok(reply(summary, result, png))
+    }
+}
+
+struct Sheet {
+    summary: String,
+    result: Value,
+    png: Binary,
+}
+
+impl CaptureSheet {
+    async fn read(&self, call: &mut Call<'_>) -> Result<(Snapshot, Option<Clip>)> {
+        match &self.animation {
+            Some(name) => read_animated(call, name).await.map(|(model, clip)| (model, Some(clip))),
+            None => Ok((call.read(shapes()).await?, None)),
+        }
+    }
+
+    async fn draw(&self, call: &mut Call<'_>, model: &Snapshot, clip: Option<&Clip>) -> Result<Sheet> {
+        let (views, side) = (self.views(), self.side());
         let mut summary = format!("Captured a sheet of {:?}.", model.tab.name);
-        let (sheet, shown) = if let Some(clip) = &clip {
+        let (sheet, shown) = if let Some(clip) = clip {
             let times = self.times(clip)?;
-            if let Some(path) = &self.gif_path {
-                files.push(file(path, gif(call, &model, clip, views[0], side).await?, overwrite));
-            }
-            let sheet = layouts::clip(call, &model, clip, views, &times, side).await?;
+            let sheet = layouts::clip(call, model, clip, views, &times, side).await?;
             (sheet, json!({ "animation": clip.head.name, "times": times, "views": views }))
         } else if self.display {
-            let (sheet, unset) = layouts::display(call, &model, side).await?;
+            let (sheet, unset) = layouts::display(call, model, side).await?;
             if !unset.is_empty() {
                 summary += " Slots without a transform show the model unturned, at full size.";
             }
@@ -92,31 +152,20 @@ impl Tool for CaptureSheet {
             }
             (layouts::views(call, &part, views, side).await?, json!({ "views": views }))
         } else {
-            (layouts::views(call, &model, views, side).await?, json!({ "views": views }))
+            (layouts::views(call, model, views, side).await?, json!({ "views": views }))
         };
-
-        if rest_points(&model).is_empty() {
+        if rest_points(model).is_empty() {
             summary += " No cube is visible.";
         }
         let bytes = encode_png(&sheet);
-        let mut result = describe(&bytes, sheet.dimensions().into(), &model, shown);
-        let mut png = Some(Binary::encode(bytes));
-        files.extend(self.output_path.as_ref().and_then(|path| Some(file(path, png.take()?, overwrite))));
-        if !files.is_empty() {
-            let mut written = call.ask(WriteFiles { files, check_only: false }).await?.into_iter();
-            if self.gif_path.is_some() {
-                result["gif"] = json!(written.next());
-            }
-            if let Some(sheet) = written.next() {
-                result["path"] = sheet.path.into();
-                result["bytes"] = sheet.bytes.into();
-            }
-        }
-        Ok(reply(summary, result, png))
+        let result = describe(&bytes, sheet.dimensions().into(), model, shown);
+        Ok(Sheet { summary, result, png: Binary::encode(bytes) })
     }
-}
 
-impl CaptureSheet {
+    fn side(&self) -> u32 {
+        self.size.unwrap_or(256)
+    }
+
     fn views(&self) -> &[Preset] {
         self.views.as_deref().unwrap_or(if self.animation.is_some() { &CLIP_VIEWS } else { &MODEL_VIEWS })
     }
@@ -124,11 +173,9 @@ impl CaptureSheet {
     fn check(&self) -> Result<()> {
         let animated = self.animation.is_some();
         let tiles = self.views().len() * self.times.as_ref().map_or(6, Vec::len);
-        let saves = self.output_path.is_some() || self.gif_path.is_some();
         let too_many = format!("times × views is {tiles}, and a sheet holds {MAX_TILES}. Ask for fewer.");
         let faults = [
             (self.times.is_some() && !animated, "times", "needs animation."),
-            (self.gif_path.is_some() && !animated, "gif_path", "needs animation."),
             (
                 self.display && (animated || self.views.is_some()),
                 "display",
@@ -139,7 +186,6 @@ impl CaptureSheet {
                 "focus",
                 "takes neither animation nor display.",
             ),
-            (self.overwrite.is_some() && !saves, "overwrite", "needs output_path or gif_path."),
             (animated && tiles > MAX_TILES, "views", &too_many),
         ];
         match faults.into_iter().find(|(broken, ..)| *broken) {
