@@ -1,6 +1,9 @@
 // Minecraft Blockbench MCP 0.1.0. MIT licence. Built from plugin/src; do not edit.
 "use strict";
 (() => {
+  // <define:NEEDED_NAMES>
+  var define_NEEDED_NAMES_default = ["Blockbench", "Blockbench.version", "Blockbench.on", "Blockbench.removeFlag", "Blockbench.showQuickMessage", "Blockbench.showMessageBox", "Blockbench.read", "Blockbench.import", "SystemInfo", "SystemInfo.platform", "SystemInfo.user_data_directory", "BBPlugin", "BBPlugin.register", "Plugins", "Plugins.registered", "Setting", "Setting.prototype.set", "Setting.prototype.delete", "Settings", "Settings.stored", "settings", "settings.export_empty_groups", "settings.minify_bbmodel", "settings.render_sides", "Action", "Action.prototype.delete", "MenuBar", "MenuBar.addAction", "BarItems", "BarItems.view_mode", "BarItems.view_mode.value", "Dialog", "Dialog.prototype.show", "Dialog.prototype.hide", "Dialog.prototype.delete", "Dialog.stack", "Property", "Property.prototype.delete", "Condition", "Modes", "PointerTarget", "PointerTarget.active", "TickUpdates", "TickUpdates.selection", "Merge", "Merge.molang", "guid", "Project", "ModelProject", "ModelProject.prototype.select", "ModelProject.prototype.updateThumbnail", "ModelProject.prototype.close", "ModelProject.all", "Formats", "setupProject", "OutlinerNode", "OutlinerNode.prototype.getTypeBehavior", "OutlinerNode.prototype.unselect", "OutlinerNode.uuids", "Cube", "Cube.prototype.getTypeBehavior", "Cube.prototype.unselect", "Cube.properties", "Group", "Group.prototype.getTypeBehavior", "Group.prototype.unselect", "Locator", "Locator.prototype.getTypeBehavior", "Locator.prototype.unselect", "Texture", "Texture.prototype.load", "Texture.prototype.loadEmpty", "Texture.prototype.startWatcher", "Texture.prototype.stopWatcher", "Texture.getDefault", "DisplaySlot", "DisplaySlot.prototype.default", "DisplaySlot.prototype.update", "DisplayMode", "DisplayMode.slots", "DisplayMode.display_slot", "Animation", "Animation.selected", "BoneAnimator", "BoneAnimator.prototype.displayFrame", "EffectAnimator", "EffectAnimator.prototype.displayFrame", "Keyframe", "KeyframeDataPoint", "Animator", "Animator.MolangParser", "Animator.MolangParser.variables", "Animator.MolangParser.context", "Animator.MolangParser.parse", "Animator.global_variable_lines", "Animator.preview", "Animator.resetLastValues", "Animator.showDefaultPose", "Timeline", "Timeline.time", "Timeline.playing", "Timeline.animators", "Timeline.selected", "Timeline.selected_animator", "Timeline.vue", "Timeline.vue.animation_length", "Timeline.clear", "Timeline.start", "Timeline.pause", "Timeline.visualizeAudioFile", "Codecs", "Codecs.project", "Codecs.project.compile", "Codecs.project.parse", "Codecs.java_block", "Codecs.java_block.compile", "Codecs.bedrock", "Codecs.bedrock.compile", "compileJSON", "autoStringify", "Validator", "Validator.checks", "THREE", "Canvas", "Canvas.updateAllFaces", "Canvas.updateAllUVs", "Canvas.getRenderSide", "updateSelection", "Preview", "Preview.selected", "Preview.selected.camera", "Preview.selected.renderer", "Screencam", "Screencam.NoAAPreview"];
+
   // src/errors.ts
   var Refusal = class extends Error {
     constructor(code, message, details) {
@@ -145,47 +148,22 @@
     return dialog;
   }
 
-  // src/blockbench/properties.ts
-  function registerProperties() {
+  // src/blockbench/needs.ts
+  var MOVED = [["Canvas.updateCubeHighlights", "updateCubeHighlights"]];
+  function has(root, name) {
+    const keys = name.split(".");
+    const last = keys.pop() ?? "";
+    const owner = keys.reduce((value, key) => Reflect.get(Object(value), key), root);
+    return last in Object(owner);
+  }
+  function missingFrom(root, needed) {
+    const absent = needed.filter((name) => !has(root, name));
     return [
-      new bb.Property(bb.Cube, "boolean", "stand_in", {
-        condition: (cube) => cube?.stand_in,
-        merge(cube, data) {
-          if (data.stand_in === true) cube.stand_in = true;
-        }
-      }),
-      new bb.Property(bb.ModelProject, "string", "minecraft_version", {
-        exposed: false,
-        condition: (tab) => tab?.minecraft_version,
-        merge(tab, data) {
-          if (typeof data.minecraft_version === "string") tab.minecraft_version = data.minecraft_version;
-        }
-      })
+      ...absent.filter((name) => !absent.some((owner) => name.startsWith(`${owner}.`))),
+      ...MOVED.filter((places) => !places.some((name) => has(root, name))).map((places) => places.join(" or "))
     ];
   }
-
-  // src/bytes.ts
-  var toBase64 = (bytes) => Buffer.from(bytes).toString("base64");
-  var fromBase64 = (text) => Buffer.from(text, "base64");
-  var includesText = (bytes, text) => Buffer.from(bytes).lastIndexOf(text) >= 0;
-  var toHex = (bytes) => Buffer.from(bytes).toString("hex");
-  async function sha256(bytes) {
-    return toHex(await crypto.subtle.digest("SHA-256", new Uint8Array(bytes)));
-  }
-  function randomHex(byteCount) {
-    return toHex(crypto.getRandomValues(new Uint8Array(byteCount)).buffer);
-  }
-
-  // src/protocol.ts
-  var PROTOCOL_VERSION = 1;
-  var DEFAULT_PORT = 39731;
-  var MAX_FILE_BYTES = 8388608;
-  var MAX_IMAGE_SIDE = 8192;
-  var MAX_LOADED_PIXELS = 134217728;
-  var MAX_GROUP_DEPTH = 128;
-  var MAX_ELEMENTS = 5e4;
-  var CLIENT_GRACE_MS = 3e4;
-  var REMEMBERED_CALLS = 256;
+  var missingApi = () => missingFrom(globalThis, define_NEEDED_NAMES_default);
 
   // src/model/lookup.ts
   function findNode(uuid) {
@@ -234,6 +212,208 @@
   var whole = (value, most) => Math.min(Math.max(Math.round(value ?? 0), 0), most) || 0;
   var sameJson = (a, b) => JSON.stringify(a) === JSON.stringify(b);
   var sameItems = (a, b) => a.length === b.length && a.every((item, at) => item === b[at]);
+
+  // src/model/elements.ts
+  var SIDES = ["north", "east", "south", "west", "up", "down"];
+  var AUTO_UV = ["off", "size", "position"];
+  var NO_TINT = -1;
+  var sideIn = (value) => SIDES.find((side) => side === value);
+  function kindOf(node) {
+    if (node instanceof bb.Cube) return node.stand_in ? "other" : "cube";
+    if (node instanceof bb.Group) return "group";
+    return node instanceof bb.Locator ? "locator" : "other";
+  }
+  function readNode(node) {
+    return { uuid: node.uuid, name: node.name, kind: kindOf(node), parent: parentUuid(node) };
+  }
+  function readFace(face) {
+    return {
+      uv: copy(face.uv),
+      rotation: unlessDefault(whole((face.rotation % 360 + 360) % 360, 360)),
+      texture: typeof face.texture === "string" ? face.texture : void 0,
+      disabled: unlessDefault(face.texture === null),
+      cullface: face.cullface === "" ? void 0 : face.cullface,
+      tint: face.tint >= 0 ? whole(face.tint, 4294967295) : void 0,
+      material: unlessDefault(face.material_name)
+    };
+  }
+  function faceFields(face) {
+    return {
+      uv: copy(face.uv),
+      rotation: face.rotation ?? 0,
+      texture: face.disabled ? null : face.texture ?? false,
+      cullface: face.cullface ?? "",
+      tint: face.tint ?? NO_TINT,
+      material_name: face.material ?? ""
+    };
+  }
+  function readCube(cube) {
+    return {
+      uuid: cube.uuid,
+      name: cube.name,
+      parent: parentUuid(cube),
+      from: copy(cube.from),
+      to: copy(cube.to),
+      origin: copy(cube.origin),
+      rotation: unlessZero(cube.rotation),
+      rotation_axis: cube.rotation_axis,
+      rescale: cube.rescale ? true : void 0,
+      inflate: unlessDefault(cube.inflate),
+      hidden: unlessDefault(!cube.visibility),
+      unexported: unlessDefault(!cube.export),
+      stand_in: unlessDefault(cube.stand_in),
+      unshaded: unlessDefault(!cube.shade),
+      shade_direction: sideIn(cube.shade_direction_override),
+      light_emission: unlessDefault(whole(cube.light_emission, 255)),
+      color: unlessDefault(whole(cube.color, 255)),
+      box_uv: cube.box_uv ? true : void 0,
+      uv_offset: unlessZero(cube.uv_offset),
+      mirror_uv: cube.mirror_uv ? true : void 0,
+      auto_uv: cube.autouv ? AUTO_UV[cube.autouv] : void 0,
+      faces: SIDES.map((side) => readFace(cube.faces[side]))
+    };
+  }
+  function readShape(cube, rigged, allTextured) {
+    const { faces } = cube;
+    if (!cube.visibility || SIDES.every((side) => faces[side].texture === null)) return void 0;
+    const isBare = ({ texture }) => texture !== null && typeof texture !== "string";
+    const rotation = unlessZero(cube.rotation);
+    return {
+      parent: rigged ? parentUuid(cube) : void 0,
+      from: copy(cube.from),
+      to: copy(cube.to),
+      origin: rotation && unlessZero(cube.origin),
+      rotation,
+      rescale: cube.rescale ? true : void 0,
+      inflate: unlessDefault(cube.inflate),
+      untextured: unlessDefault(!allTextured && SIDES.some((side) => isBare(faces[side])))
+    };
+  }
+  function cubeFields(cube, old) {
+    const standIn = cube.stand_in ?? false;
+    return {
+      name: cube.name,
+      from: copy(cube.from),
+      to: copy(cube.to),
+      origin: copy(cube.origin),
+      rotation: copy(cube.rotation ?? [0, 0, 0]),
+      rotation_axis: cube.rotation_axis ?? void 0,
+      rescale: cube.rescale ?? false,
+      inflate: cube.inflate ?? 0,
+      visibility: !cube.hidden,
+      export: !cube.unexported && !standIn,
+      stand_in: standIn,
+      locked: standIn || old.locked && !old.stand_in,
+      shade: !cube.unshaded,
+      shade_direction_override: cube.shade_direction ?? "",
+      light_emission: cube.light_emission ?? 0,
+      color: cube.color ?? 0,
+      box_uv: cube.box_uv ?? false,
+      uv_offset: copy(cube.uv_offset ?? [0, 0]),
+      mirror_uv: cube.mirror_uv ?? false,
+      autouv: AUTO_UV.indexOf(cube.auto_uv ?? "off")
+    };
+  }
+  function readGroup(group) {
+    return {
+      uuid: group.uuid,
+      name: group.name,
+      parent: parentUuid(group),
+      origin: copy(group.origin),
+      rotation: unlessZero(group.rotation),
+      hidden: unlessDefault(!group.visibility),
+      unexported: unlessDefault(!group.export),
+      mirror_uv: group.mirror_uv ? true : void 0,
+      color: unlessDefault(whole(group.color, 255)),
+      binding: unlessDefault(group.bedrock_binding),
+      reset: unlessDefault(group.reset)
+    };
+  }
+  function groupFields(group) {
+    return {
+      name: group.name,
+      origin: copy(group.origin),
+      rotation: copy(group.rotation ?? [0, 0, 0]),
+      visibility: !group.hidden,
+      export: !group.unexported,
+      mirror_uv: group.mirror_uv ?? false,
+      color: group.color ?? 0,
+      bedrock_binding: group.binding ?? "",
+      reset: group.reset ?? false
+    };
+  }
+  function readLocator(locator) {
+    return {
+      uuid: locator.uuid,
+      name: locator.name,
+      parent: parentUuid(locator),
+      position: copy(locator.position),
+      rotation: unlessZero(locator.rotation),
+      ignore_inherited_scale: locator.ignore_inherited_scale ? true : void 0
+    };
+  }
+  function locatorFields(locator) {
+    return {
+      name: locator.name,
+      position: copy(locator.position),
+      rotation: copy(locator.rotation ?? [0, 0, 0]),
+      ignore_inherited_scale: locator.ignore_inherited_scale ?? false
+    };
+  }
+
+  // src/blockbench/properties.ts
+  function shadeDirection() {
+    if ("shade_direction_override" in bb.Cube.properties) return [];
+    return [
+      new bb.Property(bb.Cube, "string", "shade_direction_override", {
+        condition: (cube) => cube?.shade_direction_override,
+        merge(cube, data) {
+          if ("shade_direction_override" in data) cube.shade_direction_override = sideIn(data.shade_direction_override);
+        }
+      })
+    ];
+  }
+  function registerProperties() {
+    return [
+      ...shadeDirection(),
+      new bb.Property(bb.Cube, "boolean", "stand_in", {
+        condition: (cube) => cube?.stand_in,
+        merge(cube, data) {
+          if (data.stand_in === true) cube.stand_in = true;
+        }
+      }),
+      new bb.Property(bb.ModelProject, "string", "minecraft_version", {
+        exposed: false,
+        condition: (tab) => tab?.minecraft_version,
+        merge(tab, data) {
+          if (typeof data.minecraft_version === "string") tab.minecraft_version = data.minecraft_version;
+        }
+      })
+    ];
+  }
+
+  // src/bytes.ts
+  var toBase64 = (bytes) => Buffer.from(bytes).toString("base64");
+  var fromBase64 = (text) => Buffer.from(text, "base64");
+  var includesText = (bytes, text) => Buffer.from(bytes).lastIndexOf(text) >= 0;
+  var toHex = (bytes) => Buffer.from(bytes).toString("hex");
+  async function sha256(bytes) {
+    return toHex(await crypto.subtle.digest("SHA-256", new Uint8Array(bytes)));
+  }
+  function randomHex(byteCount) {
+    return toHex(crypto.getRandomValues(new Uint8Array(byteCount)).buffer);
+  }
+
+  // src/protocol.ts
+  var PROTOCOL_VERSION = 1;
+  var DEFAULT_PORT = 39731;
+  var MAX_FILE_BYTES = 8388608;
+  var MAX_IMAGE_SIDE = 8192;
+  var MAX_LOADED_PIXELS = 134217728;
+  var MAX_GROUP_DEPTH = 128;
+  var MAX_ELEMENTS = 5e4;
+  var CLIENT_GRACE_MS = 3e4;
+  var REMEMBERED_CALLS = 256;
 
   // src/model/settings.ts
   var DEFAULT_VISIBLE_BOX = [1, 1, 0];
@@ -394,7 +574,7 @@
     return sets;
   }
   var isOwnCube = (node) => node instanceof bb.Cube && !node.stand_in;
-  var likeness = (cube) => `${cube.rotation.join()} ${cube.light_emission ?? 0} ${cube.export}`;
+  var likeness = (cube) => [cube.rotation, cube.light_emission ?? 0, cube.shade, cube.shade_direction_override, cube.export].join();
   var entryOf = (node) => `${isOwnCube(node) ? likeness(node) : ""}/${node.name}`;
   var Census = class _Census {
     constructor(tab) {
@@ -893,151 +1073,6 @@
     return Promise.all(uuids.map((uuid) => need(findTexture, uuid)).map(pixelsOf));
   }
 
-  // src/model/elements.ts
-  var SIDES = ["north", "east", "south", "west", "up", "down"];
-  var AUTO_UV = ["off", "size", "position"];
-  var NO_TINT = -1;
-  function kindOf(node) {
-    if (node instanceof bb.Cube) return node.stand_in ? "other" : "cube";
-    if (node instanceof bb.Group) return "group";
-    return node instanceof bb.Locator ? "locator" : "other";
-  }
-  function readNode(node) {
-    return { uuid: node.uuid, name: node.name, kind: kindOf(node), parent: parentUuid(node) };
-  }
-  function readFace(face) {
-    return {
-      uv: copy(face.uv),
-      rotation: unlessDefault(whole((face.rotation % 360 + 360) % 360, 360)),
-      texture: typeof face.texture === "string" ? face.texture : void 0,
-      disabled: unlessDefault(face.texture === null),
-      cullface: face.cullface === "" ? void 0 : face.cullface,
-      tint: face.tint >= 0 ? whole(face.tint, 4294967295) : void 0,
-      material: unlessDefault(face.material_name)
-    };
-  }
-  function faceFields(face) {
-    return {
-      uv: copy(face.uv),
-      rotation: face.rotation ?? 0,
-      texture: face.disabled ? null : face.texture ?? false,
-      cullface: face.cullface ?? "",
-      tint: face.tint ?? NO_TINT,
-      material_name: face.material ?? ""
-    };
-  }
-  function readCube(cube) {
-    return {
-      uuid: cube.uuid,
-      name: cube.name,
-      parent: parentUuid(cube),
-      from: copy(cube.from),
-      to: copy(cube.to),
-      origin: copy(cube.origin),
-      rotation: unlessZero(cube.rotation),
-      rotation_axis: cube.rotation_axis,
-      rescale: cube.rescale ? true : void 0,
-      inflate: unlessDefault(cube.inflate),
-      hidden: unlessDefault(!cube.visibility),
-      unexported: unlessDefault(!cube.export),
-      stand_in: unlessDefault(cube.stand_in),
-      unshaded: unlessDefault(!cube.shade),
-      light_emission: unlessDefault(whole(cube.light_emission, 255)),
-      color: unlessDefault(whole(cube.color, 255)),
-      box_uv: cube.box_uv ? true : void 0,
-      uv_offset: unlessZero(cube.uv_offset),
-      mirror_uv: cube.mirror_uv ? true : void 0,
-      auto_uv: cube.autouv ? AUTO_UV[cube.autouv] : void 0,
-      faces: SIDES.map((side) => readFace(cube.faces[side]))
-    };
-  }
-  function readShape(cube, rigged, allTextured) {
-    const { faces } = cube;
-    if (!cube.visibility || SIDES.every((side) => faces[side].texture === null)) return void 0;
-    const isBare = ({ texture }) => texture !== null && typeof texture !== "string";
-    const rotation = unlessZero(cube.rotation);
-    return {
-      parent: rigged ? parentUuid(cube) : void 0,
-      from: copy(cube.from),
-      to: copy(cube.to),
-      origin: rotation && unlessZero(cube.origin),
-      rotation,
-      rescale: cube.rescale ? true : void 0,
-      inflate: unlessDefault(cube.inflate),
-      untextured: unlessDefault(!allTextured && SIDES.some((side) => isBare(faces[side])))
-    };
-  }
-  function cubeFields(cube, old) {
-    const standIn = cube.stand_in ?? false;
-    return {
-      name: cube.name,
-      from: copy(cube.from),
-      to: copy(cube.to),
-      origin: copy(cube.origin),
-      rotation: copy(cube.rotation ?? [0, 0, 0]),
-      rotation_axis: cube.rotation_axis ?? void 0,
-      rescale: cube.rescale ?? false,
-      inflate: cube.inflate ?? 0,
-      visibility: !cube.hidden,
-      export: !cube.unexported && !standIn,
-      stand_in: standIn,
-      locked: standIn || old.locked && !old.stand_in,
-      shade: !cube.unshaded,
-      light_emission: cube.light_emission ?? 0,
-      color: cube.color ?? 0,
-      box_uv: cube.box_uv ?? false,
-      uv_offset: copy(cube.uv_offset ?? [0, 0]),
-      mirror_uv: cube.mirror_uv ?? false,
-      autouv: AUTO_UV.indexOf(cube.auto_uv ?? "off")
-    };
-  }
-  function readGroup(group) {
-    return {
-      uuid: group.uuid,
-      name: group.name,
-      parent: parentUuid(group),
-      origin: copy(group.origin),
-      rotation: unlessZero(group.rotation),
-      hidden: unlessDefault(!group.visibility),
-      unexported: unlessDefault(!group.export),
-      mirror_uv: group.mirror_uv ? true : void 0,
-      color: unlessDefault(whole(group.color, 255)),
-      binding: unlessDefault(group.bedrock_binding),
-      reset: unlessDefault(group.reset)
-    };
-  }
-  function groupFields(group) {
-    return {
-      name: group.name,
-      origin: copy(group.origin),
-      rotation: copy(group.rotation ?? [0, 0, 0]),
-      visibility: !group.hidden,
-      export: !group.unexported,
-      mirror_uv: group.mirror_uv ?? false,
-      color: group.color ?? 0,
-      bedrock_binding: group.binding ?? "",
-      reset: group.reset ?? false
-    };
-  }
-  function readLocator(locator) {
-    return {
-      uuid: locator.uuid,
-      name: locator.name,
-      parent: parentUuid(locator),
-      position: copy(locator.position),
-      rotation: unlessZero(locator.rotation),
-      ignore_inherited_scale: locator.ignore_inherited_scale ? true : void 0
-    };
-  }
-  function locatorFields(locator) {
-    return {
-      name: locator.name,
-      position: copy(locator.position),
-      rotation: copy(locator.rotation ?? [0, 0, 0]),
-      ignore_inherited_scale: locator.ignore_inherited_scale ?? false
-    };
-  }
-
   // src/model/outliner.ts
   var MANY_REMOVALS = 32;
   var childrenOf = (parent) => parent === "root" ? project().outliner : parent.children ?? [];
@@ -1457,6 +1492,11 @@
       const group = findNode(textIn(saved.uuid));
       if (group instanceof bb.Group && group.bedrock_binding) saved.bedrock_binding = group.bedrock_binding;
     }
+    for (const saved of objectsIn(model.elements)) {
+      const cube = findNode(textIn(saved.uuid));
+      if (cube instanceof bb.Cube && cube.shade_direction_override)
+        saved.shade_direction_override = cube.shade_direction_override;
+    }
     const keyframes = tab.animations.flatMap((clip) => Object.values(clip.animators)).flatMap((track) => track.keyframes);
     const easingArgs = new Map(keyframes.map((keyframe) => [keyframe.uuid, easingArgsOf(keyframe)]));
     const tracks = objectsIn(model.animations).flatMap((clip) => objectsIn(clip.animators));
@@ -1484,13 +1524,24 @@
   function escapeControls(json) {
     return json.replace(/[^\t\n -\uffff]/g, (character) => JSON.stringify(character).slice(1, -1));
   }
+  var KEYS_BEFORE_SHADE_DIRECTION = /* @__PURE__ */ new Set(["name", "from", "to", "shade", "light_emission"]);
+  function withShadeDirections(elements) {
+    const written = allNodes().filter((node) => node instanceof bb.Cube).filter((cube) => cube.export && SIDES.some((side) => cube.faces[side].texture !== null));
+    return objectsIn(elements).map((element2, index) => {
+      const direction = written[index]?.shade_direction_override;
+      const head = Object.entries(element2).filter(([key]) => KEYS_BEFORE_SHADE_DIRECTION.has(key));
+      return direction ? { ...Object.fromEntries(head), shade_direction_override: direction, ...element2 } : element2;
+    });
+  }
   function compileJava(overrides) {
     const cubes = project().elements.filter((element2) => element2 instanceof bb.Cube);
     overrides.set(project(), "elements", cubes);
     const listed = (Cube, key) => key === "all" ? cubes : Reflect.get(Cube, key);
     overrides.set(bb, "Cube", new Proxy(bb.Cube, { get: listed }));
     for (const cube of cubes) overrides.set(cube, "rotation_axis", cube.rotation_axis);
-    return bb.Codecs.java_block.compile({ prevent_dialog: true });
+    const model = bb.Codecs.java_block.compile({ prevent_dialog: true, raw: true });
+    if (cubes.some((cube) => cube.shade_direction_override)) model.elements &&= withShadeDirections(model.elements);
+    return bb.autoStringify(model);
   }
   function compileGeometry(overrides) {
     const tab = project();
@@ -2082,6 +2133,7 @@
     for (const saved of [model.elements, model.groups, model.outliner].flatMap(savedNodes)) {
       const node = findNode(textIn(saved.uuid));
       if (node && typeof saved.name === "string") node.name = saved.name;
+      if (node instanceof bb.Cube) node.shade_direction_override = sideIn(saved.shade_direction_override) ?? "";
       if (node instanceof bb.Group && typeof saved.bedrock_binding === "string")
         node.bedrock_binding = saved.bedrock_binding;
     }
@@ -2531,7 +2583,8 @@
         blockbench_version: bb.Blockbench.version,
         capabilities: geckolib ? [JAVA_FORMAT, GECKOLIB_FORMAT] : [JAVA_FORMAT],
         geckolib_plugin_version: geckolib ? bb.Plugins.registered.geckolib?.version : void 0,
-        windows: onWindows()
+        windows: onWindows(),
+        missing_api: unlessEmpty(missingApi())
       };
     }
     setClients(attached) {
@@ -2882,11 +2935,17 @@
         "Scope",
         normalized_path ? `${state}: ${oneLine(normalized_path)}` : state
       ]);
+      const missing = missingApi().map((name) => ["Missing from this Blockbench", name]);
       const rejection = connection.rejection ? ` (${connection.rejection})` : "";
       showTextDialog({
         id: `${ID}_status`,
         title: `${TITLE} ${version()}`,
-        rows: [["Connection", `${connection.state}, port ${port2}${rejection}`], ["Config source", source], ...scopes],
+        rows: [
+          ["Connection", `${connection.state}, port ${port2}${rejection}`],
+          ["Config source", source],
+          ...scopes,
+          ...missing
+        ],
         buttons: ["Close"]
       });
     }
@@ -2899,13 +2958,15 @@
       editor.grants.revokeAll();
       bb.Blockbench.showQuickMessage("MCP directory access revoked", 1500);
     }
-    const parts = [
-      ...registerProperties(),
-      menuItem("_status", "MCP Connection Status", "lan", showStatus),
-      menuItem("_locate_config", "Locate MCP Config File", "folder_open", locateConfig),
-      menuItem("_revoke_scope", "Revoke MCP Scoped Directory", "folder_off", revoke),
-      bb.Blockbench.on("update_settings", reconnectIfChanged)
-    ];
+    const parts = [bb.Blockbench.on("update_settings", reconnectIfChanged)];
+    try {
+      parts.push(...registerProperties());
+      parts.push(menuItem("_status", "MCP Connection Status", "lan", showStatus));
+      parts.push(menuItem("_locate_config", "Locate MCP Config File", "folder_open", locateConfig));
+      parts.push(menuItem("_revoke_scope", "Revoke MCP Scoped Directory", "folder_off", revoke));
+    } catch (cause) {
+      if (missingApi().length === 0) throw cause;
+    }
     reconnectIfChanged();
     return () => {
       editor.unload();

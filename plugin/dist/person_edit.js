@@ -312,7 +312,7 @@ var personEdit = (() => {
     return sets;
   }
   var isOwnCube = (node) => node instanceof bb.Cube && !node.stand_in;
-  var likeness = (cube) => `${cube.rotation.join()} ${cube.light_emission ?? 0} ${cube.export}`;
+  var likeness = (cube) => [cube.rotation, cube.light_emission ?? 0, cube.shade, cube.shade_direction_override, cube.export].join();
   var entryOf = (node) => `${isOwnCube(node) ? likeness(node) : ""}/${node.name}`;
   var Census = class _Census {
     constructor(tab) {
@@ -780,6 +780,7 @@ var personEdit = (() => {
       stand_in: standIn,
       locked: standIn || old.locked && !old.stand_in,
       shade: !cube.unshaded,
+      shade_direction_override: cube.shade_direction ?? "",
       light_emission: cube.light_emission ?? 0,
       color: cube.color ?? 0,
       box_uv: cube.box_uv ?? false,
@@ -1054,6 +1055,11 @@ var personEdit = (() => {
     for (const saved of objectsIn(model.groups)) {
       const group = findNode(textIn(saved.uuid));
       if (group instanceof bb.Group && group.bedrock_binding) saved.bedrock_binding = group.bedrock_binding;
+    }
+    for (const saved of objectsIn(model.elements)) {
+      const cube = findNode(textIn(saved.uuid));
+      if (cube instanceof bb.Cube && cube.shade_direction_override)
+        saved.shade_direction_override = cube.shade_direction_override;
     }
     const keyframes = tab.animations.flatMap((clip) => Object.values(clip.animators)).flatMap((track) => track.keyframes);
     const easingArgs = new Map(keyframes.map((keyframe) => [keyframe.uuid, easingArgsOf(keyframe)]));

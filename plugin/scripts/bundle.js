@@ -3,11 +3,13 @@ import { build } from 'esbuild';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import process from 'node:process';
 import { fileURLToPath, URL } from 'node:url';
+import { usedNames } from './api-names.js';
 
 const root = new URL('..', import.meta.url);
 const { version } = JSON.parse(await readFile(new URL('package.json', root), 'utf8'));
+const needed = usedNames().flatMap(({ path, probeable }) => (probeable ? path.join('.') : []));
 
-async function bundle(file, options) {
+async function bundle(file, { define, ...options }) {
   const target = new URL(`dist/${file}`, root);
   const { outputFiles } = await build({
     absWorkingDir: fileURLToPath(root),
@@ -15,7 +17,7 @@ async function bundle(file, options) {
     format: 'iife',
     target: 'es2022',
     write: false,
-    define: { PLUGIN_VERSION: JSON.stringify(version) },
+    define: { PLUGIN_VERSION: JSON.stringify(version), ...define },
     // `setup` reads the version from this line.
     banner: { js: `// Minecraft Blockbench MCP ${version}. MIT licence. Built from plugin/src; do not edit.` },
     ...options,
@@ -31,5 +33,8 @@ async function bundle(file, options) {
   }
 }
 
-await bundle('minecraft_blockbench_mcp.js', { entryPoints: ['src/index.ts'] });
+await bundle('minecraft_blockbench_mcp.js', {
+  entryPoints: ['src/index.ts'],
+  define: { NEEDED_NAMES: JSON.stringify(needed) },
+});
 await bundle('person_edit.js', { entryPoints: ['src/person-edit.ts'], globalName: 'personEdit' });

@@ -2,6 +2,7 @@
 
 import { bb, type Deletable, type JsonObject, type Setting } from './blockbench/api';
 import { showTextDialog } from './blockbench/dialog';
+import { missingApi } from './blockbench/needs';
 import { registerProperties } from './blockbench/properties';
 import { BlockbenchEditor } from './calls/editor';
 import { Connection } from './connection/connection';
@@ -55,11 +56,17 @@ export function load(): () => void {
         'Scope',
         normalized_path ? `${state}: ${oneLine(normalized_path)}` : state,
       ]);
+    const missing = missingApi().map((name): [string, string] => ['Missing from this Blockbench', name]);
     const rejection = connection.rejection ? ` (${connection.rejection})` : '';
     showTextDialog({
       id: `${ID}_status`,
       title: `${TITLE} ${version()}`,
-      rows: [['Connection', `${connection.state}, port ${port}${rejection}`], ['Config source', source], ...scopes],
+      rows: [
+        ['Connection', `${connection.state}, port ${port}${rejection}`],
+        ['Config source', source],
+        ...scopes,
+        ...missing,
+      ],
       buttons: ['Close'],
     });
   }
@@ -75,13 +82,16 @@ export function load(): () => void {
     bb.Blockbench.showQuickMessage('MCP directory access revoked', 1500);
   }
 
-  const parts = [
-    ...registerProperties(),
-    menuItem('_status', 'MCP Connection Status', 'lan', showStatus),
-    menuItem('_locate_config', 'Locate MCP Config File', 'folder_open', locateConfig),
-    menuItem('_revoke_scope', 'Revoke MCP Scoped Directory', 'folder_off', revoke),
-    bb.Blockbench.on('update_settings', reconnectIfChanged),
-  ];
+  const parts = [bb.Blockbench.on('update_settings', reconnectIfChanged)];
+  try {
+    parts.push(...registerProperties());
+    parts.push(menuItem('_status', 'MCP Connection Status', 'lan', showStatus));
+    parts.push(menuItem('_locate_config', 'Locate MCP Config File', 'folder_open', locateConfig));
+    parts.push(menuItem('_revoke_scope', 'Revoke MCP Scoped Directory', 'folder_off', revoke));
+  } catch (cause) {
+    // Only a plugin that connects can tell `health` what this Blockbench lacks.
+    if (missingApi().length === 0) throw cause;
+  }
   reconnectIfChanged();
 
   return () => {

@@ -123,7 +123,15 @@ unexported?: boolean,
 /**
  * Shows a shape that the model only inherits: locked, never exported, and not counted as a cube.
  */
-stand_in?: boolean, unshaded?: boolean, light_emission?: number,
+stand_in?: boolean,
+/**
+ * A Java element's `shade: false`, which the game reads until 26.2.
+ */
+unshaded?: boolean,
+/**
+ * Its `shade_direction_override`, which the game reads from 26.3: every face is lit as one of this side.
+ */
+shade_direction?: Side | null, light_emission?: number,
 /**
  * Index of the marker colour.
  */
@@ -171,7 +179,11 @@ capabilities: Array<string>, geckolib_plugin_version?: string | null,
 /**
  * Paths have drive letters.
  */
-windows?: boolean, };
+windows?: boolean,
+/**
+ * Names of Blockbench's API that the plugin uses and did not find.
+ */
+missing_api?: Array<string>, };
 
 export type EffectKeyframe = { kind: EffectKind, time: number, points: Array<EffectPoint>, };
 
@@ -415,7 +427,7 @@ export type ProposeScope = { path: string, reason: string | null, };
 export type Read = { outline?: Selector, cubes?: Selector,
 /**
  * In a Java project, also picks from the other cubes the first with each combination of `rotation`,
- * `light_emission` and `unexported`: enough to tell which game version the whole model needs.
+ * shading, `light_emission` and `unexported`: enough to tell which game version the whole model needs.
  */
 cube_samples?: boolean,
 /**

@@ -1,7 +1,7 @@
 //! Model and animation files to and from model data. Everything here is a pure function.
 //!
 //! ```
-//! use bbmcp_formats::{java, parse_json};
+//! use bbmcp_formats::{java, parse_json, parse_whole_json};
 //!
 //! let file = br##"{"elements": [{"from": [0, 0, 0], "to": [16, 4, 16], "faces": {"north": {"texture": "#a"}}}]}"##;
 //! let mut ids = (0..).map(|id: u32| id.to_string());
@@ -32,4 +32,4 @@ pub mod write_back;
 
 pub use fields::Fault;
 pub use imported::{Imported, Mint, Notes, edits_for};
-pub use parse::{SyntaxError, parse_json};
+pub use parse::{SyntaxError, parse_json, parse_whole_json};

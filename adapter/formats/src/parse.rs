@@ -6,9 +6,10 @@ use bbmcp_protocol::json::WITH_COMMENTS;
 use bbmcp_protocol::{Error, ErrorCode};
 use bbmcp_protocol::{json::is_crowded, limits::MAX_JSON_MARKS};
 use jsonc_parser::{
-    CollectOptions, ast,
+    CollectOptions, Scanner, ScannerOptions, ast,
     common::Ranged,
     errors::{ParseError, ParseErrorKind},
+    tokens::Token,
 };
 use serde_json::{Value, json};
 
@@ -38,9 +39,35 @@ impl fmt::Display for SyntaxError {
 
 impl std::error::Error for SyntaxError {}
 
+/// As [`parse_whole_json`], but what follows the root object is not looked at, as the game does with its models,
+/// geometry and animations.
+pub fn parse_json(bytes: &[u8]) -> Result<Value, SyntaxError> {
+    parse_whole_json(bytes).or_else(|fault| {
+        let text = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        let root = root_object(text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text));
+        root.and_then(|root| parse_whole_json(root.as_bytes()).ok()).ok_or(fault)
+    })
+}
+
+/// `text` as far as the brace that closes the object which it starts with.
+fn root_object(text: &str) -> Option<&str> {
+    let mut scanner = Scanner::new(text, &ScannerOptions::default());
+    let mut depth = 0usize;
+    loop {
+        match scanner.scan().ok()?? {
+            Token::OpenBrace => depth += 1,
+            Token::CloseBrace if depth == 1 => return text.get(..scanner.token_end()),
+            Token::CommentLine(_) | Token::CommentBlock(_) => {}
+            _ if depth == 0 => return None,
+            Token::CloseBrace => depth -= 1,
+            _ => {}
+        }
+    }
+}
+
 /// Parses UTF-8 JSON that may have a byte order mark and comments, nested at most 512 deep. Keys keep their
 /// order, and of two equal keys the last value wins.
-pub fn parse_json(bytes: &[u8]) -> Result<Value, SyntaxError> {
+pub fn parse_whole_json(bytes: &[u8]) -> Result<Value, SyntaxError> {
     let text = str::from_utf8(bytes).map_err(|fault| {
         let before = String::from_utf8_lossy(&bytes[..fault.valid_up_to()]);
         SyntaxError {
@@ -82,7 +109,9 @@ fn cause(fault: &ParseError, text: &str) -> String {
 
 /// The syntax tree of text without a byte order mark.
 pub(crate) fn syntax_tree(text: &str) -> Option<ast::Value<'_>> {
-    jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &WITH_COMMENTS).ok()?.value
+    let parse =
+        |text| jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &WITH_COMMENTS).ok()?.value;
+    parse(text).or_else(|| parse(root_object(text)?))
 }
 
 /// The line on which the value at `steps` starts, or else the nearest value around it.
@@ -117,6 +146,14 @@ mod tests {
         let value =
             parse_json("\u{feff}{\r\n// why\r\n\"b\": 1, /* é */ \"a\": \"//\", \"b\": 2}".as_bytes());
         assert_eq!(value.unwrap().to_string(), r#"{"b":2,"a":"//"}"#);
+    }
+
+    #[rstest]
+    #[case(b"{\"a\": {\"b\": \"}\"}}\n}")]
+    #[case(b"// {\n{\"a\": {\"b\": \"}\"}} @ \"oops \xe9")]
+    fn text_after_the_root_object_counts_only_in_a_whole_file(#[case] bytes: &[u8]) {
+        assert_eq!(parse_json(bytes).unwrap(), json!({"a": {"b": "}"}}));
+        assert!(parse_whole_json(bytes).is_err());
     }
 
     #[rstest]

@@ -144,7 +144,9 @@ impl Draft {
             (self.settings.resolution, self.features.centered_grid, self.path().clone());
         let Element::Cube(cube) = self.outline.get_mut(id) else { return };
         let before = (cube.from, cube.to);
-        let checked = |cube: &Cube| (cube.origin, cube.rotation, cube.inflate, cube.light_emission);
+        let checked = |cube: &Cube| {
+            (cube.origin, cube.rotation, cube.inflate, cube.light_emission, cube.shade_direction)
+        };
         let checked_before = checked(cube);
         let net = (cube.box_uv && !is_unplaced(cube)).then(|| box_uv_size(cube));
         change(cube);

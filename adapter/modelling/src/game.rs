@@ -108,9 +108,11 @@ impl Draft {
         let was = was.filter(|_| !self.version_changed());
         let turned = was.is_none_or(|was| was.rotation != cube.rotation);
         let lit = was.is_none_or(|was| was.light_emission != cube.light_emission);
+        let shaded = was.is_none_or(|was| java::shade_need(was).is_none());
         let needs = [
             ("rotation", java::rotation_need(cube.rotation).filter(|_| turned)),
             ("light_emission", java::light_need(cube.light_emission).filter(|_| lit)),
+            ("shade_direction_override", java::shade_need(cube).filter(|_| shaded)),
         ];
         let refused = needs.into_iter().filter_map(|(field, need)| Some((field, need?.refusal(version)?)));
         faults.extend(refused.map(|(field, message)| (field, self.refusal(id, field, &message))));

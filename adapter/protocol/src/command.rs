@@ -191,7 +191,7 @@ pub struct Read {
     #[serde(default, skip_serializing_if = "is_default")]
     pub cubes: Pick,
     /// In a Java project, also picks from the other cubes the first with each combination of `rotation`,
-    /// `light_emission` and `unexported`: enough to tell which game version the whole model needs.
+    /// shading, `light_emission` and `unexported`: enough to tell which game version the whole model needs.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cube_samples: bool,
     /// The picked cubes come as `shapes`, a quarter of the size, and only those that are drawn.

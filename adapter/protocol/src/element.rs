@@ -94,8 +94,12 @@ pub struct Cube {
     /// Shows a shape that the model only inherits: locked, never exported, and not counted as a cube.
     #[serde(default, skip_serializing_if = "is_default")]
     pub stand_in: bool,
+    /// A Java element's `shade: false`, which the game reads until 26.2.
     #[serde(default, skip_serializing_if = "is_default")]
     pub unshaded: bool,
+    /// Its `shade_direction_override`, which the game reads from 26.3: every face is lit as one of this side.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shade_direction: Option<Side>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub light_emission: u8,
     /// Index of the marker colour.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use ts_rs::TS;
 
-use crate::{Error, Uuid, is_default, json};
+use crate::{Error, PROGRAM, Uuid, abridged, is_default, json};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -37,6 +37,9 @@ pub struct EditorInfo {
     /// Paths have drive letters.
     #[serde(default, skip_serializing_if = "is_default")]
     pub windows: bool,
+    /// Names of Blockbench's API that the plugin uses and did not find.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub missing_api: Vec<String>,
 }
 
 impl EditorInfo {
@@ -49,8 +52,20 @@ impl EditorInfo {
             capabilities: Vec::new(),
             geckolib_plugin_version: None,
             windows: false,
+            missing_api: Vec::new(),
         }
     }
+}
+
+/// What to tell a user about an editor's `missing_api`, if there is any.
+pub fn lacking_api(blockbench_version: &str, missing: &[String]) -> Option<String> {
+    (!missing.is_empty()).then(|| {
+        format!(
+            "Blockbench {blockbench_version} lacks {}, which the plugin needs, so some tools will fail. Update \
+             {PROGRAM}, run its `setup` and restart Blockbench, or install Blockbench 5.1 or 5.2.",
+            abridged(&missing.join(", "))
+        )
+    })
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]

@@ -76,7 +76,7 @@ checks! {
         JavaStructure = "java_structure", "error or warning": "A value of the model or of an element is missing or of the wrong type.",
         JavaBounds = "java_bounds", "error": "`from` or `to` lies outside -16 to 32.",
         JavaRotation = "java_rotation", "error": "A rotation is malformed, or is one that the Minecraft version does not load.",
-        JavaVersion = "java_version", "warning": "The Minecraft version ignores something that the model uses: light emission before 1.21.2, `overrides` and `builtin/entity` from 1.21.4.",
+        JavaVersion = "java_version", "warning": "The Minecraft version ignores something that the model uses: light emission before 1.21.2, `overrides` and `builtin/entity` from 1.21.4, `shade_direction_override` before 26.3, and `shade` from then on.",
         JavaFace = "java_face", "error or warning": "An element has no face, or a face has an unknown name, no texture, or a malformed `uv` or `rotation`.",
         JavaUvRange = "java_uv_range", "error or warning": "A UV lies outside 0 to 16. It shows a neighbouring texture, and from 26.1 can fail the model.",
         JavaTextureVariable = "java_texture_variable", "error or warning": "A texture variable is undefined or circular, after all parents have been read. A template that child models fill in is no fault, and a model that may be one gets a warning.",

@@ -41,7 +41,7 @@ impl Profile {
     pub fn versions(self) -> [Version; 2] {
         match self {
             Self::Gl4 => [Version(1, 20, 6), Version(1, 21, 4)],
-            Self::Gl5 => [Version(1, 21, 11), Version::NEWEST],
+            Self::Gl5 => [Version(1, 21, 11), Version(26, 2, 0)],
             Self::Gl4For1201 => [Version(1, 20, 1); 2],
         }
     }

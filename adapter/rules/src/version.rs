@@ -10,7 +10,7 @@ impl Version {
     /// The first release that reads today's model format.
     pub const OLDEST: Self = Self(1, 9, 0);
     /// The newest release whose rules are known.
-    pub const NEWEST: Self = Self(26, 2, 0);
+    pub const NEWEST: Self = Self(26, 3, 0);
 }
 
 impl FromStr for Version {

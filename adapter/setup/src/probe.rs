@@ -38,6 +38,8 @@ struct Plugin {
     plugin_version: String,
     blockbench_version: String,
     capabilities: Vec<String>,
+    #[serde(default)]
+    missing_api: Vec<String>,
 }
 
 /// Prints the state, having waited up to `wait` for the plugin. Only `broken` is an error.
@@ -87,6 +89,9 @@ impl Health {
                 "State: waiting. The adapter is healthy on {port}, awaiting Blockbench.\n  {next}"
             ));
         };
+        if let Some(lack) = bbmcp_protocol::lacking_api(&plugin.blockbench_version, &plugin.missing_api) {
+            return Err(format!("State: broken. {lack}"));
+        }
         let mut notes = String::new();
         if plugin.plugin_version != VERSION {
             let running = &plugin.plugin_version;

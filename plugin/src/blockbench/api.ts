@@ -116,7 +116,7 @@ interface Globals {
   Formats: Record<string, BbFormat | undefined>;
   setupProject(format: BbFormat, uuid: string): void;
   OutlinerNode: NodeClass<BbNode> & { uuids: Record<string, unknown> };
-  Cube: NodeClass<BbCube>;
+  Cube: NodeClass<BbCube> & { properties: JsonObject };
   Group: NodeClass<BbGroup>;
   Locator: NodeClass<BbLocator>;
   Texture: (new (data: object, uuid: string) => BbTexture) & { getDefault(): BbTexture | undefined };
@@ -154,7 +154,7 @@ interface Globals {
       compile(options: { raw: true; bitmaps?: true }): JsonObject;
       parse(model: JsonObject, path: string): void;
     };
-    java_block: { compile(options: { prevent_dialog: true }): string };
+    java_block: { compile(options: { prevent_dialog: true; raw: true }): JsonObject };
     bedrock: { compile(options: { raw: true }): JsonObject };
   };
   compileJSON(value: unknown, options: { small: boolean }): string;

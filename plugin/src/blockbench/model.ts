@@ -49,6 +49,8 @@ export interface BbCube extends BbNode {
   inflate: number;
   stand_in?: boolean;
   shade: boolean;
+  /** Blockbench has it from 5.2.0 on, and only in projects for Minecraft 26.3. */
+  shade_direction_override?: Side | '';
   light_emission?: number;
   color: number;
   box_uv: boolean;

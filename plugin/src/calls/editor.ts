@@ -1,6 +1,7 @@
 // Takes requests, puts them in order and answers them.
 
 import { bb, onWindows, type ScopedFs } from '../blockbench/api';
+import { missingApi } from '../blockbench/needs';
 import { toBase64 } from '../bytes';
 import type { Editor } from '../connection/socket';
 import { Refusal, refuse, toWire } from '../errors';
@@ -10,6 +11,7 @@ import { travel } from '../model/history';
 import { readPixels } from '../model/images';
 import { revisionOf } from '../model/revision';
 import { describeTab, snapshot } from '../model/snapshot';
+import { unlessEmpty } from '../model/values';
 import { runChecks } from '../output/check';
 import { compile } from '../output/compile';
 import { render } from '../output/render';
@@ -106,6 +108,7 @@ export class BlockbenchEditor implements Editor {
       capabilities: geckolib ? [JAVA_FORMAT, GECKOLIB_FORMAT] : [JAVA_FORMAT],
       geckolib_plugin_version: geckolib ? bb.Plugins.registered.geckolib?.version : undefined,
       windows: onWindows(),
+      missing_api: unlessEmpty(missingApi()),
     };
   }
 

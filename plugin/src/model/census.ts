@@ -24,7 +24,8 @@ function uuidsBy<T extends BbNode>(nodes: T[], keyOf: (node: T) => string): Map<
 const isOwnCube = (node: BbNode): node is BbCube => node instanceof bb.Cube && !node.stand_in;
 
 /** What bears on the game version that a Java model needs. */
-const likeness = (cube: BbCube) => `${cube.rotation.join()} ${cube.light_emission ?? 0} ${cube.export}`;
+const likeness = (cube: BbCube) =>
+  [cube.rotation, cube.light_emission ?? 0, cube.shade, cube.shade_direction_override, cube.export].join();
 
 /** All that a census tells of a node which stays in its place. */
 export const entryOf = (node: BbNode): string => `${isOwnCube(node) ? likeness(node) : ''}/${node.name}`;

@@ -10,6 +10,8 @@ export const SIDES: Side[] = ['north', 'east', 'south', 'west', 'up', 'down'];
 const AUTO_UV: AutoUv[] = ['off', 'size', 'position'];
 const NO_TINT = -1;
 
+export const sideIn = (value: unknown): Side | undefined => SIDES.find((side) => side === value);
+
 export function kindOf(node: BbNode): NodeKind {
   if (node instanceof bb.Cube) return node.stand_in ? 'other' : 'cube';
   if (node instanceof bb.Group) return 'group';
@@ -59,6 +61,7 @@ export function readCube(cube: BbCube): Cube {
     unexported: unlessDefault(!cube.export),
     stand_in: unlessDefault(cube.stand_in),
     unshaded: unlessDefault(!cube.shade),
+    shade_direction: sideIn(cube.shade_direction_override),
     light_emission: unlessDefault(whole(cube.light_emission, 255)),
     color: unlessDefault(whole(cube.color, 255)),
     box_uv: cube.box_uv ? true : undefined,
@@ -103,6 +106,7 @@ export function cubeFields(cube: Cube, old: BbCube): Partial<BbCube> {
     stand_in: standIn,
     locked: standIn || (old.locked && !old.stand_in),
     shade: !cube.unshaded,
+    shade_direction_override: cube.shade_direction ?? '',
     light_emission: cube.light_emission ?? 0,
     color: cube.color ?? 0,
     box_uv: cube.box_uv ?? false,

@@ -1,7 +1,9 @@
 // Blockbench's own exports, made to depend on the model alone and to change nothing.
 
-import { bb, project } from '../blockbench/api';
+import { bb, project, type JsonObject } from '../blockbench/api';
 import { Overrides } from '../blockbench/overrides';
+import { SIDES } from '../model/elements';
+import { allNodes } from '../model/lookup';
 import { copy } from '../model/values';
 import type { ExportCodec } from '../protocol';
 import { normalise } from '../scope/paths';
@@ -14,6 +16,20 @@ export function escapeControls(json: string): string {
   return json.replace(/[^\t\n -\uffff]/g, (character) => JSON.stringify(character).slice(1, -1));
 }
 
+const KEYS_BEFORE_SHADE_DIRECTION = new Set(['name', 'from', 'to', 'shade', 'light_emission']);
+
+/** Blockbench writes the key itself from 5.2.0 on, in this place. */
+function withShadeDirections(elements: unknown): JsonObject[] {
+  const written = allNodes()
+    .filter((node) => node instanceof bb.Cube)
+    .filter((cube) => cube.export && SIDES.some((side) => cube.faces[side].texture !== null));
+  return objectsIn(elements).map((element, index) => {
+    const direction = written[index]?.shade_direction_override;
+    const head = Object.entries(element).filter(([key]) => KEYS_BEFORE_SHADE_DIRECTION.has(key));
+    return direction ? { ...Object.fromEntries(head), shade_direction_override: direction, ...element } : element;
+  });
+}
+
 function compileJava(overrides: Overrides): string {
   const cubes = project().elements.filter((element) => element instanceof bb.Cube);
   // With other elements among them, the codec gives groups the wrong cubes.
@@ -23,7 +39,9 @@ function compileJava(overrides: Overrides): string {
   overrides.set(bb, 'Cube', new Proxy<typeof bb.Cube>(bb.Cube, { get: listed }));
   // It also notes each cube's axis of rotation on the cube.
   for (const cube of cubes) overrides.set(cube, 'rotation_axis', cube.rotation_axis);
-  return bb.Codecs.java_block.compile({ prevent_dialog: true });
+  const model = bb.Codecs.java_block.compile({ prevent_dialog: true, raw: true });
+  if (cubes.some((cube) => cube.shade_direction_override)) model.elements &&= withShadeDirections(model.elements);
+  return bb.autoStringify(model);
 }
 
 function compileGeometry(overrides: Overrides): string {

@@ -7,11 +7,19 @@ import { easingArgsOf } from '../model/keyframes';
 import { findNode } from '../model/lookup';
 import { objectsIn, textIn } from '../tabs/json';
 
-/** The codec leaves out bindings outside Bedrock formats, and GeckoLib the arguments of most easings. */
+/**
+ * The codec leaves out bindings outside Bedrock formats and shade directions outside projects for Minecraft 26.3, and
+ * GeckoLib the arguments of most easings.
+ */
 function addDroppedValues(tab: BbProject, model: JsonObject): void {
   for (const saved of objectsIn(model.groups)) {
     const group = findNode(textIn(saved.uuid));
     if (group instanceof bb.Group && group.bedrock_binding) saved.bedrock_binding = group.bedrock_binding;
+  }
+  for (const saved of objectsIn(model.elements)) {
+    const cube = findNode(textIn(saved.uuid));
+    if (cube instanceof bb.Cube && cube.shade_direction_override)
+      saved.shade_direction_override = cube.shade_direction_override;
   }
   const keyframes = tab.animations.flatMap((clip) => Object.values(clip.animators)).flatMap((track) => track.keyframes);
   const easingArgs = new Map(keyframes.map((keyframe) => [keyframe.uuid, easingArgsOf(keyframe)]));

@@ -5,6 +5,7 @@ import type { BbProject, BbTexture } from '../blockbench/model';
 import { Overrides } from '../blockbench/overrides';
 import { reasonOf, Refusal, refuse } from '../errors';
 import { bindTracks } from '../model/clips';
+import { sideIn } from '../model/elements';
 import { fileSource, LoadedPixels, pngSource } from '../model/images';
 import { Journal } from '../model/journal';
 import { findNode } from '../model/lookup';
@@ -118,6 +119,7 @@ function restoreValues(tab: BbProject, model: JsonObject): void {
   for (const saved of [model.elements, model.groups, model.outliner].flatMap(savedNodes)) {
     const node = findNode(textIn(saved.uuid));
     if (node && typeof saved.name === 'string') node.name = saved.name;
+    if (node instanceof bb.Cube) node.shade_direction_override = sideIn(saved.shade_direction_override) ?? '';
     if (node instanceof bb.Group && typeof saved.bedrock_binding === 'string')
       node.bedrock_binding = saved.bedrock_binding;
   }

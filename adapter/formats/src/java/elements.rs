@@ -9,8 +9,17 @@ use crate::{
     fields::{self, Fault, Object, Parsed, flag, number, optional, or_default, required, vector},
 };
 
-const ELEMENT_KEYS: [&str; 8] =
-    ["name", "from", "to", "shade", "light_emission", "rotation", "color", "faces"];
+const ELEMENT_KEYS: [&str; 9] = [
+    "name",
+    "from",
+    "to",
+    "shade",
+    "shade_direction_override",
+    "light_emission",
+    "rotation",
+    "color",
+    "faces",
+];
 const ROTATION_KEYS: [&str; 7] = ["origin", "axis", "angle", "x", "y", "z", "rescale"];
 const FACE_KEYS: [&str; 5] = ["uv", "rotation", "texture", "cullface", "tintindex"];
 const GROUP_KEYS: [&str; 6] = ["name", "origin", "rotation", "color", "scope", "children"];
@@ -51,6 +60,7 @@ fn read_cube(element: &Object, resolution: [u32; 2], notes: &mut Notes, textures
         from: required(element, "from", vector)?,
         to: required(element, "to", vector)?,
         unshaded: optional(element, "shade", flag)? == Some(false),
+        shade_direction: optional(element, "shade_direction_override", direction)?,
         light_emission: or_default(element, "light_emission", light_level)?,
         color: marker_color(element),
         faces: std::array::from_fn(|_| Face { disabled: true, ..Face::default() }),
@@ -70,6 +80,10 @@ fn read_cube(element: &Object, resolution: [u32; 2], notes: &mut Notes, textures
         Ok(())
     })?;
     Ok(cube)
+}
+
+fn direction(value: &Value) -> Parsed<Side> {
+    Side::deserialize(value).map_err(|_| fields::expected("north, east, south, west, up or down"))
 }
 
 fn light_level(value: &Value) -> Parsed<u8> {

@@ -4,6 +4,7 @@ mod complete;
 mod elements;
 mod parents;
 mod settings;
+mod shading;
 mod textures;
 mod vanilla;
 
@@ -12,6 +13,7 @@ pub use complete::{Declared, element_count, head, with_links};
 pub use parents::{Lineage, ends_lineage, inherited_shape};
 use serde_json::Value;
 pub use settings::DISPLAY_SLOTS;
+pub use shading::ShadeKey;
 pub use textures::{link, set_link};
 pub use vanilla::built_in_variables;
 

@@ -1,6 +1,7 @@
 //! Properties of faces, cubes and the model that are not geometry.
 
 use bbmcp_protocol::{AutoUv, Cube, Error, Side};
+use bbmcp_rules::java::set_shade;
 use bbmcp_scene::{inflated, outward};
 
 use super::{Batch, Cull, GuiLight, Request};
@@ -26,14 +27,19 @@ impl Batch<'_> {
     }
 
     pub(super) fn cube_properties(&mut self, id: Id, request: &Request) -> Result<(), Error> {
-        let Request { shade, light_emission, rescale, .. } = *request;
+        let Request { shade, shade_direction_override, light_emission, rescale, .. } = *request;
         self.java_only(&[
             ("shade", shade.is_some()),
+            ("shade_direction_override", shade_direction_override.is_some()),
             ("light_emission", light_emission.is_some()),
             ("rescale", rescale.is_some()),
         ])?;
+        let version = self.draft.minecraft_version();
         self.draft.change_cube(id, |cube| {
-            cube.unshaded = shade.map_or(cube.unshaded, |shade| !shade);
+            if let Some(shade) = shade {
+                set_shade(cube, shade, version);
+            }
+            cube.shade_direction = shade_direction_override.or(cube.shade_direction);
             cube.light_emission = light_emission.unwrap_or(cube.light_emission);
             cube.rescale = rescale.unwrap_or(cube.rescale);
         });

@@ -32,8 +32,8 @@ impl Op {
         match self {
             Self::Bone => "target name parent pivot rotation from to inflate",
             Self::Cube => {
-                "target name parent from to pivot rotation inflate visible shade light_emission rescale box_uv \
-                 uv_offset mirror_uv texture"
+                "target name parent from to pivot rotation inflate visible shade shade_direction_override \
+                 light_emission rescale box_uv uv_offset mirror_uv texture"
             }
             Self::Locator => "target name parent pivot rotation",
             Self::Move => "target by parent",
@@ -101,6 +101,7 @@ pub struct Request {
     pub inflate: Option<f64>,
     pub visible: Option<bool>,
     pub shade: Option<bool>,
+    pub shade_direction_override: Option<Side>,
     #[schemars(range(max = 15))]
     pub light_emission: Option<u8>,
     pub rescale: Option<bool>,

@@ -1,9 +1,12 @@
 //! One element: its box, rotation and faces.
 
+use bbmcp_formats::java::ShadeKey;
 use bbmcp_protocol::Side;
 
 use super::{
-    COORDINATE_RANGE, Checker, STRUCTURE, element_name, light_need, needs::PER_AXIS_KEYS, rotation_need,
+    COORDINATE_RANGE, Checker, STRUCTURE, element_name, light_need,
+    needs::{PER_AXIS_KEYS, SHADE_DIRECTION},
+    rotation_need, shade_key,
 };
 use crate::{
     Check, Version,
@@ -43,14 +46,7 @@ impl Checker<'_> {
         if let Some(rotation) = self.report.optional(ROTATION, at, element, "rotation", Shape::Object) {
             self.rotation(rotation, at);
         }
-        if let Some(shade) = element.get("shade").filter(|shade| !matches!(shade.value, Value::Bool(_))) {
-            self.report.add(
-                STRUCTURE,
-                at.on(shade.span),
-                format!("`shade` is {}.", shade.describe()),
-                "Make it true or false, without quotes.",
-            );
-        }
+        self.shading(element, at);
         if let Some(light) = element.get("light_emission") {
             self.light(light, at.on(light.span));
         }
@@ -64,6 +60,48 @@ impl Checker<'_> {
             );
         }
         faces.members().iter().for_each(|face| self.face(face, &name, at.within(&face.key, face.key_span)));
+    }
+
+    /// A release reads one of the two keys. Without a release, both must be well formed.
+    fn shading(&mut self, element: &Node, at: At) {
+        let (shade, direction) = (element.get("shade"), element.get("shade_direction_override"));
+        let read = self.game.version.map(shade_key);
+        if let Some(shade) =
+            shade.filter(|shade| read != Some(ShadeKey::Direction) && !matches!(shade.value, Value::Bool(_)))
+        {
+            let problem = format!("`shade` is {}.", shade.describe());
+            self.report.add(STRUCTURE, at.on(shade.span), problem, "Make it true or false, without quotes.");
+        }
+        let is_side = |node: &Node| Side::ALL.iter().any(|side| node.text() == Some(side.name()));
+        if let Some(direction) =
+            direction.filter(|direction| read != Some(ShadeKey::Flag) && !is_side(direction))
+        {
+            let problem = format!("`shade_direction_override` is {}.", direction.describe());
+            self.report.add(
+                STRUCTURE,
+                at.on(direction.span),
+                problem,
+                "Use north, east, south, west, up or down.",
+            );
+        }
+        let (ignored, problem, repair) = match (read, shade, direction) {
+            (Some(ShadeKey::Direction), Some(shade @ Node { value: Value::Bool(false), .. }), None) => (
+                shade,
+                format!(
+                    "From Minecraft {SHADE_DIRECTION} the game ignores `shade`, so the element is shaded."
+                ),
+                "Add \"shade_direction_override\": \"up\".",
+            ),
+            (Some(ShadeKey::Flag), None, Some(direction)) => (
+                direction,
+                format!(
+                    "Before Minecraft {SHADE_DIRECTION} the game ignores `shade_direction_override`, so the element is shaded."
+                ),
+                "Add \"shade\": false, which lights every face as a top face.",
+            ),
+            _ => return,
+        };
+        self.report.warn(Check::JavaVersion, at.on(ignored.span), problem, repair);
     }
 
     fn light(&mut self, light: &Node, at: At) {

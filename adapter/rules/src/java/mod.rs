@@ -7,7 +7,10 @@ mod needs;
 mod references;
 
 pub use links::{Assets, Links, NoAssets, Usage};
-pub use needs::{COORDINATE_RANGE, Need, block_version, cube_need, light_need, rotation_need};
+pub use needs::{
+    COORDINATE_RANGE, Need, block_version, cube_need, light_need, rotation_need, set_shade, shade_key,
+    shade_need,
+};
 
 use crate::{
     Check, Game, Report, Version,

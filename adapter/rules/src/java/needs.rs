@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use bbmcp_protocol::{Cube, Vec3};
+use bbmcp_formats::java::ShadeKey;
+use bbmcp_protocol::{Cube, Side, Vec3};
 
 use crate::Version;
 
@@ -12,6 +13,7 @@ pub const COORDINATE_RANGE: RangeInclusive<f64> = -16.0..=32.0;
 const LIGHT_EMISSION: Version = Version(1, 21, 2);
 const ANY_ANGLE_TO_45: Version = Version(1, 21, 6);
 const ANY_ROTATION: Version = Version(1, 21, 11);
+pub(super) const SHADE_DIRECTION: Version = Version(26, 3, 0);
 
 /// Only a file can need this, as Blockbench picks the keys by the angles.
 pub(super) const PER_AXIS_KEYS: Need = Need {
@@ -68,9 +70,32 @@ pub fn light_need(light_emission: u8) -> Option<Need> {
     (light_emission > 0).then_some(need)
 }
 
+/// The key by which `version` turns an element's shading off.
+pub fn shade_key(version: Version) -> ShadeKey {
+    if version >= SHADE_DIRECTION { ShadeKey::Direction } else { ShadeKey::Flag }
+}
+
+/// Turns shading on or off by the key that `version` reads, or by both keys without one. A key that the cube has stays.
+pub fn set_shade(cube: &mut Cube, shade: bool, version: Option<Version>) {
+    let key = version.map(shade_key);
+    cube.unshaded = !shade && (cube.unshaded || key != Some(ShadeKey::Direction));
+    let has_direction = !shade && (cube.shade_direction.is_some() || key != Some(ShadeKey::Flag));
+    cube.shade_direction = has_direction.then_some(Side::Up);
+}
+
+/// Light from above is `shade: false` to older releases, and a cube that has that key has made its choice for them.
+pub fn shade_need(cube: &Cube) -> Option<Need> {
+    let need = Need {
+        version: SHADE_DIRECTION,
+        feature: "a shade direction other than up",
+        repair: "Set shade to false, which lights every face as a top face, or to true.",
+    };
+    (!cube.unshaded && cube.shade_direction.is_some_and(|side| side != Side::Up)).then_some(need)
+}
+
 /// None if every release shows the cube as it is.
 pub fn cube_need(cube: &Cube) -> Option<Need> {
-    rotation_need(cube.rotation).max(light_need(cube.light_emission))
+    rotation_need(cube.rotation).max(light_need(cube.light_emission)).max(shade_need(cube))
 }
 
 /// Blockbench's `java_block_version` for a project aimed at `version`, or at the newest release.

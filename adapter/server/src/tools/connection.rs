@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use bbmcp_protocol::{Backend, GetStatus, PROTOCOL_VERSION};
+use bbmcp_protocol::{Backend, GetStatus, PROTOCOL_VERSION, lacking_api};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -36,11 +36,13 @@ impl Tool for Health {
         let link = call.link_status();
         let editor = link.editor.map(|editor| fresh.unwrap_or(editor));
         let setup_errors = call.server.setup_errors();
+        let mismatch =
+            editor.as_ref().and_then(|editor| lacking_api(&editor.blockbench_version, &editor.missing_api));
         let summary = match (&editor, setup_errors.first(), link.last_rejection) {
             (Some(editor), ..) if editor.backend == Backend::Mock => {
                 "Connected to the mock, not to a real Blockbench."
             }
-            (Some(_), ..) => "Connected to Blockbench.",
+            (Some(_), ..) => mismatch.as_deref().unwrap_or("Connected to Blockbench."),
             (None, Some(error), _) => &error.message,
             (None, None, Some(code)) => code.meaning(),
             (None, None, None) => {
@@ -62,6 +64,9 @@ impl Tool for Health {
                 "scope": scope,
             })),
         });
+        if let Some(editor) = editor.as_ref().filter(|editor| !editor.missing_api.is_empty()) {
+            result["plugin"]["missing_api"] = json!(editor.missing_api);
+        }
         if link.relaying {
             result["shared_port"] = true.into();
         }

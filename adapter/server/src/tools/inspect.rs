@@ -237,6 +237,7 @@ impl<'a> View<'a> {
         fields.put("mirror_uv", &cube.mirror_uv);
         fields.put_unless_default("rescale", &cube.rescale);
         fields.put_unless_default("shade", &cube.unshaded.then_some(false));
+        fields.put_unless_default("shade_direction_override", &cube.shade_direction);
         fields.put_unless_default("light_emission", &cube.light_emission);
         fields.put(
             "faces",

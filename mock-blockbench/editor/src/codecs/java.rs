@@ -79,6 +79,7 @@ fn element(model: &Model, cube: &Cube) -> Json {
         ("to", always(cube.to.map(|value| value + cube.inflate))),
         ("shade", when(cube.unshaded, false)),
         ("light_emission", unless_default(&cube.light_emission)),
+        ("shade_direction_override", cube.shade_direction.map(|side| side.name().into())),
         ("rotation", rotation(cube, rules)),
         ("rotated", when(rules != RotationRules::Free && turned_axes(cube).count() > 1, cube.rotation)),
         ("color", when(cube.faces.iter().all(|face| face.texture.is_none()), cube.color)),

@@ -57,6 +57,7 @@ impl Editor {
             capabilities: formats.map(str::to_owned).collect(),
             geckolib_plugin_version: self.has_geckolib.then(|| GECKOLIB_VERSION.to_owned()),
             windows: cfg!(windows),
+            missing_api: Vec::new(),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::Hash;
 
 use bbmcp_protocol::{Cube, Group, NodeKind, Uuid};
 use foldhash::HashMap;
@@ -37,9 +38,10 @@ pub struct Outliner {
 }
 
 /// What makes two cubes the same sample.
-fn likeness(element: &Element) -> Option<([u64; 3], u8, bool)> {
+fn likeness(element: &Element) -> Option<impl Eq + Hash + use<>> {
     let cube = element.cube().filter(|cube| !cube.stand_in)?;
-    Some((cube.rotation.map(|angle| (angle + 0.0).to_bits()), cube.light_emission, cube.unexported))
+    let lighting = (cube.light_emission, cube.unshaded, cube.shade_direction);
+    Some((cube.rotation.map(|angle| (angle + 0.0).to_bits()), lighting, cube.unexported))
 }
 
 impl Outliner {

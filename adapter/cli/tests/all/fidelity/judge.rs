@@ -125,6 +125,7 @@ fn java_element(element: &Value) -> Value {
         "name": or(&element["name"], json!("cube")),
         "rotation": (!is_zero(&angles)).then(|| json!([angles, turn["origin"], turn["rescale"] == true])),
         "shade": element["shade"] != false,
+        "shade_direction": element["shade_direction_override"],
         "light": or(&element["light_emission"], json!(0)),
         "faces": each(&element["faces"], face),
     })

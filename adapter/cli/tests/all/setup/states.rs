@@ -12,6 +12,10 @@ fn plugin(port: u16, secret: &str, version: &str, capabilities: &[&str]) -> Runt
         capabilities: capabilities.iter().map(|format| format.to_string()).collect(),
         ..EditorInfo::bare(Backend::Blockbench, version)
     };
+    dialling(port, secret, editor)
+}
+
+fn dialling(port: u16, secret: &str, editor: EditorInfo) -> Runtime {
     let (runtime, secret) = (Runtime::new().unwrap(), secret.to_owned());
     runtime.spawn(async move {
         loop {
@@ -42,6 +46,19 @@ fn doctor_without_a_file_is_not_configured() {
     let home = Home::with(&["claude"]);
     home.doctor().ends(1).says("Not configured").says(home.path(CONFIG).to_str().unwrap());
     assert!(!home.path(".config").exists());
+}
+
+#[test]
+fn a_blockbench_that_lacks_part_of_the_api_is_broken_by_name() {
+    let home = Home::with(&[]);
+    home.write(CONFIG, &format!(r#"{{"secret": "hunter2", "port": {}}}"#, home.port));
+    let missing_api = vec!["Canvas.updateAllFaces".into()];
+    let _plugin = dialling(
+        home.port,
+        "hunter2",
+        EditorInfo { missing_api, ..EditorInfo::bare(Backend::Blockbench, "9.0") },
+    );
+    home.doctor().ends(1).says("State: broken").says("Blockbench 9.0 lacks Canvas.updateAllFaces");
 }
 
 #[test]

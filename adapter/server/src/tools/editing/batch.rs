@@ -24,7 +24,7 @@ use crate::{
 /// A mob stands on 0,0,0 facing north (-Z), its right is +X; a Java block fills 0..16. Fields by `op`:
 /// - bone (a group): name, parent, pivot, rotation (not Java); from+to also gives it a cube of that name
 /// - cube: name, parent, from, to, pivot (default its middle), rotation, inflate, visible, texture, box_uv,
-///   uv_offset, mirror_uv; Java: shade, light_emission (1.21.2+), rescale
+///   uv_offset, mirror_uv; Java: shade, shade_direction_override (26.3+), light_emission (1.21.2+), rescale
 /// - locator: name, parent, pivot, rotation
 /// - these three with `target` update instead; parent "" is the root
 /// - move: target, by, parent

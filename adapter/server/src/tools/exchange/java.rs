@@ -116,6 +116,10 @@ pub(super) async fn export(
     version: Option<Version>,
 ) -> Result<(String, Vec<String>)> {
     let text = call.origin().declared.complete(call.ask(Compile { codec: Codec::JavaModel }).await?, project);
+    let text = match version.map(rules::shade_key) {
+        Some(key) if project.cubes.iter().any(|cube| key.is_missing_from(cube)) => key.complete(text),
+        _ => text,
+    };
     let mut warnings = Vec::new();
     let absent =
         element_count(&text).map_or(0, |written| (project.counts.cubes as usize).saturating_sub(written));

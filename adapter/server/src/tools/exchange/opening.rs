@@ -1,6 +1,6 @@
 //! What opening any file involves.
 
-use bbmcp_formats::{Fault, Notes, bbmodel, parse_json};
+use bbmcp_formats::{Fault, Notes, bbmodel, parse_json, parse_whole_json};
 use bbmcp_protocol::{CloseTab, Codec, Compile, Error, ErrorCode, Format, NewTab, OpenTab, Snapshot, Uuid};
 use bbmcp_scene::decode_png;
 use indexmap::IndexSet;
@@ -28,7 +28,9 @@ pub struct JsonFile {
 impl JsonFile {
     pub async fn read(call: &mut Call<'_>, path: &str) -> Result<Self> {
         let (path, bytes) = call.read_file(path).await?;
-        let value = parse_json(&bytes).map_err(|fault| fault.in_file(&path))?;
+        // Blockbench, unlike the game, reads to the end.
+        let parse = if path.to_lowercase().ends_with(".bbmodel") { parse_whole_json } else { parse_json };
+        let value = parse(&bytes).map_err(|fault| fault.in_file(&path))?;
         Ok(Self { path, value, bytes })
     }
 

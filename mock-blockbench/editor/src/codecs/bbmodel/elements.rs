@@ -75,6 +75,7 @@ fn read_cube(model: &Model, fields: Fields, uuid: Uuid) -> Element {
         unexported: !fields.flag("export", true),
         stand_in: fields.flag("stand_in", false),
         unshaded: !fields.flag("shade", true),
+        shade_direction: fields.choice("shade_direction_override"),
         light_emission: fields.number("light_emission").filter(|_| java).unwrap_or(0.0) as u8,
         color: fields.number("color").unwrap_or(0.0) as u8,
         box_uv: fields.flag("box_uv", model.settings.box_uv),
@@ -169,6 +170,7 @@ fn write_cube(model: &Model, cube: &Cube) -> Value {
         "from": cube.from, "to": cube.to, "autouv": cube.auto_uv as u8, "color": cube.color,
     });
     extend(&mut out, always);
+    set_if(&mut out, "shade_direction_override", cube.shade_direction.is_some(), cube.shade_direction);
     set_if(&mut out, "stand_in", cube.stand_in, true);
     set_if(&mut out, "visibility", cube.hidden, false);
     set_if(&mut out, "mirror_uv", cube.mirror_uv, true);

@@ -1,7 +1,7 @@
 //! Opening a project file.
 
 use bbmcp_formats::java::DISPLAY_SLOTS;
-use bbmcp_protocol::{DisplayTransform, Error, Settings, Texture, Uuid};
+use bbmcp_protocol::{DisplayTransform, Error, ModelType, Settings, Texture, Uuid};
 use indexmap::IndexMap;
 use serde_json::Value;
 
@@ -103,7 +103,11 @@ fn read_settings(root: Fields, format: &Simulated, settings: &mut Settings) {
         settings.modid = root.text("geckolib_modid").filter(is_namespace).unwrap_or_default();
         let named =
             root.get("geckolib_model_type").and_then(|name| serde_json::from_value(name.clone()).ok());
-        settings.model_type = Some(named.unwrap_or_default());
+        // GeckoLib's plugin takes a project from before model types for an item if it has display settings.
+        let is_item = root.text_or("geckolib_model_type", "").is_empty()
+            && root.object("display").entries().next().is_some();
+        settings.model_type =
+            Some(named.unwrap_or(if is_item { ModelType::Item } else { ModelType::Entity }));
     }
 }
 
