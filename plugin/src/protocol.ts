@@ -243,19 +243,11 @@ single_texture: boolean,
  */
 centered_grid: boolean, };
 
-export type FileContent = {
-/**
- * Absolute, with `/`.
- */
-path: string, content: Binary, };
+export type FileContent = { path: WirePath, content: Binary, };
 
-export type FileEntry = {
-/**
- * Absolute, with `/`.
- */
-path: string, kind: EntryKind, };
+export type FileEntry = { path: WirePath, kind: EntryKind, };
 
-export type FileWrite = { path: string, content: Binary, overwrite?: boolean,
+export type FileWrite = { path: WirePath, content: Binary, overwrite?: boolean,
 /**
  * Blocks the write, as `E_FILE_EXISTS`, if the file exists with another SHA-256 (hex).
  */
@@ -321,7 +313,7 @@ handles?: BezierHandles | null, };
  * Lists a directory breadth first, each one's names in code-unit order. Symlinks are left out, and folders
  * whose name starts with a dot are not entered.
  */
-export type ListFiles = { path: string,
+export type ListFiles = { path: WirePath,
 /**
  * 1 lists only the directory's own entries.
  */
@@ -332,7 +324,7 @@ export type ListTabs = Record<symbol, never>;
 /**
  * Says what lies at each path. It fails as a whole only without a confirmed scope.
  */
-export type Locate = { paths: Array<string>, };
+export type Locate = { paths: Array<WirePath>, };
 
 export type Located = { "entry": FileEntry } | { "refused": WireError };
 
@@ -358,7 +350,7 @@ export type OpenTab = { uuid: string,
 /**
  * Where the file lies, and the tab's save path unless `imported`.
  */
-path: string,
+path: WirePath,
 /**
  * The file was converted from another format, so a person's Ctrl+S must not overwrite it unasked.
  */
@@ -419,7 +411,7 @@ export type Projection = { "perspective": { fov: number, } } | { "orthographic":
 /**
  * Answered when the person has. It holds up no other command, and its dialog outlives the deadline.
  */
-export type ProposeScope = { path: string, reason: string | null, };
+export type ProposeScope = { path: WirePath, reason: string | null, };
 
 /**
  * Answers null if no project is open.
@@ -435,7 +427,7 @@ cube_samples?: boolean,
  */
 as_shapes?: boolean, groups?: Selector, locators?: Selector, textures?: Selector, clips?: Selector, };
 
-export type ReadFile = { path: string, max_bytes: number, };
+export type ReadFile = { path: WirePath, max_bytes: number, };
 
 /**
  * Answers a PNG for each texture, or null for one without an image.
@@ -458,11 +450,11 @@ export type Role = "editor" | "relay";
 /**
  * Writes a `.bbmodel`.
  */
-export type SaveTab = { path: string, overwrite: boolean, };
+export type SaveTab = { path: WirePath, overwrite: boolean, };
 
 export type ScopeState = "unconfirmed" | "proposed" | "confirmed" | "revoked" | "expired";
 
-export type ScopeStatus = { state: ScopeState, normalized_path?: string | null, };
+export type ScopeStatus = { state: ScopeState, normalized_path?: WirePath | null, };
 
 export type SelectTab = { uuid: string, };
 
@@ -532,7 +524,7 @@ shown?: boolean,
 /**
  * The linked file. Read only.
  */
-path?: string | null,
+path?: WirePath | null,
 /**
  * Pixel size of the whole image, `[0, 0]` without one. Read only.
  */
@@ -547,7 +539,7 @@ export type TextureError = "failed to load" | "timed out";
 /**
  * Where a texture's pixels come from.
  */
-export type TextureImage = { "png": Binary } | { "file": string };
+export type TextureImage = { "png": Binary } | { "file": WirePath };
 
 /**
  * Undoes `steps` steps or none, and answers their names. Each must be this client's.
@@ -558,6 +550,11 @@ export type UndoSteps = { steps: number, };
  * A failure, as the client sees it. The message names the cause and the repair.
  */
 export type WireError = { code: ErrorCode, message: string, details?: unknown, };
+
+/**
+ * A path in a command or an answer. Those that an editor answers are absolute, with `/`.
+ */
+export type WirePath = string;
 
 export type WireReply = { client: string, call: number, outcome: Outcome, };
 
@@ -594,4 +591,4 @@ check_only?: boolean, };
 
 export type WriteStatus = "created" | "overwritten";
 
-export type Written = { path: string, status: WriteStatus, bytes: number, };
+export type Written = { path: WirePath, status: WriteStatus, bytes: number, };

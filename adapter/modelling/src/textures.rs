@@ -74,7 +74,10 @@ impl Picture {
             let what = path.as_deref().unwrap_or("The data");
             Error::invalid(field, format!("{what} is {cause}. The game loads only PNG textures."))
         })?;
-        Ok(Self { pixels, source: path.map_or(TextureImage::Png(png), TextureImage::File) })
+        Ok(Self {
+            pixels,
+            source: path.map_or(TextureImage::Png(png), |path| TextureImage::File(path.into())),
+        })
     }
 
     pub fn from_data_url(url: &str, field: &str) -> Result<Self, Error> {

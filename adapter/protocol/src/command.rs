@@ -6,7 +6,7 @@ use ts_rs::TS;
 
 use crate::{
     Binary, Edit, EditorInfo, Entry, FileContent, FileWrite, Format, Located, Pick, ScopeStatus, Shot,
-    Snapshot, Tab, Uuid, Written, is_default,
+    Snapshot, Tab, Uuid, WirePath, Written, is_default,
 };
 
 pub trait Ask: Into<Command> {
@@ -106,27 +106,27 @@ pub enum CallOutcome {
 /// Answered when the person has. It holds up no other command, and its dialog outlives the deadline.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct ProposeScope {
-    pub path: String,
+    pub path: WirePath,
     pub reason: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct ReadFile {
-    pub path: String,
+    pub path: WirePath,
     pub max_bytes: u32,
 }
 
 /// Says what lies at each path. It fails as a whole only without a confirmed scope.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Locate {
-    pub paths: Vec<String>,
+    pub paths: Vec<WirePath>,
 }
 
 /// Lists a directory breadth first, each one's names in code-unit order. Symlinks are left out, and folders
 /// whose name starts with a dot are not entered.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct ListFiles {
-    pub path: String,
+    pub path: WirePath,
     /// 1 lists only the directory's own entries.
     pub depth: u32,
     pub max_entries: u32,
@@ -165,10 +165,11 @@ pub struct NewTab {
 pub struct OpenTab {
     pub uuid: Uuid,
     /// Where the file lies, and the tab's save path unless `imported`.
-    pub path: String,
+    pub path: WirePath,
     /// The file was converted from another format, so a person's Ctrl+S must not overwrite it unasked.
     #[serde(default, skip_serializing_if = "is_default")]
     pub imported: bool,
+    #[serde(serialize_with = "crate::path::serialize_project")]
     #[ts(type = "Record<string, unknown>")]
     pub project: Value,
 }
@@ -176,7 +177,7 @@ pub struct OpenTab {
 /// Writes a `.bbmodel`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct SaveTab {
-    pub path: String,
+    pub path: WirePath,
     pub overwrite: bool,
 }
 

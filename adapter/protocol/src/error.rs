@@ -64,6 +64,7 @@ pub struct Error {
     pub code: ErrorCode,
     pub message: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(deserialize_with = "crate::path::deserialize_details")]
     #[ts(optional, type = "unknown")]
     pub details: Option<Box<Value>>,
 }

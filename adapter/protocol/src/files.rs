@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Binary, Error, is_default};
+use crate::{Binary, Error, WirePath, is_default};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -20,13 +20,12 @@ pub enum ScopeState {
 pub struct ScopeStatus {
     pub state: ScopeState,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub normalized_path: Option<String>,
+    pub normalized_path: Option<WirePath>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct FileContent {
-    /// Absolute, with `/`.
-    pub path: String,
+    pub path: WirePath,
     pub content: Binary,
 }
 
@@ -41,8 +40,7 @@ pub enum EntryKind {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[ts(rename = "FileEntry")]
 pub struct Entry {
-    /// Absolute, with `/`.
-    pub path: String,
+    pub path: WirePath,
     pub kind: EntryKind,
 }
 
@@ -56,7 +54,7 @@ pub enum Located {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct FileWrite {
-    pub path: String,
+    pub path: WirePath,
     pub content: Binary,
     #[serde(default, skip_serializing_if = "is_default")]
     pub overwrite: bool,
@@ -74,7 +72,7 @@ pub enum WriteStatus {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Written {
-    pub path: String,
+    pub path: WirePath,
     pub status: WriteStatus,
     pub bytes: u64,
 }

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Binary, Uuid, is_default};
+use crate::{Binary, Uuid, WirePath, is_default};
 
 /// A texture without its pixels. Its Java id is `namespace:folder/name`, less the name's extension.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -22,7 +22,7 @@ pub struct Texture {
     pub shown: bool,
     /// The linked file. Read only.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub path: Option<String>,
+    pub path: Option<WirePath>,
     /// Pixel size of the whole image, `[0, 0]` without one. Read only.
     #[serde(default, skip_serializing_if = "is_default")]
     pub size: [u32; 2],
@@ -46,5 +46,5 @@ pub enum TextureImage {
     /// New pixels. A linked texture keeps its path and becomes unsaved; its file is not written.
     Png(Binary),
     /// A file in the scope, which stays linked. One that is absent or no image leaves the texture in error.
-    File(String),
+    File(WirePath),
 }

@@ -5,7 +5,8 @@ use bbmcp_protocol::{
     Apply, Ask, Binary, Command, Edit, Error, ErrorCode, FileWrite, NewTab, OpenTab, Read, ReadFile,
     Snapshot, Tab, Uuid, WriteFiles, Written, limits::MAX_FILE_BYTES, raw,
 };
-use serde_json::json;
+use serde::de::DeserializeOwned;
+use serde_json::{json, value::RawValue};
 use tokio::time::Instant;
 
 use crate::{Result, Server, dispatch::Unanswered, tool::Entry, wsl::Wsl};
@@ -45,10 +46,10 @@ impl<'a> Call<'a> {
         }
         let command: Command = command.into();
         let opens = tab_opened_by(&command);
-        let (mutates, text) = (command.mutates(), raw(&command));
-        drop(command);
         let wsl = Wsl::between(&self.server.link);
-        let text = wsl.map(|wsl| wsl.outgoing(&text)).unwrap_or(text);
+        let mutates = command.mutates();
+        let text = wsl.map_or_else(|| raw(&command), |wsl| wsl.outgoing(&command));
+        drop(command);
         let tapped = self.server.options.tap.as_ref().map(|tap| (tap, text.clone()));
         let project = self.server.session().project.clone();
         let (id, answer) = self.server.link.send(text, project, self.follow, self.deadline);
@@ -56,10 +57,10 @@ impl<'a> Call<'a> {
         if let Some((tap, text)) = tapped {
             tap.exchanged(self.number, &text, outcome.as_deref());
         }
-        let outcome = if let Some(wsl) = wsl { wsl.incoming(outcome) } else { outcome };
-        let outcome = outcome.and_then(|answer| {
-            serde_json::from_str(answer.get()).map_err(|cause| Error::wrong_shape(&cause))
-        });
+        let outcome = match wsl {
+            Some(wsl) => wsl.incoming(outcome),
+            None => outcome.and_then(|answer| decode(&answer)),
+        };
         let is_lost = outcome.as_ref().is_err_and(is_lost_answer);
         if mutates && (outcome.is_ok() || is_lost) {
             self.change = Some(id);
@@ -107,12 +108,12 @@ impl<'a> Call<'a> {
 
     /// A file in the scope: its absolute path and its bytes.
     pub async fn read_file(&mut self, path: &str) -> Result<(String, Vec<u8>)> {
-        let file = self.ask(ReadFile { path: path.to_owned(), max_bytes: MAX_FILE_BYTES }).await?;
-        Ok((file.path, file.content.decode()?))
+        let file = self.ask(ReadFile { path: path.into(), max_bytes: MAX_FILE_BYTES }).await?;
+        Ok((file.path.into(), file.content.decode()?))
     }
 
     pub async fn write_file(&mut self, path: &str, content: Binary, overwrite: bool) -> Result<Written> {
-        let files = vec![FileWrite { path: path.to_owned(), content, overwrite, expected_sha256: None }];
+        let files = vec![FileWrite { path: path.into(), content, overwrite, expected_sha256: None }];
         let written = self.ask(WriteFiles { files, check_only: false }).await?.pop();
         written
             .ok_or_else(|| Error::new(ErrorCode::ProtocolMismatch, "The plugin reported no file as written."))
@@ -175,6 +176,10 @@ impl<'a> Call<'a> {
             errors => error.with(json!({ "setup_errors": errors })),
         }
     }
+}
+
+pub(crate) fn decode<T: DeserializeOwned>(answer: &RawValue) -> Result<T> {
+    serde_json::from_str(answer.get()).map_err(|cause| Error::wrong_shape(&cause))
 }
 
 /// Whether the command may have been carried out all the same.

@@ -4,10 +4,11 @@
 use std::{env, fs, process::Command, sync::LazyLock};
 
 use bbmcp_link::Link;
-use bbmcp_protocol::{Error, raw};
-use serde_json::{Value, value::RawValue};
+use bbmcp_protocol::{Error, WirePath, raw};
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::value::RawValue;
 
-use crate::Result;
+use crate::{Result, call::decode};
 
 /// A Linux folder and what Windows calls it, both with `/` and no `/` at the end.
 struct Mount {
@@ -46,19 +47,24 @@ impl Wsl {
         Self { mounts }
     }
 
-    pub fn outgoing(&self, command: &RawValue) -> Box<RawValue> {
-        respell_raw(command, &|path| self.to_windows(path))
+    /// The command, with its paths spelled for Windows.
+    pub fn outgoing(&'static self, command: &impl Serialize) -> Box<RawValue> {
+        WirePath::respelling(|path| self.to_windows(path), || raw(command))
     }
 
-    pub fn incoming(&self, outcome: Result<Box<RawValue>>) -> Result<Box<RawValue>> {
-        let to_linux = |path: &str| self.to_linux(path);
-        outcome.map(|answer| respell_raw(&answer, &to_linux)).map_err(|mut error| {
-            error.details.iter_mut().for_each(|details| respell(details, false, &to_linux));
-            let in_text = |text: String, mount: &Mount| {
-                text.replace(&format!("{}/", mount.windows), &format!("{}/", mount.linux))
-            };
-            Error { message: self.mounts.iter().fold(error.message, in_text), ..error }
-        })
+    /// The answer or the error, with its paths spelled for Linux.
+    pub fn incoming<T: DeserializeOwned>(&'static self, outcome: Result<Box<RawValue>>) -> Result<T> {
+        let in_text = |text: String, mount: &Mount| {
+            text.replace(&format!("{}/", mount.windows), &format!("{}/", mount.linux))
+        };
+        let read = || match outcome {
+            Ok(answer) => decode(&answer),
+            Err(error) => {
+                let error: Error = decode(&raw(&error))?;
+                Err(Error { message: self.mounts.iter().fold(error.message, in_text), ..error })
+            }
+        };
+        WirePath::respelling(|path| self.to_linux(path), read)
     }
 
     /// `None` for a relative path, and for one already in Windows' spelling.
@@ -115,27 +121,9 @@ fn windows_mount(line: &str) -> Option<Mount> {
     Some(Mount { linux: unescape(target), windows })
 }
 
-fn respell_raw(text: &RawValue, convert: &impl Fn(&str) -> Option<String>) -> Box<RawValue> {
-    let Ok(mut value) = serde_json::from_str(text.get()) else { return text.to_owned() };
-    respell(&mut value, false, convert);
-    raw(&value)
-}
-
-/// On the wire, every path is under a key `path`, `paths` or `…_path`.
-fn respell(value: &mut Value, is_path: bool, convert: &impl Fn(&str) -> Option<String>) {
-    match value {
-        Value::String(path) if is_path => *path = convert(path).unwrap_or_else(|| std::mem::take(path)),
-        Value::Array(items) => items.iter_mut().for_each(|item| respell(item, is_path, convert)),
-        Value::Object(members) => members.iter_mut().for_each(|(key, member)| {
-            respell(member, key == "path" || key == "paths" || key.ends_with("_path"), convert);
-        }),
-        _ => {}
-    }
-}
-
 #[cfg(test)]
 mod tests {
-    use bbmcp_protocol::ErrorCode;
+    use bbmcp_protocol::{Command, Edit, ErrorCode, Located, OpenTab, Settings, Texture, TextureImage};
     use rstest::rstest;
     use serde_json::json;
 
@@ -148,8 +136,9 @@ D: /win/my\040disk drvfs rw,noatime,uid=1000 0 0
 drvfs /mnt/c/nas 9p rw,aname=drvfs;path=UNC\nas\mods;symlinkroot=/mnt/ 0 0
 ";
 
-    fn wsl() -> Wsl {
-        Wsl::new(r"\\wsl.localhost\Ubuntu\", MOUNTS)
+    fn wsl() -> &'static Wsl {
+        static WSL: LazyLock<Wsl> = LazyLock::new(|| Wsl::new(r"\\wsl.localhost\Ubuntu\", MOUNTS));
+        &WSL
     }
 
     #[rstest]
@@ -186,20 +175,40 @@ drvfs /mnt/c/nas 9p rw,aname=drvfs;path=UNC\nas\mods;symlinkroot=/mnt/ 0 0
     }
 
     #[test]
-    fn only_paths_are_respelled() {
-        let message = |path: &str| json!({ "locate": { "paths": [path, "b"], "name": "/mnt/c/a", "x": [{ "save_path": path }] } });
-        let (linux, windows) = (raw(&message("/mnt/c/a")), raw(&message("C:/a")));
-        assert_eq!(wsl().outgoing(&linux).get(), windows.get());
-        assert_eq!(wsl().incoming(Ok(windows)).unwrap().get(), linux.get());
+    fn paths_are_told_by_their_type_and_not_by_their_key() {
+        let edits = |path: &str| {
+            let texture = Texture { name: "/mnt/c/a".into(), path: Some(path.into()), ..Texture::default() };
+            let extra_keys = [("path", "/mnt/c/a"), ("other_path", "C:/a")];
+            let extra_keys = extra_keys.map(|(key, text)| (key.to_owned(), json!(text))).into();
+            let image = Some(TextureImage::File(path.into()));
+            vec![Edit::PutTexture { texture, image }, Settings { extra_keys, ..Settings::default() }.into()]
+        };
+        assert_eq!(wsl().outgoing(&edits("/mnt/c/a")).get(), raw(&edits("C:/a")).get());
+        assert_eq!(wsl().incoming(Ok(raw(&edits("C:/a")))), Ok(edits("/mnt/c/a")));
+    }
+
+    #[test]
+    fn the_files_that_a_project_names_are_respelled() {
+        let open = |path: &str| {
+            let textures = json!([{ "path": path, "name": "/mnt/c/a" }, 1]);
+            let project = json!({ "textures": textures, "animations": [{ "path": path }] });
+            Command::from(OpenTab { uuid: "1".into(), path: path.into(), imported: false, project })
+        };
+        assert_eq!(wsl().outgoing(&open("/mnt/c/a")).get(), raw(&open("C:/a")).get());
     }
 
     #[test]
     fn errors_speak_of_linux_paths() {
         let error = |path: &str, scope: &str| {
             Error::new(ErrorCode::PathOutsideScope, format!("{path} is outside {scope}."))
-                .with(json!({ "path": path }))
+                .with(json!({ "path": path, "completed": [path], "reason": "EIO" }))
         };
         let from_windows = error("C:/a", "//wsl.localhost/Ubuntu/home/mod");
-        assert_eq!(wsl().incoming(Err(from_windows)).unwrap_err(), error("/mnt/c/a", "/home/mod"));
+        assert_eq!(wsl().incoming::<()>(Err(from_windows)), Err(error("/mnt/c/a", "/home/mod")));
+        let refused = |path| Located::Refused(error(path, "it").with(json!({ "path": path })));
+        let Ok(Located::Refused(within_an_answer)) = wsl().incoming(Ok(raw(&refused("C:/a")))) else {
+            panic!()
+        };
+        assert_eq!(within_an_answer.detail("path"), Some(&json!("/mnt/c/a")));
     }
 }

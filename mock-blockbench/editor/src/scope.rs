@@ -25,7 +25,7 @@ pub struct Scopes {
 }
 
 fn status(state: ScopeState, path: &str) -> ScopeStatus {
-    ScopeStatus { state, normalized_path: Some(path.to_owned()) }
+    ScopeStatus { state, normalized_path: Some(path.into()) }
 }
 
 impl Scopes {
@@ -40,7 +40,7 @@ impl Scopes {
         let status = self.status(client);
         let path = status.normalized_path.unwrap_or_default();
         match status.state {
-            ScopeState::Confirmed => Ok(Directory::new(path)),
+            ScopeState::Confirmed => Ok(Directory::new(path.into())),
             ScopeState::Unconfirmed | ScopeState::Proposed => Err(refuse::scope_not_confirmed()),
             ScopeState::Revoked => Err(refuse::scope_revoked()),
             ScopeState::Expired => Err(refuse::scope_expired(&path)),

@@ -31,7 +31,7 @@ impl OldLayout {
         let opaque =
             Area::whole(sheet.size).pixels(sheet.size).map(|at| image.get_pixel(at.x, at.y)[3] > 0).collect();
         Some(Self {
-            path: texture.path.clone()?,
+            path: texture.path.clone()?.into(),
             size: sheet.size,
             opaque,
             under_faces,

@@ -32,7 +32,7 @@ impl Tool for ProposeScopedDirectory {
     const EFFECT: Effect = Effect::Proposal;
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
-        let scope = call.ask(wire::ProposeScope { path: self.path, reason: self.reason }).await?;
+        let scope = call.ask(wire::ProposeScope { path: self.path.into(), reason: self.reason }).await?;
         Ok(Reply::new("The user approved the folder.", scope))
     }
 }
@@ -66,10 +66,10 @@ impl Tool for ListFiles {
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         let path = self.path.unwrap_or_else(|| ".".to_owned());
-        let folder = match call.ask(wire::Locate { paths: vec![path.clone()] }).await?.pop() {
+        let folder = match call.ask(wire::Locate { paths: vec![path.as_str().into()] }).await?.pop() {
             Some(wire::Located::Entry(entry)) => entry.path,
             Some(wire::Located::Refused(error)) => return Err(error),
-            None => path,
+            None => path.into(),
         };
         let list = wire::ListFiles {
             path: folder.clone(),
@@ -82,7 +82,7 @@ impl Tool for ListFiles {
             .iter()
             .map(|entry| {
                 let relative =
-                    entry.path.strip_prefix(&folder).unwrap_or(&entry.path).trim_start_matches('/');
+                    entry.path.strip_prefix(folder.as_str()).unwrap_or(&entry.path).trim_start_matches('/');
                 format!("{relative}{}", if entry.kind == EntryKind::Directory { "/" } else { "" })
             })
             .filter(|name| {
@@ -97,7 +97,7 @@ impl Tool for ListFiles {
         let summary = format!("Found {}.{}{advice}", count(names.len(), "path"), page.remark());
         Ok(Reply::new(
             summary,
-            Listing { path: folder, entries: shown, next_offset: page.next_offset, incomplete },
+            Listing { path: folder.into(), entries: shown, next_offset: page.next_offset, incomplete },
         ))
     }
 }
@@ -162,7 +162,7 @@ impl Tool for ReadFile {
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         let max_bytes = self.max_bytes.unwrap_or(MAX_FILE_BYTES);
         let wire::FileContent { path, content } =
-            call.ask(wire::ReadFile { path: self.path.clone(), max_bytes }).await?;
+            call.ask(wire::ReadFile { path: self.path.as_str().into(), max_bytes }).await?;
         let file = content.decode()?;
         let ((content, length), bytes) = (self.page(&file, &path)?, file.len());
         let mut result =
@@ -211,7 +211,7 @@ impl NewFile {
                 content
             }
         };
-        Ok(FileWrite { path: self.path, content, overwrite: self.overwrite, expected_sha256: None })
+        Ok(FileWrite { path: self.path.into(), content, overwrite: self.overwrite, expected_sha256: None })
     }
 }
 

@@ -105,7 +105,7 @@ impl Tool for SaveProject {
                 "must end in .bbmodel. For the game's files, use an export tool.",
             ));
         }
-        let written = call.ask(SaveTab { path: self.path, overwrite: self.overwrite }).await?;
+        let written = call.ask(SaveTab { path: self.path.into(), overwrite: self.overwrite }).await?;
         Ok(Reply::new("Saved the project.", written))
     }
 }

@@ -33,7 +33,7 @@ impl Editor {
             }
             Command::ReadFile(file) => {
                 let (path, content) = directory?.read(&file.path, file.max_bytes)?;
-                raw(&FileContent { path, content: Binary::encode(content) })
+                raw(&FileContent { path: path.into(), content: Binary::encode(content) })
             }
             Command::Locate(locate) => {
                 let directory = directory?;
@@ -144,7 +144,7 @@ impl Editor {
         }])?;
         files[0].content = bbmodel::text(project.file(Some(&files[0].path))).into_bytes();
         let written = files::commit(&files, fault)?.remove(0);
-        if *project.save_path.get_or_insert_with(|| written.path.clone()) == written.path {
+        if written.path == *project.save_path.get_or_insert_with(|| written.path.to_string()) {
             project.mark_saved(true);
         }
         Ok(written)

@@ -92,8 +92,9 @@ impl Directory {
     }
 
     pub fn locate(&self, given: &str) -> Located {
-        self.confine(given)
-            .map_or_else(Located::Refused, |path| Located::Entry(Entry { kind: kind_at(&path), path }))
+        self.confine(given).map_or_else(Located::Refused, |path| {
+            Located::Entry(Entry { kind: kind_at(&path), path: path.into() })
+        })
     }
 
     pub fn read(&self, given: &str, limit: u32) -> Result<(String, Vec<u8>), Error> {
@@ -135,7 +136,7 @@ impl Directory {
                 if kind.is_dir() && depth < request.depth && !name.starts_with('.') {
                     folders.push_back((path.clone(), depth + 1));
                 }
-                listed.push(Entry { path, kind: kind_of(kind) });
+                listed.push(Entry { path: path.into(), kind: kind_of(kind) });
             }
         }
         Ok(listed)

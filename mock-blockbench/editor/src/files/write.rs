@@ -29,7 +29,7 @@ impl NewFile {
     pub fn outcome(&self) -> Written {
         let status =
             if Path::new(&self.path).exists() { WriteStatus::Overwritten } else { WriteStatus::Created };
-        Written { path: self.path.clone(), status, bytes: self.content.len() as u64 }
+        Written { path: self.path.as_str().into(), status, bytes: self.content.len() as u64 }
     }
 }
 

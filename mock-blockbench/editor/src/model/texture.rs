@@ -87,6 +87,6 @@ impl StoredTexture {
 
     pub fn link(&mut self, path: String, image: Option<Image>) {
         self.replace(image, true);
-        (self.texture.path, self.unlinked_path) = (Some(path), None);
+        (self.texture.path, self.unlinked_path) = (Some(path.into()), None);
     }
 }

@@ -22,14 +22,14 @@ pub async fn look_up(wire: &[Exchange], linked: Vec<String>, probe: &Probe<'_>) 
     let mut paths = linked;
     for exchange in wire {
         match (Command::deserialize(&exchange.ask), &exchange.error) {
-            (Ok(Command::SaveTab(save)), None) => paths.push(save.path),
+            (Ok(Command::SaveTab(save)), None) => paths.push(save.path.into()),
             (Ok(Command::WriteFiles(write)), Some(_)) => {
                 paths.extend(
                     write
                         .files
                         .into_iter()
                         .filter(|file| file.expected_sha256.is_some())
-                        .map(|file| file.path),
+                        .map(|file| file.path.into()),
                 );
             }
             _ => {}
@@ -38,8 +38,8 @@ pub async fn look_up(wire: &[Exchange], linked: Vec<String>, probe: &Probe<'_>) 
     let mut found = Vec::new();
     for path in paths {
         // What the editor will not read, such as a file outside the scope, stays out of the recording.
-        if let Ok(file) = probe.ask(ReadFile { path, max_bytes: MAX_FILE_BYTES }).await {
-            found.extend(file.content.decode().ok().map(|bytes| (file.path, bytes)));
+        if let Ok(file) = probe.ask(ReadFile { path: path.into(), max_bytes: MAX_FILE_BYTES }).await {
+            found.extend(file.content.decode().ok().map(|bytes| (file.path.into(), bytes)));
         }
     }
     found

@@ -42,7 +42,7 @@ pub fn proposed_folder(reply: &Reply) -> Option<&str> {
 
 /// Brings `scope` to where replaying the proposal leaves it.
 pub fn advance(scope: &mut ScopeStatus, reply: &Reply) {
-    let normalized_path = proposed_folder(reply).map(str::to_owned);
+    let normalized_path = proposed_folder(reply).map(Into::into);
     match answer(reply).unwrap_or_default().last() {
         Some(Allow) => *scope = ScopeStatus { state: ScopeState::Confirmed, normalized_path },
         Some(Revoke) => *scope = ScopeStatus { state: ScopeState::Revoked, normalized_path },

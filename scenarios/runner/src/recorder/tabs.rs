@@ -96,7 +96,7 @@ impl Tabs {
         let known = self.position(&uuid);
         let earlier = known.and_then(|at| self.open[at].model.as_ref());
         let paths = |model: &Model| -> Vec<_> {
-            model.snapshot.textures.iter().filter_map(|it| it.path.clone()).collect()
+            model.snapshot.textures.iter().filter_map(|it| it.path.clone().map(String::from)).collect()
         };
         let earlier = earlier.map(paths).unwrap_or_default();
         linked.extend(paths(&model).into_iter().filter(|path| !earlier.contains(path)));

@@ -34,19 +34,19 @@ pub async fn load_pixels(call: &mut Call<'_>, draft: &mut Draft, mut textures: V
 pub async fn refuse_stranding(call: &mut Call<'_>, draft: &mut Draft, way_round: &str) -> Result<()> {
     let Some(layout) = draft.old_layout.take() else { return Ok(()) };
     let folder = layout.path.rsplit_once('/').map_or(".", |(folder, _)| folder).to_owned();
-    let entries = match call.ask(ListFiles { path: folder, depth: 1, max_entries: MAX_FOLDER_ENTRIES }).await
-    {
-        Ok(entries) => entries,
-        Err(error) if is_connection_fault(&error) => return Err(error),
-        Err(error) => {
-            draft.note(format!(
-                "Variants beside {} could not be looked for ({}); any there keep the old layout.",
-                layout.path, error.code
-            ));
-            return Ok(());
-        }
-    };
-    let is_open = |path: &String| draft.textures().any(|texture| texture.path.as_ref() == Some(path));
+    let entries =
+        match call.ask(ListFiles { path: folder.into(), depth: 1, max_entries: MAX_FOLDER_ENTRIES }).await {
+            Ok(entries) => entries,
+            Err(error) if is_connection_fault(&error) => return Err(error),
+            Err(error) => {
+                draft.note(format!(
+                    "Variants beside {} could not be looked for ({}); any there keep the old layout.",
+                    layout.path, error.code
+                ));
+                return Ok(());
+            }
+        };
+    let is_open = |path: &str| draft.textures().any(|texture| texture.path.as_deref() == Some(path));
     let files = entries.into_iter().filter(|entry| entry.kind == EntryKind::File).map(|entry| entry.path);
     let mut neighbours: Vec<_> =
         files.filter(|path| path.to_lowercase().ends_with(".png") && !is_open(path)).collect();

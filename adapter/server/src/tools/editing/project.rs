@@ -73,8 +73,8 @@ impl Source {
 }
 
 pub(super) async fn read_picture(call: &mut Call<'_>, path: String, field: &str) -> Result<Picture> {
-    let file = call.ask(ReadFile { path, max_bytes: MAX_FILE_BYTES }).await?;
-    Picture::new(file.content, Some(file.path), field)
+    let file = call.ask(ReadFile { path: path.into(), max_bytes: MAX_FILE_BYTES }).await?;
+    Picture::new(file.content, Some(file.path.into()), field)
 }
 
 #[derive(Deserialize, JsonSchema)]

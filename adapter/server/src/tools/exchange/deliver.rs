@@ -96,12 +96,12 @@ impl Delivery {
         for ((path, content), entry) in files.into_iter().zip(located) {
             // A refused path is left for the write to report, beside any other blocker.
             let (path, exists) =
-                entry.map_or((path, false), |entry| (entry.path, entry.kind == EntryKind::File));
+                entry.map_or((path, false), |entry| (entry.path.into(), entry.kind == EntryKind::File));
             planned.push(self.plan(call, &origin, path, exists, content).await?);
         }
         let changed = || planned.iter().filter(|file| !file.unchanged);
         let writes = changed().map(|file| FileWrite {
-            path: file.path.clone(),
+            path: file.path.as_str().into(),
             content: Binary::encode(&file.bytes),
             overwrite: self.overwrite || self.dry_run,
             expected_sha256: file.source.map(|index| origin.sources[index].sha256.clone()),

@@ -92,7 +92,7 @@ impl JsonFile {
             require_plugin(call).await?;
         }
         let imported = written.is_string() && written != *format;
-        call.open(OpenTab { uuid: call.mint_uuid(), path, imported, project }).await
+        call.open(OpenTab { uuid: call.mint_uuid(), path: path.into(), imported, project }).await
     }
 }
 

@@ -19,7 +19,7 @@ pub async fn locate(call: &mut Call<'_>, paths: Vec<String>) -> Result<Vec<Resul
         return Ok(Vec::new());
     }
     let asked = paths.len();
-    let located = call.ask(Locate { paths }).await?;
+    let located = call.ask(Locate { paths: paths.into_iter().map(Into::into).collect() }).await?;
     if located.len() != asked {
         return Err(Error::new(ErrorCode::ProtocolMismatch, "The plugin did not answer for every path."));
     }
@@ -35,7 +35,7 @@ pub async fn first_files(call: &mut Call<'_>, lists: &[Vec<String>]) -> Result<V
     let mut located = locate(call, lists.concat()).await?.into_iter();
     let first = |list: &Vec<String>| {
         let entries: Vec<_> = located.by_ref().take(list.len()).flatten().collect();
-        entries.into_iter().find(|entry| entry.kind == EntryKind::File).map(|entry| entry.path)
+        entries.into_iter().find(|entry| entry.kind == EntryKind::File).map(|entry| entry.path.into())
     };
     Ok(lists.iter().map(first).collect())
 }
@@ -57,7 +57,7 @@ impl Pack {
         pack.roots.extend(own.map(|root| (root, located.next().is_some_and(|entry| entry.is_ok()))));
         for (index, entry) in located.enumerate() {
             match entry {
-                Ok(Entry { path, kind: EntryKind::Directory }) => pack.roots.push((path, true)),
+                Ok(Entry { path, kind: EntryKind::Directory }) => pack.roots.push((path.into(), true)),
                 Ok(entry) if index < given.len() => {
                     pack.warnings.push(format!("The asset root {} is no folder.", entry.path))
                 }
@@ -87,7 +87,7 @@ impl Pack {
         let candidates =
             textures.iter().map(|texture| self.candidates(&java::link(texture), "textures", ".png"));
         let found = first_files(call, &candidates.collect::<Vec<_>>()).await?;
-        Ok(found.into_iter().map(|path| path.map(TextureImage::File)).collect())
+        Ok(found.into_iter().map(|path| path.map(|path| TextureImage::File(path.into()))).collect())
     }
 
     /// The parents of `model`. Unless they are to be `merged` into it, one that cannot be had is no news.
@@ -123,7 +123,7 @@ impl Pack {
         let located = locate(call, self.candidates(id, "models", ".json")).await?;
         for (entry, (_, in_scope)) in located.into_iter().zip(&self.roots) {
             match entry {
-                Ok(Entry { path, kind: EntryKind::File }) => return Ok(Some(path)),
+                Ok(Entry { path, kind: EntryKind::File }) => return Ok(Some(path.into())),
                 // Below a root in the scope, only a symlink leads out of it.
                 Err(refusal) if strict && *in_scope && refusal.code == ErrorCode::PathOutsideScope => {
                     return Err(refusal);

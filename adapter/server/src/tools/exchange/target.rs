@@ -194,7 +194,7 @@ impl Target {
 async fn given_root(call: &mut Call<'_>, given: &str) -> Result<(Option<String>, Option<String>)> {
     let path = locate(call, vec![given.to_owned()]).await?.swap_remove(0)?.path;
     Ok(match path.rsplit_once('/') {
-        Some((_, "assets")) => (Some(path), None),
+        Some((_, "assets")) => (Some(path.into()), None),
         Some((root, namespace)) if assets::file_name(root) == "assets" => {
             (Some(root.into()), Some(namespace.into()))
         }
@@ -204,12 +204,16 @@ async fn given_root(call: &mut Call<'_>, given: &str) -> Result<(Option<String>,
 
 async fn usual_root(call: &mut Call<'_>) -> Result<Option<String>> {
     let entries = locate(call, USUAL_ROOTS.map(str::to_owned).into()).await?;
-    Ok(entries.into_iter().flatten().find(|entry| entry.kind == EntryKind::Directory).map(|entry| entry.path))
+    Ok(entries
+        .into_iter()
+        .flatten()
+        .find(|entry| entry.kind == EntryKind::Directory)
+        .map(|entry| entry.path.into()))
 }
 
 /// The mod's id, if the folder has just one beside the game's.
 async fn only_namespace(call: &mut Call<'_>, root: &str) -> Option<String> {
-    let entries = call.ask(ListFiles { path: root.to_owned(), depth: 1, max_entries: 64 }).await.ok()?;
+    let entries = call.ask(ListFiles { path: root.into(), depth: 1, max_entries: 64 }).await.ok()?;
     let folders = entries.iter().filter(|entry| entry.kind == EntryKind::Directory);
     let mut names = folders.map(|entry| assets::file_name(&entry.path)).filter(|name| *name != "minecraft");
     names.next().filter(|_| names.next().is_none()).map(str::to_owned)

@@ -174,7 +174,8 @@ impl TextureFiles {
                 target.holds(place.root) && target.namespace().is_ok_and(|name| name == place.namespace)
             });
             let keeps_name = target.is_home || asked.name.is_none();
-            (keeps_name && (in_mod || (target.is_home && target.origin.at(&path).is_some()))).then_some(path)
+            (keeps_name && (in_mod || (target.is_home && target.origin.at(&path).is_some())))
+                .then_some(path.into())
         };
         let main_stem = stem(main);
         let main_path = match main.given.cloned().or_else(|| stays(main)) {
@@ -255,10 +256,10 @@ async fn with_metadata(
             _ => drop(by_path.insert(path, picture)),
         }
     }
-    let beside = |path: &String| format!("{path}.mcmeta");
-    let candidates = by_path
-        .iter()
-        .map(|(path, picture)| std::iter::once(path).chain(&picture.texture.path).map(beside).collect());
+    let beside = |path: &str| format!("{path}.mcmeta");
+    let candidates = by_path.iter().map(|(path, picture)| {
+        std::iter::once(path.as_str()).chain(picture.texture.path.as_deref()).map(beside).collect()
+    });
     let found = first_files(call, &candidates.collect::<Vec<_>>()).await?;
     let version = asked.minecraft_version.as_deref().and_then(|version| version.parse().ok());
     let game = version.map_or_else(

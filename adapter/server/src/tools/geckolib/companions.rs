@@ -83,13 +83,16 @@ impl<'a> Companions<'a> {
         let mut files = Vec::new();
         for home in &self.homes {
             let listing = ListFiles {
-                path: format!("{home}/{folder}"),
+                path: format!("{home}/{folder}").into(),
                 depth: SEARCH_DEPTH,
                 max_entries: SEARCH_ENTRIES,
             };
             match call.ask(listing).await {
                 Ok(entries) => files.extend(
-                    entries.into_iter().filter(|entry| entry.kind == EntryKind::File).map(|entry| entry.path),
+                    entries
+                        .into_iter()
+                        .filter(|entry| entry.kind == EntryKind::File)
+                        .map(|entry| String::from(entry.path)),
                 ),
                 Err(error)
                     if matches!(

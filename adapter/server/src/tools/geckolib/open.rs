@@ -185,7 +185,7 @@ async fn add_textures(
             shown: index == 0,
             ..Texture::default()
         });
-        images.push(Some(TextureImage::File(path)));
+        images.push(Some(TextureImage::File(path.into())));
     }
     for face in model.cubes.iter_mut().flat_map(|cube| &mut cube.faces).filter(|face| !face.disabled) {
         face.texture = Some(model.textures[0].uuid.clone());

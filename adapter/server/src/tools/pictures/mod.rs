@@ -84,7 +84,7 @@ async fn check_destinations(call: &mut Call<'_>, paths: &[&String], overwrite: b
 }
 
 fn file(path: &str, content: Binary, overwrite: bool) -> FileWrite {
-    FileWrite { path: path.to_owned(), content, overwrite, expected_sha256: None }
+    FileWrite { path: path.into(), content, overwrite, expected_sha256: None }
 }
 
 /// What every result says about its picture, and then the fields of `more`.

@@ -163,7 +163,7 @@ fn read_texture(model: &Model, fields: Fields, place: Option<Place>) -> StoredTe
         Some(place) => find_pixels(&mut stored, fields, embedded, place),
         None => {
             stored.show(embedded);
-            stored.texture.path = fields.text("path").as_deref().and_then(paths::absolute);
+            stored.texture.path = fields.text("path").as_deref().and_then(paths::absolute).map(Into::into);
             stored.saved = false;
         }
     }
@@ -188,7 +188,7 @@ fn find_pixels(
             // Painting that was saved with the project but never to the file is newer than the file.
             stored.saved = embedded.is_none() || fields.flag("saved", true);
             stored.show(if stored.saved { image } else { embedded });
-            stored.texture.path = Some(path);
+            stored.texture.path = Some(path.into());
         }
         None => {
             stored.show(embedded);

@@ -103,7 +103,7 @@ fn outline(model: &Model, parent: Option<&str>) -> Value {
 fn write_texture(stored: &StoredTexture, destination: Option<&str>) -> Value {
     let texture = &stored.texture;
     let mut out = json!({"name": texture.name});
-    match (texture.path.as_ref().or(stored.unlinked_path.as_ref()), destination) {
+    match (texture.path.as_deref().or(stored.unlinked_path.as_deref()), destination) {
         (Some(path), Some(destination)) => {
             set_if(
                 &mut out,
@@ -112,7 +112,7 @@ fn write_texture(stored: &StoredTexture, destination: Option<&str>) -> Value {
                 paths::relative(paths::folder(destination), path),
             );
         }
-        (path, _) => out["path"] = path.map_or("", String::as_str).into(),
+        (path, _) => out["path"] = path.unwrap_or_default().into(),
     }
     let rest = json!({
     "folder": texture.folder, "namespace": texture.namespace, "id": texture.id, "group": "", "scope": 0,
