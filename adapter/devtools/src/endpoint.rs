@@ -1,6 +1,9 @@
 //! The HTTP side of a DevTools port.
 
-use std::time::Duration;
+use std::{
+    net::{Ipv4Addr, TcpStream},
+    time::Duration,
+};
 
 use serde::Deserialize;
 use tokio::time::Instant;
@@ -19,7 +22,7 @@ pub struct Endpoint {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Identity {
     pub blockbench_version: String,
-    pub(crate) browser_socket: Option<String>,
+    pub browser_socket: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -40,6 +43,10 @@ impl Endpoint {
         let deadline = Instant::now() + limit;
         let body = retry(limit, || self.get("/json/version", deadline)).await;
         self.identity(&body.map_err(|cause| self.silent(limit, cause))?)
+    }
+
+    pub fn is_open(self) -> bool {
+        TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)).is_ok()
     }
 
     /// `cause` is why the last request failed, if one did.

@@ -12,7 +12,7 @@ use std::{
 
 use tokio_tungstenite::tungstenite;
 
-use crate::{Endpoint, Error, Identity, Page};
+use crate::{Endpoint, Error, Evaluation, Identity, Page};
 
 const POLL: Duration = Duration::from_millis(50);
 const CLOSE_LIMIT: Duration = Duration::from_secs(10);
@@ -41,15 +41,15 @@ impl Launch {
         Self { user_data: Some(folder.into()), ..self }
     }
 
-    pub fn arguments(&self, port: u16) -> Vec<OsString> {
+    pub fn arguments(&self, port: Option<u16>) -> Vec<OsString> {
         let profile = self.user_data.iter().flat_map(|folder| ["--userData".into(), folder.into()]);
         // The port goes last, because Blockbench takes its last argument for a file to open.
-        profile.chain([format!("--remote-debugging-port={port}").into()]).collect()
+        profile.chain(port.map(|port| format!("--remote-debugging-port={port}").into())).collect()
     }
 
-    /// Starts a Blockbench that outlives this process, and waits up to `limit` for its DevTools port.
-    pub async fn detached(&self, port: u16, limit: Duration) -> Result<Identity, Error> {
-        let mut command = self.command(port);
+    /// Starts a Blockbench that outlives this process, with no DevTools port.
+    pub fn detached(&self) -> Result<(), Error> {
+        let mut command = self.command(None);
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         #[cfg(windows)]
@@ -59,24 +59,27 @@ impl Launch {
             let flags = DETACHED_PROCESS | CREATE_NEW_PROCESS_GROUP;
             std::os::windows::process::CommandExt::creation_flags(&mut command, flags);
         }
-        let mut child = command.spawn().map_err(|cause| self.failed(cause))?;
-        self.identify(&mut child, Endpoint { port }, limit).await
+        command.spawn().map(drop).map_err(|cause| self.failed(cause))
     }
 
     /// Starts a Blockbench that ends with the returned handle, and attaches to it. `limit` applies to the
     /// port opening, and again to the window starting.
     pub async fn owned(&self, limit: Duration) -> Result<(Owned, Page), Error> {
         let port = free_port([0]).ok_or_else(|| self.failed(io::Error::other("no port is free")))?;
-        let child = self.command(port).spawn().map_err(|cause| self.failed(cause))?;
-        let mut owned = Owned { child, endpoint: Endpoint { port }, browser_socket: None };
-        owned.browser_socket = self.identify(&mut owned.child, owned.endpoint, limit).await?.browser_socket;
-        let page = owned.endpoint.attach(limit).await?;
-        // Electron lets the page hold up its closing, and Blockbench does so to ask about unsaved tabs.
-        page.run::<()>("function main() { Blockbench.addFlag('allow_closing'); }", &()).await?;
+        self.owned_at(Endpoint { port }, limit).await
+    }
+
+    /// As `owned`, on a port of the caller's choice.
+    pub async fn owned_at(&self, endpoint: Endpoint, limit: Duration) -> Result<(Owned, Page), Error> {
+        let child = self.command(Some(endpoint.port)).spawn().map_err(|cause| self.failed(cause))?;
+        let mut owned = Owned { child, endpoint, browser_socket: None };
+        owned.browser_socket = self.identify(&mut owned.child, endpoint, limit).await?.browser_socket;
+        let page = endpoint.attach(limit).await?;
+        Evaluation::value::<()>(page.evaluate(Evaluation::allow_closing()).await?)?;
         Ok((owned, page))
     }
 
-    fn command(&self, port: u16) -> Command {
+    fn command(&self, port: Option<u16>) -> Command {
         let mut command = Command::new(&self.executable);
         command.args(self.arguments(port)).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
         // Terminals inside Electron apps set this, and it would turn Blockbench into a bare Node.
@@ -132,7 +135,9 @@ impl Owned {
         let (mut socket, _) = tungstenite::client(url, stream).ok()?;
         socket.send(r#"{"id":1,"method":"Browser.close"}"#.into()).ok()?;
         let deadline = Instant::now() + CLOSE_LIMIT;
-        while self.child.try_wait().ok()?.is_none() && Instant::now() < deadline {
+        // A launcher script may have ended long ago.
+        while (self.child.try_wait().ok()?.is_none() || self.endpoint.is_open()) && Instant::now() < deadline
+        {
             thread::sleep(POLL);
         }
         Some(())

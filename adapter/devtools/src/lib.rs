@@ -26,6 +26,7 @@ mod page;
 mod permissions;
 mod retry;
 mod script;
+mod signal;
 
 pub use endpoint::{Endpoint, Identity};
 pub use error::Error;
@@ -34,3 +35,4 @@ pub use page::Page;
 pub use permissions::allow_folder;
 pub use retry::retry;
 pub use script::{Evaluation, PluginFile};
+pub use signal::stop_signal;

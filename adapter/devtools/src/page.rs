@@ -45,7 +45,7 @@ impl Page {
         Evaluation::value(self.evaluate(Evaluation::readiness()).await?)
     }
 
-    async fn evaluate(&self, evaluation: Evaluation) -> Result<Value, Error> {
+    pub(crate) async fn evaluate(&self, evaluation: Evaluation) -> Result<Value, Error> {
         self.command("Runtime.evaluate", evaluation.params).await
     }
 

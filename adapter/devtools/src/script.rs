@@ -28,6 +28,11 @@ impl Evaluation {
         Self::new(include_str!("../scripts/ready.js"), &())
     }
 
+    /// Electron lets the page hold up its closing, and Blockbench does so to ask about unsaved tabs.
+    pub fn allow_closing() -> Self {
+        Self::new("function main() { Blockbench.addFlag('allow_closing'); }", &())
+    }
+
     /// What a script returned, from the result of `Runtime.evaluate`.
     pub fn value<T: DeserializeOwned>(mut result: Value) -> Result<T, Error> {
         if let Some(details) = result.get("exceptionDetails") {

@@ -15,7 +15,13 @@ function Start-Blockbench($request) {
     # Our own working folder is a share of WSL's.
     $start.WorkingDirectory = [IO.Path]::GetDirectoryName($request.path)
     $start.UseShellExecute = $true
-    [void][Diagnostics.Process]::Start($start)
+    [Diagnostics.Process]::Start($start).Id
+}
+
+# It has been asked to close. Its id may since have gone to another program.
+function Stop-Blockbench($request) {
+    $process = Get-Process -Id $request.process -ErrorAction SilentlyContinue
+    if ($process -and -not $process.WaitForExit(10000) -and $process.Path -eq $request.path) { $process.Kill() }
 }
 
 function Get-Body($request) {
@@ -50,6 +56,7 @@ try {
         'folders' { Get-Folders }
         'exists' { Test-Path -LiteralPath $request.path -PathType Leaf }
         'start' { Start-Blockbench $request }
+        'end' { Stop-Blockbench $request }
         'get' { Get-Body $request }
         'send' { Send-Message $request }
     }

@@ -24,6 +24,12 @@ impl Doctor {
     pub fn run(self) -> ExitCode {
         conclude(async {
             let path = user_file::path()?;
+            let server = Server::this(&path)?;
+            let registrations = Registrations::of(&server).await;
+            if registrations.are_headless() {
+                registrations.report();
+                return probe::report(&server.headless()?, Duration::ZERO).await;
+            }
             say!("Config file: {}", path.display());
             match config::read_file(&path) {
                 Ok(None) => return Err(format!("Not configured. Run `{PROGRAM} setup`.")),
@@ -37,8 +43,7 @@ impl Doctor {
                 say!("  Other users can read or change it. Run `{PROGRAM} setup --rotate-secret`.");
             }
             report_plugin_file(&plugin::path_beside(&path));
-            let server = Server::this(&path)?;
-            report_registrations(&server).await;
+            registrations.report();
             probe::report(&server, Duration::from_secs(self.wait)).await
         })
     }
@@ -56,32 +61,62 @@ fn report_plugin_file(path: &Path) {
     }
 }
 
-async fn report_registrations(server: &Server) {
-    let system = System::current();
-    let mut lines = Vec::new();
-    for &client in Client::value_variants() {
-        // Claude Code is asked once, for whichever scope is in force.
-        let scopes =
-            if client == Client::ClaudeCode { &[Scope::Project][..] } else { &[Scope::Project, Scope::User] };
-        for &scope in scopes {
-            lines.extend(match Registrar::open(client, scope, server, system).await {
-                Err(fault) => Some(fault),
-                Ok(None) => None,
-                Ok(Some(registrar)) => match registrar.found {
-                    Registration::Ours => Some(format!("{}: registered.", registrar.describe())),
-                    Registration::Foreign(_) => Some(format!(
-                        "{}: registered, but to another program or config file. `setup --replace` replaces that.",
-                        registrar.describe()
-                    )),
-                    Registration::Absent => (client == Client::ClaudeCode)
-                        .then(|| format!("Claude Code: not registered for this folder. Run `{PROGRAM} setup`.")),
-                },
-            });
+/// What the installed clients have registered for this folder.
+#[derive(Default)]
+struct Registrations {
+    lines: Vec<String>,
+    found: Vec<Registration>,
+}
+
+impl Registrations {
+    async fn of(server: &Server) -> Self {
+        let (system, mut all) = (System::current(), Self::default());
+        for &client in Client::value_variants() {
+            // Claude Code is asked once, for whichever scope is in force.
+            let scopes = if client == Client::ClaudeCode {
+                &[Scope::Project][..]
+            } else {
+                &[Scope::Project, Scope::User]
+            };
+            for &scope in scopes {
+                match Registrar::open(client, scope, server, system).await {
+                    Err(fault) => all.lines.push(fault),
+                    Ok(None) => {}
+                    Ok(Some(registrar)) => {
+                        all.lines.extend(describe(client, &registrar));
+                        all.found.push(registrar.found);
+                    }
+                }
+            }
         }
+        all.lines.dedup();
+        all
     }
-    lines.dedup();
-    if lines.is_empty() {
-        lines.push(format!("None found for this folder. `{PROGRAM} setup --client <name>` adds one."));
+
+    /// Whether only the mock is used here, so that neither the config file nor Blockbench matters.
+    fn are_headless(&self) -> bool {
+        self.found.contains(&Registration::OursOtherwise { headless: true })
+            && !self.found.contains(&Registration::Ours)
     }
-    say!("Registrations of \"blockbench\":\n  {}", lines.join("\n  "));
+
+    fn report(&self) {
+        let none = format!("None found for this folder. `{PROGRAM} setup --client <name>` adds one.");
+        let lines = if self.lines.is_empty() { none } else { self.lines.join("\n  ") };
+        say!("Registrations of \"blockbench\":\n  {lines}");
+    }
+}
+
+fn describe(client: Client, registrar: &Registrar) -> Option<String> {
+    let place = registrar.describe();
+    match registrar.found {
+        Registration::Ours => Some(format!("{place}: registered.")),
+        Registration::OursOtherwise { .. } => {
+            Some(format!("{place}: registered, to work without Blockbench."))
+        }
+        Registration::Foreign(_) => Some(format!(
+            "{place}: registered, but to another program or config file. `setup --replace` replaces that."
+        )),
+        Registration::Absent => (client == Client::ClaudeCode)
+            .then(|| format!("Claude Code: not registered for this folder. Run `{PROGRAM} setup`.")),
+    }
 }

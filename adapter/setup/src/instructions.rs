@@ -17,11 +17,13 @@ pub async fn print(system: System, config_file: &Path, port: u16, secret: Option
         System::Wsl => "With Blockbench on Windows, choose Tools > Locate MCP Config File, and pick",
         _ => "If it does not connect, choose Tools > Locate MCP Config File, and pick",
     };
+    let reaching = how_to_reach_the_folder(system);
     say!(
         "
 In Blockbench:
   1. Choose File > Plugins, then Load Plugin from File, and pick
      {}{plugin_on_windows}
+     {reaching}
   2. When it asks for permission to a folder, choose \"Always allow for this plugin\". It reads the secret from
      {folder}
   3. {locating}
@@ -34,6 +36,19 @@ Or, in place of 2 and 3, enter these under File > Preferences > Settings > Gener
         config_file.display(),
         secret.unwrap_or("******** (--show-secret prints it, --clipboard copies it)"),
     );
+}
+
+/// File dialogs hide the config folder, each in its own way.
+fn how_to_reach_the_folder(system: System) -> &'static str {
+    match system {
+        System::MacOs => {
+            "The Library folder is hidden: in the file dialog, press Cmd+Shift+G and paste this path."
+        }
+        System::Linux => "If the folder is hidden, press Ctrl+L in the file dialog and paste this path.",
+        System::Windows | System::Wsl => {
+            "The folder may be hidden: paste the path into the dialog's File name box."
+        }
+    }
 }
 
 fn clipboard_commands(system: System) -> &'static [&'static [&'static str]] {

@@ -139,7 +139,9 @@ struct Adapter {
 impl Adapter {
     async fn start(server: &Server) -> io::Result<Self> {
         let mut child = Command::new(&server.executable)
-            .env(CONFIG_VARIABLE, &server.config_file)
+            .args(server.arguments())
+            .env_remove(CONFIG_VARIABLE)
+            .envs(server.headless_in.is_none().then_some((CONFIG_VARIABLE, &server.config_file)))
             .env(plugin::KEEP_VARIABLE, "1")
             .env_remove(PORT_VARIABLE)
             .env_remove(SECRET_VARIABLE)

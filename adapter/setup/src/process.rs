@@ -3,6 +3,7 @@
 use std::{
     ffi::{OsStr, OsString},
     io,
+    path::Path,
     process::Stdio,
     time::Duration,
 };
@@ -30,6 +31,11 @@ impl Program {
 
     pub fn limit(self, limit: Duration) -> Self {
         Self { limit, ..self }
+    }
+
+    pub fn within(mut self, folder: &Path) -> Self {
+        self.command.current_dir(folder);
+        self
     }
 
     /// For a program that leaves a child behind, which would hold our pipes open.

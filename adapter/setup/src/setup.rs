@@ -1,7 +1,7 @@
 //! The `setup` command.
 
 use std::{
-    fs, io,
+    env, fs, io,
     net::{Ipv4Addr, TcpListener},
     path::{Path, PathBuf},
     process::ExitCode,
@@ -28,9 +28,12 @@ pub struct Setup {
     #[arg(long, value_enum, default_value = "claude-code")]
     client: Client,
     /// Register for the current folder (project), for every folder (user), or, in Claude Code, privately for
-    /// the current folder (local)
-    #[arg(long, value_enum, default_value = "project")]
-    scope: Scope,
+    /// the current folder (local) [default: project]
+    #[arg(long, value_enum)]
+    scope: Option<Scope>,
+    /// Work without Blockbench: register the built-in mock, with access to the current folder
+    #[arg(long, conflicts_with_all = ["full_auto", "blockbench_path", "port", "rotate_secret", "show_secret", "clipboard"])]
+    headless: bool,
     /// Loopback port for the plugin [default: the config file's, else 39731]
     #[arg(long, value_parser = clap::value_parser!(u16).range(1..))]
     port: Option<u16>,
@@ -63,7 +66,7 @@ pub struct Setup {
 impl Setup {
     /// Refuses what clap cannot: a value that is bad only beside another.
     pub fn checked(self) -> Result<Self, clap::Error> {
-        if self.scope == Scope::Local && self.client != Client::ClaudeCode {
+        if self.scope == Some(Scope::Local) && self.client != Client::ClaudeCode {
             let message = "only Claude Code has '--scope local'; use 'project' or 'user'\n";
             return Err(clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, message));
         }
@@ -76,6 +79,8 @@ impl Setup {
             let (server, system) = (Server::this(&path)?, System::current());
             if self.uninstall {
                 self.remove(&path, &server, system).await
+            } else if self.headless {
+                self.install_headless(&server.headless()?, system).await
             } else {
                 self.install(&path, &server, system).await
             }
@@ -83,7 +88,9 @@ impl Setup {
     }
 
     async fn registrar<'a>(&self, server: &'a Server, system: System) -> Result<Registrar<'a>, String> {
-        Registrar::open(self.client, self.scope, server, system).await?.ok_or_else(|| match self.client {
+        let opened =
+            Registrar::open(self.client, self.scope.unwrap_or(Scope::Project), server, system).await?;
+        let registrar = opened.ok_or_else(|| match self.client {
             Client::ClaudeCode => "Claude Code is not installed: there is no `claude` on PATH. Install it, or name \
                                    another client with --client."
                 .into(),
@@ -91,14 +98,31 @@ impl Setup {
                 "{} is not installed, or has never been started. `--client other` prints an entry to add by hand.",
                 client.title()
             ),
-        })
+        })?;
+        if self.scope.is_some() { registrar.at_exact_scope().await } else { Ok(registrar) }
+    }
+
+    async fn install_headless(&self, server: &Server, system: System) -> Result<(), String> {
+        let folder = server.headless_in.as_deref().unwrap_or_default();
+        if holds_home(Path::new(folder)) {
+            return Err(unchanged(format!(
+                "The mock asks nobody before it reads and writes files, and {folder} holds all of yours. Run \
+                 this in your mod's folder."
+            )));
+        }
+        let registrar = self.check(server, system).await.map_err(unchanged)?;
+        if registrar.found == Registration::Ours && !self.replace {
+            say!("Already configured, with {}.", registrar.describe());
+        } else {
+            registrar.register().await?;
+        }
+        say!("The server works without Blockbench, on the files in {folder}.");
+        probe::report(server, Duration::from_secs(self.wait)).await
     }
 
     async fn install(&self, path: &Path, server: &Server, system: System) -> Result<(), String> {
-        let (file, registrar) = self
-            .check(path, server, system)
-            .await
-            .map_err(|refusal| format!("{refusal}\nNothing was changed."))?;
+        let registrar = self.check(server, system).await.map_err(unchanged)?;
+        let file = UserFile::plan(path, self.port, self.rotate_secret).map_err(unchanged)?;
         let ours = registrar.found == Registration::Ours;
         if ours && !file.needs_writing && !self.replace && !self.full_auto {
             say!("Already configured, with {}.\nConfig file: {}", registrar.describe(), path.display());
@@ -135,13 +159,8 @@ impl Setup {
         probe::report(server, Duration::from_secs(wait)).await
     }
 
-    /// Every reason to refuse, before anything has changed.
-    async fn check<'a>(
-        &self,
-        path: &Path,
-        server: &'a Server,
-        system: System,
-    ) -> Result<(UserFile, Registrar<'a>), String> {
+    /// Every reason not to register.
+    async fn check<'a>(&self, server: &'a Server, system: System) -> Result<Registrar<'a>, String> {
         if server.is_temporary() {
             return Err(format!(
                 "This program runs from a temporary package cache, so a registration would soon point at nothing. \
@@ -149,14 +168,13 @@ impl Setup {
             ));
         }
         let registrar = self.registrar(server, system).await?;
-        let file = UserFile::plan(path, self.port, self.rotate_secret)?;
         match &registrar.found {
             Registration::Foreign(text) if !self.replace => Err(format!(
                 "{} has another registration of that name:\n\n{}\n\nPass --replace to replace it.",
                 registrar.describe(),
                 without_credentials(text)
             )),
-            _ => Ok((file, registrar)),
+            _ => Ok(registrar),
         }
     }
 
@@ -187,7 +205,14 @@ impl Setup {
     }
 
     async fn remove(&self, path: &Path, server: &Server, system: System) -> Result<(), String> {
-        let unregistered = async { self.registrar(server, system).await?.unregister().await }.await;
+        let registrar = self.registrar(server, system).await;
+        let is_headless =
+            |registrar: &Registrar| registrar.found == Registration::OursOtherwise { headless: true };
+        // The config file is then other registrations'.
+        if self.headless || registrar.as_ref().is_ok_and(is_headless) {
+            return registrar?.unregister().await;
+        }
+        let unregistered = async { registrar?.unregister().await }.await;
         let deleted = match fs::remove_file(path) {
             Ok(()) => {
                 Ok(format!("Deleted {}. Any other client that used it needs `setup` again.", path.display()))
@@ -205,6 +230,16 @@ impl Setup {
         );
         unregistered.map_err(|cause| format!("The registration was not removed. {cause}"))
     }
+}
+
+fn unchanged(refusal: String) -> String {
+    format!("{refusal}\nNothing was changed.")
+}
+
+fn holds_home(folder: &Path) -> bool {
+    let home = env::home_dir().and_then(|home| home.canonicalize().ok());
+    folder.parent().is_none()
+        || home.zip(folder.canonicalize().ok()).is_some_and(|(home, it)| home.starts_with(it))
 }
 
 /// Returns what was there before.

@@ -1,6 +1,6 @@
 //! Claude Code keeps its registrations behind `claude mcp`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
@@ -19,15 +19,35 @@ impl ClaudeCode {
 
     /// The registration in force here, and its scope if that is stated.
     pub async fn find(&self, server: &Server) -> (Registration, Option<Scope>) {
-        let Ok(listing) = self.run(["mcp", "get", NAME]).await else { return (Registration::Absent, None) };
+        self.find_from(Path::new("."), server).await
+    }
+
+    /// The registration at `scope`, while one at another scope is in force.
+    pub async fn find_unlisted(&self, server: &Server, scope: Scope) -> Result<Registration, String> {
+        match scope {
+            // It would be the one in force.
+            Scope::Local => Ok(Registration::Absent),
+            Scope::Project => project_file().find(server),
+            Scope::User => {
+                let empty = tempfile::tempdir().map_err(|cause| format!("Cannot make a folder: {cause}."))?;
+                let (found, scope) = self.find_from(empty.path(), server).await;
+                Ok(if scope == Some(Scope::User) { found } else { Registration::Absent })
+            }
+        }
+    }
+
+    async fn find_from(&self, folder: &Path, server: &Server) -> (Registration, Option<Scope>) {
+        let listing = Program::new(&self.executable, ["mcp", "get", NAME]).within(folder).output().await;
+        let Ok(listing) = listing else { return (Registration::Absent, None) };
         let scope = listed_scope(&listing);
         // Some versions list no details of a project's server until it has been approved.
         let in_project_file = || {
-            let file = ClientFile { path: ".mcp.json".into(), dialect: Dialect::COMMON };
-            scope == Some(Scope::Project) && file.find(server) == Ok(Registration::Ours)
+            project_file().find(server).ok().filter(|found| scope == Some(Scope::Project) && found.is_ours())
         };
-        let ours = shows(&listing, server) || in_project_file();
-        (if ours { Registration::Ours } else { Registration::Foreign(listing) }, scope)
+        (
+            recognise(&listing, server).or_else(in_project_file).unwrap_or(Registration::Foreign(listing)),
+            scope,
+        )
     }
 
     pub async fn add(&self, server: &Server, scope: Scope) -> Result<(), String> {
@@ -46,31 +66,47 @@ impl ClaudeCode {
     }
 }
 
-/// What a person would type to register us.
-pub fn manual_command(server: &Server, scope: Scope, system: System) -> String {
-    format!("claude {}", add_arguments(server, scope).map(|word| system.quote(&word)).join(" "))
+fn project_file() -> ClientFile {
+    ClientFile { path: ".mcp.json".into(), dialect: Dialect::COMMON }
 }
 
-fn add_arguments(server: &Server, scope: Scope) -> [String; 9] {
-    let variable = format!("{CONFIG_VARIABLE}={}", server.config_file);
-    ["mcp", "add", NAME, "--scope", scope.name(), "-e", &variable, "--", &server.executable]
-        .map(str::to_owned)
+/// What a person would type to register us.
+pub fn manual_command(server: &Server, scope: Scope, system: System) -> String {
+    let words = add_arguments(server, scope).into_iter().map(|word| system.quote(&word));
+    format!("claude {}", Vec::from_iter(words).join(" "))
+}
+
+fn add_arguments(server: &Server, scope: Scope) -> Vec<String> {
+    let assignment = server.assignment();
+    let mut words = vec!["mcp", "add", NAME, "--scope", scope.name()];
+    words.extend(assignment.iter().flat_map(|assignment| ["-e", assignment]));
+    words.extend(["--", &server.executable]);
+    words.into_iter().chain(server.arguments()).map(str::to_owned).collect()
+}
+
+fn listed<'a>(listing: &'a str, label: &str) -> Option<&'a str> {
+    listing.lines().find_map(|line| line.trim().strip_prefix(label))
 }
 
 fn listed_scope(listing: &str) -> Option<Scope> {
-    let scope = listing.lines().find_map(|line| line.trim().strip_prefix("Scope:"))?;
-    Scope::from_str(scope.split_whitespace().next()?, true).ok()
+    Scope::from_str(listed(listing, "Scope:")?.split_whitespace().next()?, true).ok()
+}
+
+/// `None` if the listed registration is foreign.
+fn recognise(listing: &str, server: &Server) -> Option<Registration> {
+    let names_config = shows(listing, &format!("{CONFIG_VARIABLE}={}", server.config_file));
+    server
+        .recognise_start(names_config, listed(listing, "Args:").unwrap_or_default())
+        .filter(|_| shows(listing, &server.executable))
 }
 
 /// Whole paths only: `/bin/mcp` is not shown by `/old/bin/mcp` or `/bin/mcp-old`.
-fn shows(listing: &str, server: &Server) -> bool {
+fn shows(listing: &str, text: &str) -> bool {
     let boundary =
         |letter: Option<char>| letter.is_none_or(|letter| letter.is_whitespace() || "\"',".contains(letter));
-    [&format!("{CONFIG_VARIABLE}={}", server.config_file), &server.executable].into_iter().all(|text| {
-        listing.match_indices(text.as_str()).any(|(start, _)| {
-            boundary(listing[..start].chars().next_back())
-                && boundary(listing[start + text.len()..].chars().next())
-        })
+    listing.match_indices(text).any(|(start, _)| {
+        boundary(listing[..start].chars().next_back())
+            && boundary(listing[start + text.len()..].chars().next())
     })
 }
 
@@ -80,22 +116,27 @@ mod tests {
 
     #[test]
     fn a_listing_must_show_both_paths_whole() {
-        let server = Server { executable: "/my bin/mcp".into(), config_file: "/c.json".into() };
+        let server =
+            Server { executable: "/my bin/mcp".into(), config_file: "/c.json".into(), headless_in: None };
         let listing = |command: &str, file: &str| {
             format!(
                 "blockbench:\r\n  Scope: User config\r\n  Command: {command}\r\n    {CONFIG_VARIABLE}={file}\r\n"
             )
         };
-        assert!(shows(&listing("/my bin/mcp", "/c.json"), &server));
-        assert!(!shows(&listing("/my bin/mcp-old", "/c.json"), &server));
-        assert!(!shows(&listing("/old/my bin/mcp", "/c.json"), &server));
-        assert!(!shows(&listing("/my bin/mcp", "/c.json.bak"), &server));
+        assert_eq!(recognise(&listing("/my bin/mcp", "/c.json"), &server), Some(Registration::Ours));
+        assert_eq!(recognise(&listing("/my bin/mcp-old", "/c.json"), &server), None);
+        assert_eq!(recognise(&listing("/old/my bin/mcp", "/c.json"), &server), None);
+        assert_eq!(recognise(&listing("/my bin/mcp", "/c.json.bak"), &server), None);
         assert_eq!(listed_scope(&listing("", "")), Some(Scope::User));
     }
 
     #[test]
     fn the_manual_command_suits_windows() {
-        let server = Server { executable: r"C:\A B\mcp.exe".into(), config_file: r"C:\c.json".into() };
+        let server = Server {
+            executable: r"C:\A B\mcp.exe".into(),
+            config_file: r"C:\c.json".into(),
+            headless_in: None,
+        };
         assert_eq!(
             manual_command(&server, Scope::User, System::Windows),
             r#"claude mcp add blockbench --scope user -e "BLOCKBENCH_MCP_CONFIG=C:\c.json" -- "C:\A B\mcp.exe""#

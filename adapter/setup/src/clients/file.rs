@@ -66,7 +66,7 @@ impl Dialect {
             edited = self.insert(&edited, &server.entry(self.typed)).unwrap_or_default();
         }
         let as_wanted = |entry: Option<Value>| match (entry, server) {
-            (Some(entry), Some(server)) => server.is(&entry),
+            (Some(entry), Some(server)) => server.recognise(&entry) == Some(Registration::Ours),
             (entry, server) => entry.is_none() && server.is_none(),
         };
         if !self.split(&edited).is_ok_and(|(entry, others)| as_wanted(entry) && others == rest) {
@@ -88,7 +88,7 @@ impl ClientFile {
         let body = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&text);
         Ok(match self.dialect.split(body).map_err(|cause| self.left_alone(cause))?.0 {
             None => Registration::Absent,
-            Some(entry) if server.is(&entry) => Registration::Ours,
+            Some(entry) if let Some(ours) = server.recognise(&entry) => ours,
             // A line to each member, so that a flag and its value are masked together.
             Some(Value::Object(members)) => Registration::Foreign(
                 members.iter().map(|(key, value)| format!("{key}: {value}\n")).collect(),
@@ -127,7 +127,11 @@ mod tests {
     const TOML: Dialect = Dialect { toml: true, key: "mcp_servers", typed: false };
 
     fn server() -> Server {
-        Server { executable: r"C:\Zoë's\mcp.exe".into(), config_file: r#"/a "b"/config.json"#.into() }
+        Server {
+            executable: r"C:\Zoë's\mcp.exe".into(),
+            config_file: r#"/a "b"/config.json"#.into(),
+            headless_in: None,
+        }
     }
 
     #[rstest]

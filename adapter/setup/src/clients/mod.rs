@@ -27,8 +27,18 @@ const NAME: &str = "blockbench";
 pub enum Registration {
     Absent,
     Ours,
+    /// This program, but with the other back end, or headless in another folder.
+    OursOtherwise {
+        headless: bool,
+    },
     /// With its text, which may hold somebody's credentials.
     Foreign(String),
+}
+
+impl Registration {
+    pub fn is_ours(&self) -> bool {
+        matches!(self, Self::Ours | Self::OursOtherwise { .. })
+    }
 }
 
 /// A client's registration at one scope.
@@ -74,6 +84,19 @@ impl<'a> Registrar<'a> {
         Ok(Some(Self { client, scope, server, system, means, found }))
     }
 
+    /// Claude Code lists only the registration in force. If that is ours but at another scope, this looks at
+    /// the scope that was asked for.
+    pub async fn at_exact_scope(mut self) -> Result<Self, String> {
+        if let Means::Claude(claude, Some(in_force)) = &mut self.means
+            && *in_force != self.scope
+            && self.found.is_ours()
+        {
+            self.found = claude.find_unlisted(self.server, self.scope).await?;
+            *in_force = self.scope;
+        }
+        Ok(self)
+    }
+
     /// The client, and where it keeps the registration.
     pub fn describe(&self) -> String {
         let title = self.client.title();
@@ -88,7 +111,7 @@ impl<'a> Registrar<'a> {
         matches!(self.means, Means::ByHand(_))
     }
 
-    /// Adds our registration, in place of a foreign one.
+    /// Adds our registration, in place of any other.
     pub async fn register(mut self) -> Result<(), String> {
         let outcome = match &mut self.means {
             Means::Claude(claude, in_force) => {
@@ -138,7 +161,7 @@ impl<'a> Registrar<'a> {
             (Means::Claude(claude, _), _) => claude.remove(self.scope).await?,
             (Means::File(file), _) => file.write(None)?,
         }
-        if self.found == Registration::Ours {
+        if self.found.is_ours() {
             say!("Removed the registration with {place}.");
         }
         Ok(())

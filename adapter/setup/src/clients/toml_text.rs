@@ -8,16 +8,21 @@ use toml_edit::{Document, InlineTable, Item};
 
 use super::{NAME, splice};
 
-/// Tables and strings as they are, and any other value as its spelling: enough to tell whether one changed.
+/// Tables, strings and lists of strings as they are. Any other value is its spelling, which tells whether it changed.
 pub fn value(text: &str) -> Result<Value, String> {
     fn convert(item: &Item, text: &str) -> Value {
         match item.as_table_like() {
             Some(table) => table.iter().map(|(key, item)| (key, convert(item, text))).collect(),
             None => match item.as_array_of_tables() {
                 Some(tables) => tables.iter().map(|table| convert(&table.clone().into(), text)).collect(),
-                None => item.as_str().or_else(|| text.get(item.span()?)).into(),
+                None => {
+                    strings(item).unwrap_or_else(|| item.as_str().or_else(|| text.get(item.span()?)).into())
+                }
             },
         }
+    }
+    fn strings(item: &Item) -> Option<Value> {
+        item.as_array()?.iter().map(toml_edit::Value::as_str).collect()
     }
     // The error's own rendering would quote the line, which may hold somebody's token.
     let document = Document::parse(text).map_err(|error| {

@@ -1,4 +1,4 @@
-//! `setup --full-auto`: starting Blockbench and installing the plugin in it over DevTools.
+//! `setup --full-auto`: installing the plugin over DevTools, then starting Blockbench again without that port.
 
 mod running;
 mod wsl;
@@ -9,13 +9,15 @@ use std::{
     time::Duration,
 };
 
-use bbmcp_devtools::{Endpoint, Error, Launch, PluginFile, allow_folder, free_port};
-use tokio::time::{Instant, timeout_at};
+use bbmcp_devtools::{Endpoint, Error, Launch, PluginFile, allow_folder, free_port, retry, stop_signal};
+use tokio::time::timeout;
 
 use crate::{System, config::variable, plugin, user_file::app_data};
 
-const ENDPOINT_LIMIT: Duration = Duration::from_secs(60);
-const PROVISION_LIMIT: Duration = Duration::from_secs(150);
+/// For the port to open, and again for the window to start.
+const START_LIMIT: Duration = Duration::from_secs(120);
+const LOAD_LIMIT: Duration = Duration::from_secs(60);
+const CLOSE_LIMIT: Duration = Duration::from_secs(15);
 
 /// Where Blockbench runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,12 +49,17 @@ pub async fn run(target: Target, executable: Option<&Path>, config_file: &Path) 
         plugin: plugin::path_beside(config_file).display().to_string(),
         config: config_file.display().to_string(),
     };
-    let port = prepare(&executable, app_data(config_file), &files)?;
-    Launch::new(executable).detached(port, ENDPOINT_LIMIT).await.map_err(explain)?;
-    warn_of_open_port(port);
-    let deadline = Instant::now() + PROVISION_LIMIT;
-    let page = Endpoint { port }.attach(PROVISION_LIMIT).await.map_err(explain)?;
-    finish(deadline, page.load_plugin(&files.plugin_file())).await
+    let endpoint = prepare(&executable, app_data(config_file), &files)?;
+    let launch = Launch::new(&executable);
+    let installed = unless_interrupted(async {
+        // Dropping it closes it.
+        let (_blockbench, page) = launch.owned_at(endpoint, START_LIMIT).await.map_err(explain)?;
+        finish(page.load_plugin(&files.plugin_file())).await
+    })
+    .await;
+    await_closing(endpoint, || async { endpoint.is_open() }, installed).await?;
+    running::await_exit(target, &executable).await;
+    launch.detached().map_err(explain)
 }
 
 fn find(target: Target, given: Option<&Path>) -> Result<PathBuf, String> {
@@ -93,25 +100,43 @@ impl Files {
     }
 }
 
-/// Grants the folder ahead, as Blockbench's permission box would block DevTools. Returns the DevTools port.
-fn prepare(executable: &Path, app_data: &Path, files: &Files) -> Result<u16, String> {
+/// Grants the folder ahead, as Blockbench's permission box would block DevTools, and picks the DevTools port.
+fn prepare(executable: &Path, app_data: &Path, files: &Files) -> Result<Endpoint, String> {
     allow_folder(&app_data.join("Blockbench"), plugin::ID, files.folder()).map_err(explain)?;
-    say!("Starting {}", executable.display());
     let candidates = iter::repeat_with(|| fastrand::u16(42000..=44999)).take(100);
-    free_port(candidates).ok_or_else(|| "no port from 42000 to 44999 is free.".into())
+    let port = free_port(candidates).ok_or("no port from 42000 to 44999 is free.")?;
+    say!("Starting {} with DevTools port {port}, to install the plugin.", executable.display());
+    Ok(Endpoint { port })
 }
 
-fn warn_of_open_port(port: u16) {
-    say!(
-        "Warning: DevTools port {port} stays open until Blockbench exits, and any program on this computer can \
-         control Blockbench through it. Restart Blockbench when setup has finished."
-    );
+async fn unless_interrupted(work: impl Future<Output = Result<(), String>>) -> Result<(), String> {
+    tokio::select! {
+        biased;
+        _ = stop_signal() => Err("it was interrupted.".into()),
+        done = work => done,
+    }
 }
 
-async fn finish(deadline: Instant, loading: impl Future<Output = Result<(), Error>>) -> Result<(), String> {
-    let silent = "at stage no-result, Blockbench did not answer. If it shows a permission box, choose \"Always allow\".";
-    timeout_at(deadline, loading).await.map_err(|_| silent)?.map_err(explain)?;
-    say!("The plugin is installed in Blockbench.");
+async fn finish(loading: impl Future<Output = Result<(), Error>>) -> Result<(), String> {
+    let silent = "at stage no-result, Blockbench did not answer.";
+    timeout(LOAD_LIMIT, loading).await.map_err(|_| silent)?.map_err(explain)
+}
+
+/// Passes on how the installation went, once the port has closed: any program can run code through it.
+async fn await_closing<IsOpen: Future<Output = bool>>(
+    Endpoint { port }: Endpoint,
+    is_open: impl Fn() -> IsOpen,
+    installed: Result<(), String>,
+) -> Result<(), String> {
+    if retry(CLOSE_LIMIT, || async { if is_open().await { Err(()) } else { Ok(()) } }).await.is_err() {
+        let earlier = installed.err().map(|cause| cause + "\n").unwrap_or_default();
+        return Err(format!(
+            "{earlier}DevTools port {port} is still open, and any program on this computer can control \
+             Blockbench through it. Quit Blockbench now."
+        ));
+    }
+    installed?;
+    say!("The plugin is installed. Starting Blockbench again, without the DevTools port.");
     Ok(())
 }
 
@@ -157,6 +182,6 @@ mod tests {
         let files =
             Files { plugin: String::new(), config: r"\\wsl.localhost\Debian\home\mcp\config.json".into() };
         assert_eq!(files.folder(), r"\\wsl.localhost\Debian\home\mcp");
-        assert_eq!(Launch::new("Blockbench.exe").arguments(42000), ["--remote-debugging-port=42000"]);
+        assert_eq!(Launch::new("Blockbench.exe").arguments(Some(42000)), ["--remote-debugging-port=42000"]);
     }
 }

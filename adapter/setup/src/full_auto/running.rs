@@ -2,7 +2,9 @@
 
 use std::{fs, path::Path};
 
-use super::Target;
+use bbmcp_devtools::retry;
+
+use super::{CLOSE_LIMIT, Target};
 use crate::process::Program;
 
 /// Linux cuts a process's name to this.
@@ -23,6 +25,11 @@ pub async fn ensure_closed(target: Target, executable: &Path) -> Result<(), Stri
         }
     };
     if running { Err("Blockbench is running. Save your work and close it first.".into()) } else { Ok(()) }
+}
+
+/// Gives a Blockbench that is closing time to go. If it lingers, setup's last check says that no plugin connects.
+pub async fn await_exit(target: Target, executable: &Path) {
+    let _ = retry(CLOSE_LIMIT, || ensure_closed(target, executable)).await;
 }
 
 /// Reads `/proc/<pid>/stat`, which opens with `<pid> (<name>) <state>`.

@@ -1,21 +1,19 @@
 //! Full-auto from WSL, with Blockbench on Windows. Its DevTools port is on Windows' loopback, which WSL cannot
 //! reach, so PowerShell carries each request.
 
-use std::{path::Path, time::Duration};
+use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use bbmcp_devtools::{Endpoint, Error, Evaluation, Launch, Page, retry};
+use bbmcp_devtools::{Endpoint, Error, Evaluation, Launch, Page, PluginFile, retry};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tokio::time::Instant;
+use tokio::time::timeout;
 
 use super::{
-    Files, Target, explain, finish, not_found, prepare, running, warn_of_open_port, windows_executable,
+    CLOSE_LIMIT, Files, START_LIMIT, Target, await_closing, explain, finish, not_found, prepare, running,
+    unless_interrupted, windows_executable,
 };
 use crate::{host, plugin, process::Program};
-
-const ENDPOINT_LIMIT: Duration = Duration::from_secs(90);
-const PROVISION_LIMIT: Duration = Duration::from_secs(180);
 
 #[derive(Deserialize)]
 struct Folders {
@@ -38,29 +36,45 @@ pub async fn run(executable: Option<&Path>, config_file: &Path) -> Result<(), St
         plugin: host::windows_form(&plugin::path_beside(config_file)).await.ok_or(untranslated)?,
         config: host::windows_form(config_file).await.ok_or(untranslated)?,
     };
-    let port = prepare(executable, &host::linux_form(&folders.roaming).await.ok_or(untranslated)?, &files)?;
+    let endpoint =
+        prepare(executable, &host::linux_form(&folders.roaming).await.ok_or(untranslated)?, &files)?;
+    let process = start(executable, Some(endpoint.port)).await?;
+    let installed = unless_interrupted(install(endpoint, files.plugin_file())).await;
+    let _ = timeout(CLOSE_LIMIT, ask_to_close(endpoint)).await;
+    // The check of the port that follows tells whether either worked.
+    let _ = powershell(json!({ "action": "end", "process": process, "path": executable.to_string_lossy() }))
+        .await;
+    await_closing(endpoint, || async move { get(endpoint, "version").await.is_ok() }, installed).await?;
+    running::await_exit(Target::WindowsFromWsl, executable).await;
+    start(executable, None).await.map(drop)
+}
+
+/// Gives the process's id.
+async fn start(executable: &Path, port: Option<u16>) -> Result<String, String> {
     let arguments = Launch::new(executable).arguments(port).join(" ".as_ref());
     let start =
         json!({ "action": "start", "path": executable.to_string_lossy(), "arguments": arguments.to_str() });
-    powershell(start).await.map_err(|cause| format!("could not start {}: {cause}", executable.display()))?;
+    powershell(start).await.map_err(|cause| format!("could not start {}: {cause}", executable.display()))
+}
 
-    let endpoint = Endpoint { port };
-    let version = retry(ENDPOINT_LIMIT, || get(endpoint, "version")).await;
-    let version = version.map_err(|cause| explain(endpoint.silent(ENDPOINT_LIMIT, cause)))?;
+async fn install(endpoint: Endpoint, plugin: PluginFile) -> Result<(), String> {
+    let version = retry(START_LIMIT, || get(endpoint, "version")).await;
+    let version = version.map_err(|cause| explain(endpoint.silent(START_LIMIT, cause)))?;
     endpoint.identity(&version).map_err(explain)?;
-    warn_of_open_port(port);
-
-    let deadline = Instant::now() + PROVISION_LIMIT;
-    let socket = retry(PROVISION_LIMIT, || ready_socket(endpoint)).await;
-    let socket = socket.map_err(|cause| {
-        format!(
-            "{} ({})",
-            explain(Error::BootTimeout(PROVISION_LIMIT)),
-            cause.as_deref().unwrap_or("no answer")
-        )
+    let socket = retry(START_LIMIT, || ready_socket(endpoint)).await.map_err(|cause| {
+        format!("{} ({})", explain(Error::BootTimeout(START_LIMIT)), cause.as_deref().unwrap_or("no answer"))
     })?;
-    let plugin = files.plugin_file();
-    finish(deadline, async { plugin.outcome(evaluate(&socket, plugin.evaluation()).await?) }).await
+    finish(async {
+        evaluate(&socket, Evaluation::allow_closing()).await?;
+        plugin.outcome(evaluate(&socket, plugin.evaluation()).await?)
+    })
+    .await
+}
+
+/// Killing it would lose its latest settings, and with them the plugin.
+async fn ask_to_close(endpoint: Endpoint) -> Option<Value> {
+    let socket = endpoint.identity(&get(endpoint, "version").await.ok()?).ok()?.browser_socket?;
+    send(&socket, "Browser.close", json!({})).await.ok()
 }
 
 async fn ready_socket(endpoint: Endpoint) -> Result<String, String> {
@@ -75,7 +89,11 @@ async fn get(endpoint: Endpoint, topic: &str) -> Result<String, String> {
 }
 
 async fn evaluate(socket: &str, evaluation: Evaluation) -> Result<Value, Error> {
-    let message = json!({ "id": 1, "method": "Runtime.evaluate", "params": evaluation.params }).to_string();
+    send(socket, "Runtime.evaluate", evaluation.params).await
+}
+
+async fn send(socket: &str, method: &str, params: Value) -> Result<Value, Error> {
+    let message = json!({ "id": 1, "method": method, "params": params }).to_string();
     let reply = powershell(json!({ "action": "send", "url": socket, "message": message }))
         .await
         .map_err(Error::Cdp)?;
@@ -86,7 +104,7 @@ async fn evaluate(socket: &str, evaluation: Evaluation) -> Result<Value, Error> 
 async fn powershell(request: Value) -> Result<String, String> {
     let program = Program::new("powershell.exe", arguments(include_str!("../../scripts/windows_side.ps1")));
     let input = BASE64_STANDARD.encode(request.to_string()) + "\n";
-    let output = program.input(input).limit(2 * PROVISION_LIMIT).output().await?;
+    let output = program.input(input).limit(START_LIMIT).output().await?;
     let answer = BASE64_STANDARD.decode(output.trim().lines().last().unwrap_or_default()).unwrap_or_default();
     serde_json::from_slice(&answer).map_err(|_| "PowerShell's answer cannot be read.")?
 }

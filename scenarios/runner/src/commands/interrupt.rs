@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
+pub use bbmcp_devtools::stop_signal;
 
 pub fn until_interrupted(work: impl Future<Output = Result<ExitCode>>) -> Result<ExitCode> {
     tokio::runtime::Runtime::new()?.block_on(async {
@@ -12,19 +13,4 @@ pub fn until_interrupted(work: impl Future<Output = Result<ExitCode>>) -> Result
             _ = stop_signal() => Ok(ExitCode::from(130)),
         }
     })
-}
-
-#[cfg(unix)]
-pub async fn stop_signal() -> std::io::Result<()> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let mut terminate = signal(SignalKind::terminate())?;
-    tokio::select! {
-        interrupted = tokio::signal::ctrl_c() => interrupted,
-        _ = terminate.recv() => Ok(()),
-    }
-}
-
-#[cfg(not(unix))]
-pub async fn stop_signal() -> std::io::Result<()> {
-    tokio::signal::ctrl_c().await
 }

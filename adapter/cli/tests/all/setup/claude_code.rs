@@ -23,6 +23,29 @@ fn registers_once_and_without_the_secret() {
 }
 
 #[test]
+fn a_scope_that_is_asked_for_is_registered_beside_the_one_in_force() {
+    for scope in ["user", "local"] {
+        let home = Home::configured();
+        let registered = || home.read(&format!("claude-{scope}")).contains(EXECUTABLE);
+        home.setup(&["--scope", scope]).ends(0).says(&format!("with Claude Code ({scope} scope)"));
+        assert!(registered());
+        home.setup(&["--scope", scope]).ends(0).says("Already configured");
+        home.run(&["setup", "--uninstall", "--scope", scope]).ends(0);
+        assert!(!registered() && home.read("claude-project").contains(EXECUTABLE));
+    }
+}
+
+#[test]
+fn a_foreign_registration_that_ours_hides_is_replaced_only_on_request() {
+    let home = Home::configured();
+    home.write("claude-user", FOREIGN);
+    home.setup(&["--scope", "user"]).ends(1).says("--replace");
+    assert_eq!(home.read("claude-user"), FOREIGN);
+    home.setup(&["--scope", "user", "--replace"]).ends(0);
+    assert!(["claude-user", "claude-project"].iter().all(|scope| home.read(scope).contains(EXECUTABLE)));
+}
+
+#[test]
 fn refuses_without_claude_or_from_a_package_cache() {
     let home = Home::with(&[]);
     home.setup(&[]).ends(1).says("not installed");

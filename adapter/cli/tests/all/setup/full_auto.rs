@@ -1,12 +1,13 @@
 use std::{
     env,
-    net::TcpStream,
-    os::unix::fs::symlink,
+    fs::{self, Permissions},
+    os::unix::fs::{PermissionsExt, symlink},
+    path::Path,
     process::{Command, Stdio},
     time::Duration,
 };
 
-use bbmcp_devtools::{Endpoint, Launch};
+use bbmcp_devtools::{Endpoint, retry};
 
 use super::{CONFIG, EXECUTABLE, Home, Ran};
 
@@ -15,6 +16,27 @@ fn blockbench(home: &Home, program: &str) -> String {
     let path = home.path(&format!("bin/{}-Blockbench.AppImage", home.port));
     symlink(program, &path).unwrap();
     path.to_str().unwrap().to_owned()
+}
+
+const LIMIT: Duration = Duration::from_secs(120);
+
+/// The same, behind a script that notes each start in `starts`, as the process's id and its arguments.
+fn watched_blockbench(home: &Home, program: &str) -> String {
+    home.write("launcher", &format!("#!/bin/sh\necho $$ \"$@\" >>\"$HOME/starts\"\nexec {program} \"$@\"\n"));
+    fs::set_permissions(home.path("launcher"), Permissions::from_mode(0o755)).unwrap();
+    blockbench(home, home.path("launcher").to_str().unwrap())
+}
+
+fn terminate(process: &str) {
+    assert!(Command::new("/bin/sh").args(["-c", "kill \"$0\"", process]).status().unwrap().success());
+}
+
+fn is_alive(process: &str) -> bool {
+    Path::new("/proc").join(process).join("cwd").exists()
+}
+
+async fn until(holds: impl Fn() -> bool) {
+    retry(LIMIT, || async { holds().then_some(()).ok_or(()) }).await.unwrap();
 }
 
 #[track_caller]
@@ -51,13 +73,26 @@ fn a_failed_launch_is_reported_at_once() {
 }
 
 #[tokio::test]
-async fn blockbench_connects_from_an_empty_profile_and_after_a_restart_and_a_new_secret() {
-    const LIMIT: Duration = Duration::from_secs(120);
+async fn an_interrupted_setup_takes_its_blockbench_along() {
+    let home = Home::with(&["claude"]);
+    let executable = watched_blockbench(&home, "/bin/sh -c 'exec /bin/sleep 600'");
+    let mut setup = home.command(EXECUTABLE);
+    setup.args(["setup", "--full-auto", "--blockbench-path", &executable]).stdout(Stdio::piped());
+    let setup = setup.spawn().unwrap();
+    until(|| home.read("starts").contains("--remote-debugging-port")).await;
+    terminate(&setup.id().to_string());
+    let output = setup.wait_with_output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stdout).contains("interrupted"));
+    assert!(!is_alive(home.read("starts").split(' ').next().unwrap()));
+}
+
+#[tokio::test]
+async fn blockbench_connects_from_an_empty_profile_with_no_port_left_open_and_after_a_new_secret() {
     let Ok(program) = env::var("BLOCKBENCH_MCP_TEST_BLOCKBENCH") else {
         return eprintln!("skipped: BLOCKBENCH_MCP_TEST_BLOCKBENCH is unset");
     };
     let home = Home::with(&[]);
-    let executable = blockbench(&home, &program);
+    let executable = watched_blockbench(&home, &format!("'{program}'"));
     let mut setup = home.command(EXECUTABLE);
     setup.envs(env::vars().filter(|(name, _)| ["PATH", "DISPLAY", "XAUTHORITY"].contains(&name.as_str())));
     // Without a locale, Chromium stalls for seconds on each request if the home folder's name is not ASCII.
@@ -65,18 +100,16 @@ async fn blockbench_connects_from_an_empty_profile_and_after_a_restart_and_a_new
     setup.args(["setup", "--client", "other", "--full-auto", "--blockbench-path", &executable]);
     let ran = Ran::of(setup.args(["--port", &home.port.to_string()]));
 
-    let warning = ran.says("Warning: DevTools port ").stdout.split("DevTools port ").nth(1).unwrap();
-    let port = warning[..5].parse().unwrap();
-    let page = Endpoint { port }.attach(LIMIT).await.unwrap();
-    // It may be gone before it answers.
-    let _ = page.command("Browser.close", serde_json::json!({})).await;
-    ran.ends(0).says("Fully connected").omits(&home.secret());
-    while TcpStream::connect(("127.0.0.1", port)).is_ok() {
-        tokio::time::sleep(Duration::from_millis(200)).await;
-    }
+    let rotated = home.setup(&["--client", "other", "--rotate-secret", "--wait", "60"]);
 
-    let _restarted =
-        Launch::new(executable).user_data(home.path(".config/Blockbench")).owned(LIMIT).await.unwrap();
-    home.run(&["doctor", "--wait", "60"]).ends(0).says("Fully connected");
-    home.setup(&["--client", "other", "--rotate-secret", "--wait", "60"]).ends(0).says("Fully connected");
+    let starts = home.read("starts");
+    let [first, second] = Vec::from_iter(starts.lines())[..] else { panic!("{starts}{}", ran.stdout) };
+    let (installer, port) = first.split_once(" --remote-debugging-port=").unwrap();
+    let is_exposed = is_alive(installer) || Endpoint { port: port.parse().unwrap() }.is_open();
+    // The second start had no arguments, so its line is an id alone.
+    terminate(second);
+    until(|| !is_alive(second)).await;
+    assert!(!is_exposed);
+    ran.ends(0).says("Fully connected").omits(&home.secret());
+    rotated.ends(0).says("Fully connected");
 }

@@ -4,6 +4,7 @@ mod claude_code;
 mod client_files;
 mod config_file;
 mod full_auto;
+mod headless;
 mod states;
 
 use std::{
@@ -134,6 +135,7 @@ fn a_bad_command_line_exits_2_with_usage() {
         "setup --scope global",
         "setup --client emacs",
         "setup --client cursor --scope local",
+        "setup --headless --full-auto",
         "doctor --wait x",
         "doctor --port 1",
     ] {
