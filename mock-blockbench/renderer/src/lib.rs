@@ -17,8 +17,6 @@
 //! - Blockbench's view ignores a Java cube's `shade` and `light_emission`, and so does this one.
 //! - A face without an image gets this crate's own pattern, so only its coverage equals Blockbench's.
 
-mod canvas;
-mod clipping;
 mod paint;
 mod scene;
 

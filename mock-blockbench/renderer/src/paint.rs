@@ -76,9 +76,30 @@ impl<'a> Paint<'a> {
         Self { surface, mode: Mode::named(render_mode), light: light as f32 }
     }
 
-    /// Lays this texel over a premultiplied pixel. False if the texel is a hole.
     #[inline]
-    pub fn cover(&self, texel: DVec2, pixel: &mut [u8; 4]) -> bool {
+    fn colour(&self, texel: DVec2) -> [u8; 4] {
+        let floor = |value: f64| value as i64 - i64::from((value as i64 as f64) > value && value > -1e15);
+        let odd = |cell: f64| (floor(texel.x / cell) ^ floor(texel.y / cell)) & 1 == 1;
+        match self.surface {
+            // Beyond the image, its edge repeats.
+            Surface::Image(image) => {
+                let within = |at: f64, size: u32| (at as u32).min(size - 1);
+                image.get_pixel(within(texel.x, image.width()), within(texel.y, image.height())).0
+            }
+            Surface::Missing if odd(4.0) => [40, 36, 44, 255],
+            Surface::Missing => [225, 70, 205, 255],
+            Surface::Marker(index) => {
+                let colour = MARKER_COLOURS[usize::from(index) % MARKER_COLOURS.len()];
+                let [red, green, blue] = colour.map(|value| value - if odd(1.0) { 12 } else { 0 });
+                [red, green, blue, 255]
+            }
+        }
+    }
+}
+
+impl bbmcp_raster::Paint for Paint<'_> {
+    #[inline]
+    fn cover(&self, texel: DVec2, pixel: &mut [u8; 4]) -> bool {
         let [red, green, blue, alpha] = self.colour(texel + TIE_BREAK);
         if alpha < LEAST_ALPHA {
             return false;
@@ -100,25 +121,5 @@ impl<'a> Paint<'a> {
             *under = (over + f32::from(*under) * kept + 0.5) as u8;
         }
         true
-    }
-
-    #[inline]
-    fn colour(&self, texel: DVec2) -> [u8; 4] {
-        let floor = |value: f64| value as i64 - i64::from((value as i64 as f64) > value && value > -1e15);
-        let odd = |cell: f64| (floor(texel.x / cell) ^ floor(texel.y / cell)) & 1 == 1;
-        match self.surface {
-            // Beyond the image, its edge repeats.
-            Surface::Image(image) => {
-                let within = |at: f64, size: u32| (at as u32).min(size - 1);
-                image.get_pixel(within(texel.x, image.width()), within(texel.y, image.height())).0
-            }
-            Surface::Missing if odd(4.0) => [40, 36, 44, 255],
-            Surface::Missing => [225, 70, 205, 255],
-            Surface::Marker(index) => {
-                let colour = MARKER_COLOURS[usize::from(index) % MARKER_COLOURS.len()];
-                let [red, green, blue] = colour.map(|value| value - if odd(1.0) { 12 } else { 0 });
-                [red, green, blue, 255]
-            }
-        }
     }
 }

@@ -1,14 +1,12 @@
 //! Turns cubes into triangles, in the order Blockbench draws them.
 
 use bbmcp_protocol::{Clip, Cube, Face, Features, Group, Shot, Side};
+use bbmcp_raster::{Canvas, Ties, Vertex, picture};
 use bbmcp_scene::{Quad, Rig, face_uv, inflated, projection_matrix, texture_frames, view_matrix};
 use foldhash::HashMap;
 use glam::{DAffine3, DMat4, DVec2, DVec3};
 use image::RgbaImage;
-use rayon::prelude::*;
 
-use crate::canvas::Canvas;
-use crate::clipping::Vertex;
 use crate::paint::{Paint, Surface, blends};
 
 /// Of two faces of a cube at one depth, the later shows.
@@ -17,9 +15,6 @@ const DRAW_ORDER: [Side; 6] = [Side::East, Side::West, Side::Up, Side::Down, Sid
 const LEAST_THICKNESS: f64 = 0.001;
 /// Box UV is drawn this far inside its rectangles, which keeps the neighbours' texels out.
 const BOX_UV_INSET: f64 = 1.0 / 64.0;
-
-/// With fewer pixels to a band, waking a thread costs more than it saves.
-const LEAST_BAND_PIXELS: usize = 128 * 256;
 
 /// A texture with its pixels.
 #[derive(Clone, Copy, Debug, Default)]
@@ -74,20 +69,14 @@ pub fn render(scene: &Scene, clip: Option<&Clip>, shot: &Shot) -> RgbaImage {
         placed.reverse();
     }
 
-    let mut picture = RgbaImage::new(shot.width, shot.height);
-    let width = (shot.width as usize).max(1);
-    let band_rows =
-        (shot.height as usize).div_ceil(rayon::current_num_threads()).max(LEAST_BAND_PIXELS.div_ceil(width));
-    picture.as_chunks_mut().0.par_chunks_mut(band_rows * width).enumerate().for_each(|(band, colours)| {
-        let mut canvas = Canvas::new([shot.width, shot.height], band * band_rows, colours, painter.backwards);
+    let ties = if painter.backwards { Ties::EarlierShows } else { Ties::LaterShows };
+    picture([shot.width, shot.height], ties, |canvas| {
         for textured in painter.in_order([false, true]) {
             for (cube, (_, transform)) in &placed {
-                painter.draw(&mut canvas, cube, transform, textured);
+                painter.draw(canvas, cube, transform, textured);
             }
         }
-        canvas.finish();
-    });
-    picture
+    })
 }
 
 struct Painter<'a> {

@@ -5,10 +5,22 @@ use std::ops::Range;
 use glam::{DVec2, DVec4, I64Vec2, Vec4Swizzles};
 
 use crate::clipping::{Vertex, clip};
-use crate::paint::Paint;
 
 /// Corners snap to this many steps a pixel. The snapping decides which of two faces in one plane wins.
 const SUBPIXELS: i64 = 16;
+
+/// Gives the points of a triangle their colour.
+pub trait Paint {
+    /// Lays the colour at `texel` over a premultiplied pixel. False for a hole, which hides nothing behind it.
+    fn cover(&self, texel: DVec2, pixel: &mut [u8; 4]) -> bool;
+}
+
+/// Which of two triangles at one depth is seen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ties {
+    EarlierShows,
+    LaterShows,
+}
 
 /// Some rows of a picture. Each thread has its own.
 pub struct Canvas<'a> {
@@ -19,15 +31,14 @@ pub struct Canvas<'a> {
     colours: &'a mut [[u8; 4]],
     /// A point shows if it is nearer than this.
     depths: Vec<f32>,
-    /// Triangles come last to first, so of two at one depth the earlier stays.
-    backwards: bool,
+    ties: Ties,
 }
 
 impl<'a> Canvas<'a> {
-    pub fn new([width, height]: [u32; 2], top: usize, colours: &'a mut [[u8; 4]], backwards: bool) -> Self {
+    pub(crate) fn new([width, height]: [u32; 2], top: usize, colours: &'a mut [[u8; 4]], ties: Ties) -> Self {
         let rows = top as i64..(top + colours.len() / width as usize) as i64;
         let depths = vec![1f32.next_up(); colours.len()];
-        Self { size: I64Vec2::new(width.into(), height.into()), rows, colours, depths, backwards }
+        Self { size: I64Vec2::new(width.into(), height.into()), rows, colours, depths, ties }
     }
 
     /// Whether all that lies between these points of clip space is above or below the rows.
@@ -39,11 +50,11 @@ impl<'a> Canvas<'a> {
     }
 
     /// The front is the side from which the corners run counter-clockwise.
-    pub fn draw(&mut self, triangle: [Vertex; 3], both_sides: bool, paint: &Paint) {
+    pub fn draw(&mut self, triangle: [Vertex; 3], both_sides: bool, paint: &impl Paint) {
         clip(triangle, |part| self.fill(part, both_sides, paint));
     }
 
-    fn fill(&mut self, triangle: [Vertex; 3], both_sides: bool, paint: &Paint) {
+    fn fill(&mut self, triangle: [Vertex; 3], both_sides: bool, paint: &impl Paint) {
         let half = (self.size * SUBPIXELS).as_dvec2() / 2.0;
         let snap = |Vertex { position, .. }: &Vertex| {
             let on_screen = (position.xy() / position.w * DVec2::new(1.0, -1.0) + 1.0) * half;
@@ -88,14 +99,14 @@ impl<'a> Canvas<'a> {
                 if depth < *limit {
                     let here = at_row + per_x * along;
                     if paint.cover(here.xy() / here.w, colour) {
-                        *limit = if self.backwards { depth } else { depth.next_up() };
+                        *limit = if self.ties == Ties::EarlierShows { depth } else { depth.next_up() };
                     }
                 }
             }
         }
     }
 
-    pub fn finish(self) {
+    pub(crate) fn finish(self) {
         for [colour @ .., alpha] in self.colours.iter_mut().filter(|pixel| !matches!(pixel[3], 0 | 255)) {
             *colour = colour.map(|value| (f32::from(value) * 255.0 / f32::from(*alpha) + 0.5) as u8);
         }

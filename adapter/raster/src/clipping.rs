@@ -6,6 +6,7 @@ use glam::{DVec2, DVec4};
 pub struct Vertex {
     /// In clip space.
     pub position: DVec4,
+    /// Interpolated across the triangle, with perspective, and handed to its [`Paint`](crate::Paint).
     pub texel: DVec2,
 }
 
