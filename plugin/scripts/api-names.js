@@ -19,7 +19,7 @@ const isOurs = (symbol) =>
 
 /**
  * Each name has a `path` from the global object. It is `probeable` if it must be there as soon as the plugin loads,
- * which an instance's field or an optional member need not be.
+ * which a plain value, an instance's field or an optional member need not be.
  */
 export function usedNames() {
   const { checker, source } = typeChecker(DECLARATIONS);
@@ -38,9 +38,11 @@ export function usedNames() {
     for (const member of checker.getPropertiesOfType(type).filter(isOurs)) {
       const isField = path.includes(INSTANCE) && !(member.flags & ts.SymbolFlags.Method);
       const own = checker.getTypeOfSymbol(member);
+      // Blockbench makes some plain values only when it first sets them.
+      const isState = path.length > 0 && !(own.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection));
       const name = {
         path: [...path, member.name],
-        probeable: probeable && !isField && !(member.flags & ts.SymbolFlags.Optional),
+        probeable: probeable && !isField && !isState && !(member.flags & ts.SymbolFlags.Optional),
       };
       names.push(name);
       const instance = instanceOf(own);
