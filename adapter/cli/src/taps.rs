@@ -16,7 +16,11 @@ const PROBE_LIMIT: Duration = Duration::from_secs(10);
 
 pub fn tap(record: Option<&Path>, secret: Option<&str>) -> anyhow::Result<Option<Arc<dyn Tap>>> {
     Ok(match (record, std::env::var_os(WIRE_LOG_VARIABLE).filter(|file| !file.is_empty())) {
-        (Some(folder), _) => Some(Arc::new(SessionTap(Recorder::new(folder, secret)?))),
+        (Some(folder), _) => {
+            let vocabulary = [bbmcp_server::tool_reference(), bbmcp_rules::check_reference()];
+            let vocabulary = vocabulary.each_ref().map(String::as_str);
+            Some(Arc::new(SessionTap(Recorder::new(folder, secret, &vocabulary)?)))
+        }
         (None, Some(file)) => Some(Arc::new(WireTap(WireLog::open(file.as_ref())?))),
         (None, None) => None,
     })

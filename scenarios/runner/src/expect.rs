@@ -105,6 +105,9 @@ fn file(wanted: &Value, path: &str, sandbox: &Sandbox) -> Result<()> {
             check_pattern(&json!({"$contains": text}), &String::from_utf8_lossy(bytes()?).into(), "text")?;
         }
         Some(("same_as", Value::String(other))) => bytes().and_then(|_| exactly(sandbox.get(other)))?,
+        Some(("pixels", other)) if let Content::File(png) = Content::parse(other)? => {
+            same_pixels(&png, bytes()?)?
+        }
         Some(("png", _)) if let Content::File(png) = Content::parse(wanted)? => same_pixels(&png, bytes()?)?,
         _ => exactly(&Content::parse(wanted)?)?,
     }

@@ -27,6 +27,7 @@ mod paths;
 mod play;
 mod recorder;
 pub mod recording;
+mod renamed;
 mod replay;
 mod report;
 mod rig;

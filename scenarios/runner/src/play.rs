@@ -12,9 +12,10 @@ use crate::{
     compare::{self, Pictures},
     expect,
     normalise::Names,
-    recording::{Event, Header, Provenance, RECORDING_VERSION, Revisions, Source},
+    recording::{Event, Exchange, Header, Provenance, RECORDING_VERSION, Revisions, Source},
+    renamed::present_tool,
     scenario::{Content, References},
-    session::PROPOSE,
+    session::{PROPOSE, Purpose},
 };
 
 pub struct Played {
@@ -26,7 +27,8 @@ pub struct Played {
 /// Plays `scenario` in a new session. The files it ends with are copied to `keep_files`.
 pub async fn play(rig: &Rig, scenario: &Scenario, keep_files: Option<&Path>) -> Result<Played> {
     let start = Instant::now();
-    let mut session = Session::start(rig, rig.is_blockbench()).await?;
+    let purpose = if rig.is_blockbench() { Purpose::Record } else { Purpose::Play };
+    let mut session = Session::start(rig, purpose).await?;
     let mut editor = session.call("get_plugin_status", json!({})).await?.result()?.clone();
     editor["backend"] = session.adapter.wait_for_editor().await?["backend"].take();
     session.take_wire()?;
@@ -111,7 +113,7 @@ impl Player<'_> {
         if let Some(tool) = &step.call {
             let before = if step.undoable || step.unchanged { self.state().await? } else { Value::Null };
             let args = self.references.fill(step.args.as_ref().unwrap_or(&json!({})))?;
-            let reply = self.call(tool, args, &step.meanwhile).await?;
+            let reply = self.call(present_tool(tool, &args), args, &step.meanwhile).await?;
             let outcome = expect::outcome(step, &reply, &self.references)?;
             if let Some(name) = &step.name {
                 self.references.define(name, outcome.clone());
@@ -138,7 +140,9 @@ impl Player<'_> {
         self.pending_calls -= 1;
         let reply = self.session.finish(pending).await?;
         if self.pending_calls == 0 {
-            for entry in self.session.take_wire()? {
+            // A scenario has all of its files, so a replay can ask the index again.
+            let entries = self.session.take_wire()?.into_iter();
+            for entry in entries.filter(|entry| entry.exchange.command() != Exchange::INDEX) {
                 self.events
                     .push(Event::Wire(entry.exchange.normalised(&mut self.names, &mut self.revisions)));
             }

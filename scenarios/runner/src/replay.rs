@@ -18,6 +18,7 @@ use crate::{
     normalise::{Names, parse_projects, unwrap_base64},
     recording::{Event, Exchange, Observed, Outdated, RECORDING_VERSION},
     rig::{Order, Uncovered},
+    session::Purpose,
 };
 
 pub struct Updated {
@@ -110,7 +111,7 @@ struct Call {
 
 impl Replayer {
     async fn new(rig: &Rig, recording: &Recording, mode: Mode) -> Result<Self> {
-        let session = rig.session().await?;
+        let session = Session::start(rig, Purpose::Replay).await?;
         Ok(Self {
             names: Arc::new(Mutex::new(Names::for_root(session.sandbox.root()))),
             same_renderer: rig.is_blockbench() == (recording.header.provenance.backend != "mock"),
@@ -133,19 +134,19 @@ impl Replayer {
             steps += usize::from(!matches!(event, Event::Wire(_) | Event::Reply(_)));
             let call = self.pending.last().filter(|_| matches!(event, Event::Reply(_)));
             let step = call.map_or_else(|| format!("step {steps}"), |call| call.title.clone());
-            if self.pending.is_empty() && matches!(event, Event::Call { .. }) {
-                self.cued_at = at;
-                self.cue(&events[at..]);
-            }
-            if let Err(error) = self.event(&mut events[at], steps).await {
+            if let Err(error) = self.event(events, at, steps).await {
                 return (at + 1, Err(error.context(step)));
             }
         }
         (events.len(), Ok(()))
     }
 
-    async fn event(&mut self, event: &mut Event, step: usize) -> Result<()> {
-        match event {
+    async fn event(&mut self, events: &mut [Event], at: usize, step: usize) -> Result<()> {
+        if self.pending.is_empty() && matches!(events[at], Event::Call { .. }) {
+            self.cued_at = at;
+            self.cue(&events[at..])?;
+        }
+        match &mut events[at] {
             Event::Call { call, args } => {
                 let pending = self.session.start_call(call, self.realise(args)).await?;
                 let title = format!("step {step} ({call}) {}", shortened(json::compact(args), 160));
@@ -163,7 +164,7 @@ impl Replayer {
     }
 
     /// Prepares for the call that `events` begin with.
-    fn cue(&mut self, events: &[Event]) {
+    fn cue(&mut self, events: &[Event]) -> Result<()> {
         let (mut open, mut calls, mut wire) = (0, 0, Vec::new());
         let mut asked = None;
         for event in events {
@@ -178,6 +179,8 @@ impl Replayer {
                 _ => {}
             }
         }
+        let index: Vec<_> = wire.extract_if(.., |exchange| exchange.command() == Exchange::INDEX).collect();
+        self.session.cue_index(&self.realise(&json!(index)))?;
         // The last read of cubes tells what was drawn: an earlier one may precede the call's own edit.
         let mut untextured = false;
         for exchange in wire.iter().filter(|exchange| exchange.ok.get("features").is_some()) {
@@ -199,6 +202,7 @@ impl Replayer {
             let own_pattern = !self.same_renderer && untextured;
             self.pictures = if own_pattern { Pictures::Coverage } else { Pictures::Rendered };
         }
+        Ok(())
     }
 
     async fn finish(&mut self, recorded: &mut Observed) -> Result<()> {

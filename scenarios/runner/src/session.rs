@@ -11,12 +11,22 @@ use crate::{
     Adapter, Content, Pending, Reply, Sandbox,
     normalise::{Names, canonical_project, observation, texts, walk_mut},
     paths::{is_bare_name, is_within, resolve},
-    recording::{WIRE_LOG_VARIABLE, WireEntry},
+    recording::{INDEX_ANSWERS_VARIABLE, WIRE_LOG_VARIABLE, WireEntry},
     rig::{FarEnd, NOT_LIVE, Rig},
     scenario::{PROJECT_REFERENCE, References},
 };
 
 pub(crate) const PROPOSE: &str = "propose_scoped_directory";
+const INDEX_ANSWERS: &str = "index.json";
+
+/// What the runner wants of an adapter, besides its replies.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Play,
+    Record,
+    /// To repeat a session, whose recording has the index's answers and not the files behind them.
+    Replay,
+}
 
 pub struct Session {
     pub adapter: Adapter,
@@ -59,7 +69,8 @@ impl Launcher {
 }
 
 impl Session {
-    pub(crate) async fn start(rig: &Rig, log_wire: bool) -> Result<Self> {
+    pub(crate) async fn start(rig: &Rig, purpose: Purpose) -> Result<Self> {
+        let log_wire = purpose == Purpose::Record;
         let sandbox = Sandbox::new(&rig.sandbox_parent())?;
         let (config, wire_log) = (sandbox.private("config.json"), sandbox.private("wire.jsonl"));
         std::fs::write(&config, "{}")?;
@@ -75,7 +86,11 @@ impl Session {
             let mut command = launcher.command();
             command
                 .env("BLOCKBENCH_MCP_ID_SEED", "1")
-                .envs(log_wire.then_some((WIRE_LOG_VARIABLE, &wire_log)));
+                .envs(log_wire.then_some((WIRE_LOG_VARIABLE, &wire_log)))
+                .envs(
+                    (purpose == Purpose::Replay)
+                        .then(|| (INDEX_ANSWERS_VARIABLE, sandbox.private(INDEX_ANSWERS))),
+                );
             let mut adapter = Adapter::spawn(command).await?;
             // Another process may have taken the port in between.
             let errors = adapter.call("health", json!({})).await?.result()?["setup_errors"].clone();
@@ -223,6 +238,11 @@ impl Session {
             _ => None,
         };
         observation(tool, reply, &Names::for_root(self.sandbox.root()), self.far_end.sizes(), file)
+    }
+
+    /// Sets what the index answers from now on.
+    pub(crate) fn cue_index(&self, exchanges: &Value) -> Result<()> {
+        Ok(std::fs::write(self.sandbox.private(INDEX_ANSWERS), exchanges.to_string())?)
     }
 
     /// The wire traffic since the last time, call by call.

@@ -14,7 +14,7 @@ use crate::{
 
 const USER: &str = "marigold";
 
-async fn call(session: &mut Session, tool: &str, args: Value) -> Value {
+pub async fn call(session: &mut Session, tool: &str, args: Value) -> Value {
     session.call(tool, args).await.unwrap().result().unwrap().clone()
 }
 
@@ -22,11 +22,11 @@ async fn refused(session: &mut Session, tool: &str, args: Value, code: &str) {
     assert_eq!(session.call(tool, args).await.unwrap().error_code(), Some(code));
 }
 
-async fn act(session: &mut Session, action: Value) {
+pub async fn act(session: &mut Session, action: Value) {
     session.act(&serde_json::from_value::<PersonAction>(action).unwrap()).await.unwrap();
 }
 
-fn open_project(name: &str) -> Value {
+pub fn open_project(name: &str) -> Value {
     let uuid = "5f0e1c52-7b1d-4c0a-9d58-3f6f2f0c9a11";
     let cube = json!({"uuid": uuid, "name": "trunk", "type": "cube", "from": [6, 0, 6], "to": [10, 9, 10]});
     let meta = json!({"format_version": "5.0", "model_format": "java_block"});
@@ -135,8 +135,7 @@ async fn a_session_outside_it_does_too() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs Blockbench"]
 async fn a_session_on_blockbench_replays_on_the_mock() {
-    if let Some(rig) = crate::rigs::live_rig().await {
-        check(rig, false).await;
-    }
+    check(crate::rigs::blockbench_rig().await, false).await;
 }

@@ -39,11 +39,18 @@ pub fn unused_port() -> u16 {
 /// A rig on real Blockbench, if `BLOCKBENCH_MCP_TEST_BLOCKBENCH` names its executable.
 /// `BLOCKBENCH_MCP_TEST_GECKOLIB` names the GeckoLib plugin's file.
 pub async fn live_rig() -> Option<Rig> {
-    let Some(blockbench) = env::var_os("BLOCKBENCH_MCP_TEST_BLOCKBENCH") else {
-        eprintln!("skipped on Blockbench: BLOCKBENCH_MCP_TEST_BLOCKBENCH is unset");
-        return None;
-    };
+    let blockbench = env::var_os("BLOCKBENCH_MCP_TEST_BLOCKBENCH")?;
     let geckolib_plugin = env::var_os("BLOCKBENCH_MCP_TEST_GECKOLIB").map(PathBuf::from);
     let options = LiveOptions { blockbench: blockbench.into(), geckolib_plugin, plugin_file: None };
     Some(Rig::live(EXECUTABLE, options).await.unwrap())
+}
+
+/// For a test that is marked `#[ignore = "needs Blockbench"]`.
+pub async fn blockbench_rig() -> Rig {
+    live_rig().await.expect("BLOCKBENCH_MCP_TEST_BLOCKBENCH is not set")
+}
+
+/// For a test that is marked `#[ignore = "needs the test data"]`, by which words `.ci/run` finds it.
+pub fn test_data() -> PathBuf {
+    env::var_os("BLOCKBENCH_MCP_TEST_DATA").expect("BLOCKBENCH_MCP_TEST_DATA is not set").into()
 }

@@ -1,6 +1,7 @@
 //! Replacing what varies from run to run by labelled placeholders, so that the rest compares exactly.
 
 mod bbmodel;
+mod masks;
 mod names;
 mod volatile;
 

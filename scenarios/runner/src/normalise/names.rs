@@ -5,22 +5,18 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use bbmcp_protocol::Binary;
 use serde_json::Value;
 
-use super::{map_texts, texts, volatile::replace_word, walk_mut};
+use super::{map_texts, masks::Masks, texts, volatile::replace_word, walk_mut};
 use crate::{compare::PICTURE_STARTS, sha256};
 
 /// Opens a text that travels as base64.
 pub(crate) const BASE64: &str = "[BASE64]";
-
-/// A masked word of this length is not a part of another by chance.
-const UNMISTAKABLE: usize = 8;
 
 /// One run's paths and UUIDs, each tied to its placeholder.
 #[derive(Clone, Debug, Default)]
 pub struct Names {
     /// Text and placeholder, longest text first.
     folders: Vec<(String, String)>,
-    /// Words that are replaced for good.
-    masks: Vec<String>,
+    pub(crate) masks: Masks,
     placeholders: HashMap<String, String>,
     uuids: HashMap<String, String>,
     /// The hash of a text that held a path or id, and the hash of its normalised form.
@@ -40,13 +36,6 @@ impl Names {
         self.folders.sort_by_key(|(folder, _)| std::cmp::Reverse(folder.len()));
     }
 
-    /// Replaces `word` by as many `x` as it has bytes, which keeps sizes true.
-    pub(crate) fn add_mask(&mut self, word: &str) {
-        let capitalised =
-            word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect();
-        self.masks.extend([word.to_owned(), word.to_lowercase(), word.to_uppercase(), capitalised]);
-    }
-
     /// Whether the text holds a path or an id.
     pub(crate) fn would_replace(&self, text: &str) -> bool {
         find_uuid(text).is_some() || self.folders.iter().any(|(folder, _)| text.contains(folder))
@@ -55,6 +44,15 @@ impl Names {
     /// Numbers UUIDs by first appearance. Given `like`, another run's version of the same value, new ones take
     /// the numbers that are new there, so that a wrong reference still differs.
     pub fn normalise(&mut self, value: &Value, like: Option<&Value>) -> Value {
+        self.normalise_from(false, value, like)
+    }
+
+    /// `normalise` for what the adapter has put together: a command or a reply.
+    pub(crate) fn normalise_own(&mut self, value: &Value) -> Value {
+        self.normalise_from(true, value, None)
+    }
+
+    fn normalise_from(&mut self, own: bool, value: &Value, like: Option<&Value>) -> Value {
         let mut seen = HashSet::new();
         let mut offered: VecDeque<&str> = (like.map(texts).unwrap_or_default().into_iter())
             .flat_map(|text| uuid_placeholders(text).map(|(_, placeholder)| placeholder))
@@ -62,7 +60,7 @@ impl Names {
             .collect();
         let mut value = unwrap_base64(value);
         map_texts(&mut value, &mut |text| {
-            let normalised = self.normalise_text(text, &mut offered);
+            let normalised = self.normalise_text(text, own, &mut offered);
             if let (Some(before), Some(after)) = (text.strip_prefix(BASE64), normalised.strip_prefix(BASE64))
                 && before != after
             {
@@ -108,7 +106,7 @@ impl Names {
         self.uuids.insert(placeholder.to_owned(), uuid.to_owned());
     }
 
-    fn normalise_text(&mut self, text: &str, offered: &mut VecDeque<&str>) -> String {
+    fn normalise_text(&mut self, text: &str, own: bool, offered: &mut VecDeque<&str>) -> String {
         if let Some(hash) = self.hashes.get(text) {
             return hash.clone();
         }
@@ -120,14 +118,7 @@ impl Names {
         for (folder, placeholder) in &self.folders {
             text = replace_word(&text, folder, placeholder);
         }
-        for word in &self.masks {
-            let mask = "x".repeat(word.len());
-            text = if word.len() < UNMISTAKABLE {
-                replace_word(&text, word, &mask)
-            } else {
-                text.replace(word, &mask)
-            };
-        }
+        let text = self.masks.apply(text, own);
         let mut normalised = prefix.to_owned();
         let mut rest = &*text;
         while let Some(start) = find_uuid(rest) {

@@ -57,7 +57,11 @@ impl Disk {
     pub fn note_linked(&mut self, textures: Vec<(String, Vec<u8>)>) -> Changes {
         let mut changes = Changes::new();
         for (path, png) in textures {
-            self.exists(&path, || png, &mut changes);
+            if self.file(&path).is_none_or(|bytes| bytes.is_empty()) {
+                changes.insert(path.clone(), Content::File(png.clone()));
+                // An empty stand-in may have taken its place since.
+                self.0.entry(path).or_insert(Content::File(png));
+            }
         }
         changes
     }
@@ -72,7 +76,8 @@ impl Disk {
         let (mut before, mut written) = (Changes::new(), Changes::new());
         let mut found: Changes =
             found.into_iter().map(|(path, bytes)| (path, Content::File(bytes))).collect();
-        for exchange in wire {
+        // The index only names files, and a replay is given its answers.
+        for exchange in wire.iter().filter(|exchange| exchange.command() != Exchange::INDEX) {
             let answers = exchange.ok.as_array().map_or(std::slice::from_ref(&exchange.ok), Vec::as_slice);
             for (at, answer) in answers.iter().enumerate() {
                 let answer = answer.get("entry").unwrap_or(answer);
@@ -106,7 +111,7 @@ impl Disk {
         }
         match (Entry::deserialize(answer).map(|entry| entry.kind), answer["status"].as_str()) {
             (Ok(EntryKind::Directory), _) => self.note_folder(path, before),
-            (Ok(EntryKind::File), _) | (_, Some("overwritten")) => self.exists(path, Vec::new, before),
+            (Ok(EntryKind::File), _) | (_, Some("overwritten")) => self.exists(path, before),
             (Ok(EntryKind::Missing), _) | (_, Some("created")) => self.set(path, Content::Absent, before),
             _ => {}
         }
@@ -123,7 +128,7 @@ impl Disk {
                 continue;
             };
             match (code.as_str(), about["size"].as_u64()) {
-                (Some("E_FILE_EXISTS"), _) => self.exists(path, Vec::new, before),
+                (Some("E_FILE_EXISTS"), _) => self.exists(path, before),
                 (Some("E_NOT_FOUND"), _) => self.set(path, Content::Absent, before),
                 // Only a link gets a path inside the scope refused.
                 (Some("E_PATH_OUTSIDE_SCOPE"), _) if scope.is_some_and(|scope| is_within(path, scope)) => {
@@ -142,9 +147,9 @@ impl Disk {
     }
 
     /// A file that was only seen is empty in a replay, until a call reads it.
-    fn exists(&mut self, path: &str, bytes: impl FnOnce() -> Vec<u8>, changes: &mut Changes) {
+    fn exists(&mut self, path: &str, changes: &mut Changes) {
         if !matches!(self.0.get(path), Some(Content::File(_))) {
-            self.set(path, Content::File(bytes()), changes);
+            self.set(path, Content::File(Vec::new()), changes);
         }
     }
 

@@ -1,13 +1,15 @@
 //! `--record`: turning a working session into a recording that replays elsewhere.
 //!
 //! Around each call the recorder looks at the editor. Whatever it finds changed by somebody else is written down
-//! as a person's actions, and whatever the call met on disk as files put there beforehand.
+//! as a person's actions, and whatever the call met on disk as files put there beforehand. A tab is told of only
+//! as far as calls have had to do with it.
 
 mod disk;
 mod edits;
 mod privacy;
 mod scope;
 mod tabs;
+mod veil;
 
 use std::{
     collections::HashMap,
@@ -24,9 +26,10 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tabs::Tabs;
 use tokio::time::Instant;
+use veil::{Deed, Veil};
 
 use crate::{
-    Reply, locked,
+    Files, Reply, locked,
     normalise::{Sizes, observation},
     recording::{Event, Exchange, Header, Provenance, RECORDING_VERSION, Revisions, Writer},
     session::PROPOSE,
@@ -66,6 +69,8 @@ struct Call {
     tool: String,
     args: Value,
     queued: bool,
+    /// The tab that its commands begin in.
+    tab: Option<Uuid>,
     wire: Vec<Exchange>,
 }
 
@@ -74,6 +79,7 @@ struct Take {
     folder: PathBuf,
     writer: Option<Writer>,
     privacy: Privacy,
+    veil: Veil,
     revisions: Revisions,
     disk: Disk,
     scope: bbmcp_protocol::ScopeStatus,
@@ -81,14 +87,16 @@ struct Take {
 }
 
 impl Recorder {
-    /// Records into a new folder inside `parent`, so that a restarted adapter overwrites nothing.
-    pub fn new(parent: &Path, secret: Option<&str>) -> Result<Self> {
+    /// Records into a new folder inside `parent`, so that a restarted adapter overwrites nothing. `vocabulary` is
+    /// texts with the words that mean something to the tools.
+    pub fn new(parent: &Path, secret: Option<&str>, vocabulary: &[&str]) -> Result<Self> {
         std::fs::create_dir_all(parent).with_context(|| format!("Cannot record to {}", parent.display()))?;
         let time = jiff::Timestamp::now().strftime("%Y-%m-%dT%H-%M-%S").to_string();
         let take = Take {
             folder: parent.join(format!("{time}-{}", &bbmcp_link::random_hex()[..4])),
             writer: None,
-            privacy: Privacy::of_this_user(secret),
+            privacy: Privacy::of_this_user(secret, vocabulary),
+            veil: Veil::default(),
             revisions: Revisions::default(),
             disk: Disk::default(),
             scope: Default::default(),
@@ -109,14 +117,19 @@ impl Recorder {
         if probe.link.status().editor.is_none() {
             return Ok(());
         }
+        let mut tab = probe.project.clone();
         if queued {
             let status = probe.ask(GetStatus::default()).await?;
             locked(&self.take).catch_up(&status)?;
-            let actions = self.tabs.lock().await.catch_up(&probe).await?;
+            let mut tabs = self.tabs.lock().await;
+            let actions = tabs.catch_up(&probe).await?;
+            tab = tab.or(tabs.selected.clone());
             locked(&self.take).act(actions)?;
         }
-        locked(&self.calls)
-            .insert(number, Call { tool: tool.to_owned(), args: args.clone(), queued, wire: Vec::new() });
+        locked(&self.calls).insert(
+            number,
+            Call { tool: tool.to_owned(), args: args.clone(), queued, tab, wire: Vec::new() },
+        );
         Ok(())
     }
 
@@ -180,8 +193,12 @@ impl Take {
         }
     }
 
+    fn writer(&mut self) -> Result<&mut Writer> {
+        self.writer.as_mut().context("The recording has not begun.")
+    }
+
     fn write(&mut self, events: &[Event]) -> Result<()> {
-        self.writer.as_mut().context("The recording has not begun.")?.add(events)
+        self.writer()?.add(events)
     }
 
     fn flush(&mut self) -> Result<()> {
@@ -193,7 +210,7 @@ impl Take {
         let geckolib =
             status.editor.capabilities.iter().any(|format| format == bbmcp_protocol::Format::GeckoLib.id());
         if std::mem::replace(&mut self.geckolib, geckolib) != geckolib {
-            self.act(vec![PersonAction::EnableGeckolib(geckolib)])?;
+            self.act([PersonAction::EnableGeckolib(geckolib)])?;
         }
         let Some((grant, actions)) = scope::transition(&self.scope, &status.scope) else { return Ok(()) };
         self.scope = status.scope.clone();
@@ -218,12 +235,17 @@ impl Take {
         if files.is_empty() { Ok(()) } else { self.write(&[Event::Files { files }]) }
     }
 
-    fn act(&mut self, actions: Vec<PersonAction>) -> Result<()> {
-        for mut action in actions {
-            if let PersonAction::OpenProject(project) = &mut action {
-                let linked = self.privacy.confine(project);
-                let before = self.disk.note_linked(linked);
-                self.put(before)?;
+    fn act(&mut self, deeds: impl IntoIterator<Item: Into<Deed>>) -> Result<()> {
+        for deed in deeds {
+            let Deed { mut action, tab } = deed.into();
+            let opens = matches!(action, PersonAction::OpenProject(_));
+            if opens {
+                // The place for its linked textures.
+                self.write(&[Event::Files { files: Files::new() }])?;
+            }
+            if let Some(tab) = tab.filter(|tab| opens || self.veil.covers(tab)) {
+                let event = self.writer()?.count;
+                action = self.veil.withhold(event, action, tab);
             }
             let person = self.privacy.names.normalise(&json!(action), None);
             self.write(&[Event::Person { person }])?;
@@ -231,7 +253,24 @@ impl Take {
         Ok(())
     }
 
+    /// Tells what was withheld of the tabs that a call has to do with.
+    fn lift_veil(&mut self, call: &Call) -> Result<()> {
+        for (place, mut action) in self.veil.lift(&call.wire, call.tab.clone()) {
+            if let PersonAction::OpenProject(project) = &mut action {
+                let files = self.disk.note_linked(self.privacy.confine(project));
+                let files = self.privacy.files(&files);
+                if !files.is_empty() {
+                    self.writer()?.amend(place - 1, Event::Files { files })?;
+                }
+            }
+            let person = self.privacy.names.normalise(&json!(action), None);
+            self.writer()?.amend(place, Event::Person { person })?;
+        }
+        Ok(())
+    }
+
     fn call(&mut self, call: Call, mut reply: Reply, found: Vec<(String, Vec<u8>)>) -> Result<()> {
+        self.lift_veil(&call)?;
         let mut meanwhile = Vec::new();
         if call.tool == PROPOSE {
             meanwhile = scope::answer(&reply).unwrap_or_default();
@@ -253,7 +292,7 @@ impl Take {
         reply.files = self.privacy.files(&changed);
         let names = &mut self.privacy.names;
         let observed = observation(&call.tool, &reply, names, Sizes::Checked, |path| self.disk.file(path));
-        events.push(Event::Reply(serde_json::from_value(names.normalise(&observed, None))?));
+        events.push(Event::Reply(serde_json::from_value(names.normalise_own(&observed))?));
         self.write(&events)
     }
 }

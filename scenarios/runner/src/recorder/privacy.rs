@@ -1,6 +1,7 @@
-//! Keeping the secret, the home directory and the user's name out of a recording.
+//! Keeping the secret, home directories and the user's name out of a recording.
 
 use bbmcp_protocol::OpenProject;
+use bbmcp_setup::plugin;
 use serde_json::Value;
 
 use super::disk::Changes;
@@ -12,8 +13,9 @@ use crate::{
     sandbox::SCOPE_NAME,
 };
 
-/// Account names that identify nobody, and that the tools' own texts use.
-const COMMON_WORDS: [&str; 8] = ["root", "user", "admin", "test", "mod", "model", "minecraft", "blockbench"];
+/// Account names that identify nobody, and words of the game's files and of Molang that our manual does not use.
+const COMMON_WORDS: &str = "root user admin test mod model minecraft blockbench pre post lerp poly skin tintindex \
+    frametime interpolate variants emissive overlay sin cos tan asin acos atan abs ceil clamp exp pow sqrt trunc";
 
 pub struct Privacy {
     pub names: Names,
@@ -22,16 +24,21 @@ pub struct Privacy {
 }
 
 impl Privacy {
-    pub fn of_this_user(secret: Option<&str>) -> Self {
+    /// A name that is a word of `vocabulary`, such as `geo` or `north`, means something to the tools. Masking it
+    /// everywhere would change what they do, so it is masked only where it names a home directory.
+    pub fn of_this_user(secret: Option<&str>, vocabulary: &[&str]) -> Self {
         let home =
             std::env::home_dir().map(|home| resolve("", &slashed(&home))).filter(|home| has_parent(home));
         let accounts =
             ["USER", "USERNAME", "LOGNAME"].into_iter().filter_map(|name| std::env::var(name).ok());
         let mut names = Names::default();
-        secret.into_iter().for_each(|secret| names.add_mask(secret));
+        names.masks.homes = true;
+        secret.into_iter().for_each(|secret| names.masks.add(secret));
+        let texts = vocabulary.iter().chain(&[plugin::BUNDLE, COMMON_WORDS]);
+        let words = texts.flat_map(|text| text.split(|letter: char| !letter.is_alphanumeric()));
         for user in accounts.chain(home.iter().filter_map(|home| Some(home.rsplit_once('/')?.1.to_owned()))) {
-            if user.len() > 2 && !COMMON_WORDS.contains(&user.to_lowercase().as_str()) {
-                names.add_mask(&user);
+            if user.len() > 2 && !words.clone().any(|word| word.eq_ignore_ascii_case(&user)) {
+                names.masks.add(&user);
             }
         }
         home.into_iter().for_each(|home| names.add_folder(&home, "[ROOT]/home"));

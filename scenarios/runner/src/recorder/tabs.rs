@@ -8,13 +8,17 @@ use bbmcp_protocol::{
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Probe, edits::Model};
+use super::{
+    Probe,
+    edits::Model,
+    veil::{Deed, empty_project},
+};
 use crate::{Reply, normalise::map_texts, recording::Exchange};
 
 #[derive(Default)]
 pub struct Tabs {
     open: Vec<Shadow>,
-    selected: Option<Uuid>,
+    pub selected: Option<Uuid>,
     /// The person has switched tabs, and the selected one cannot be read until the client follows them.
     unread: Option<Unread>,
 }
@@ -36,7 +40,7 @@ struct Shadow {
 
 impl Tabs {
     /// Looks at the editor before a call.
-    pub async fn catch_up(&mut self, probe: &Probe<'_>) -> Result<Vec<PersonAction>> {
+    pub async fn catch_up(&mut self, probe: &Probe<'_>) -> Result<Vec<Deed>> {
         let tabs = probe.ask(ListTabs {}).await?;
         let (head, switched_to) = match probe.ask(Read::default()).await {
             Ok(head) => (head, None),
@@ -53,7 +57,7 @@ impl Tabs {
             self.open.iter().position(|known| tabs.iter().all(|tab| tab.uuid != known.tab.uuid))
         {
             self.select(at, &mut actions);
-            actions.push(PersonAction::CloseTab);
+            actions.push(PersonAction::CloseTab.into());
             self.open.remove(at);
             self.selected = None;
         }
@@ -79,7 +83,7 @@ impl Tabs {
         &mut self,
         wire: &[Exchange],
         probe: &Probe<'_>,
-    ) -> Result<(Vec<PersonAction>, Vec<String>)> {
+    ) -> Result<(Vec<Deed>, Vec<String>)> {
         let done = wire.iter().filter(|exchange| exchange.error.is_none());
         let commands: Vec<_> = done.filter_map(|exchange| Command::deserialize(&exchange.ask).ok()).collect();
         let (mut actions, mut linked) = (Vec::new(), Vec::new());
@@ -121,19 +125,19 @@ impl Tabs {
     }
 
     /// Catches up with the tab that a reading call has followed the person to.
-    async fn read_followed(&mut self, probe: &Probe<'_>) -> Result<Vec<PersonAction>> {
+    async fn read_followed(&mut self, probe: &Probe<'_>) -> Result<Vec<Deed>> {
         let followed = probe.project.as_ref().filter(|_| probe.project == self.selected);
         match (self.unread.take(), followed.and_then(|uuid| self.position(uuid))) {
             (Some(Unread::JustOpened), Some(at)) if at + 1 == self.open.len() => {
                 let tab = self.open.remove(at).tab;
-                Ok(vec![PersonAction::CloseTab, self.capture(&tab, true, probe).await?])
+                Ok(vec![PersonAction::CloseTab.into(), self.capture(&tab, true, probe).await?])
             }
             (Some(_), Some(at)) => self.open[at].follow(read_model(probe).await?),
             _ => Ok(Vec::new()),
         }
     }
 
-    async fn capture(&mut self, tab: &Tab, in_front: bool, probe: &Probe<'_>) -> Result<PersonAction> {
+    async fn capture(&mut self, tab: &Tab, in_front: bool, probe: &Probe<'_>) -> Result<Deed> {
         let (shadow, action) = if in_front {
             let mut project: Value =
                 serde_json::from_str(&probe.ask(Compile { codec: Codec::Project }).await?)?;
@@ -143,25 +147,23 @@ impl Tabs {
             let opened = OpenProject { name: tab.name.clone(), saved: tab.saved, save_path, project };
             (Shadow::new(read_model(probe).await?), PersonAction::OpenProject(Box::new(opened)))
         } else {
-            let project = serde_json::json!({"meta": {"format_version": "5.0", "model_format": tab.format}});
-            let opened = OpenProject { name: tab.name.clone(), saved: tab.saved, save_path: None, project };
             let shadow = Shadow { tab: tab.clone(), model: None, ..Shadow::new(Model::default()) };
-            (shadow, PersonAction::OpenProject(Box::new(opened)))
+            (shadow, empty_project(tab))
         };
         self.open.push(shadow);
         self.selected = Some(tab.uuid.clone());
-        Ok(action)
+        Ok(Deed { action, tab: Some(tab.clone()) })
     }
 
     fn position(&self, uuid: &str) -> Option<usize> {
         self.open.iter().position(|known| known.tab.uuid == uuid)
     }
 
-    fn select(&mut self, at: usize, actions: &mut Vec<PersonAction>) {
+    fn select(&mut self, at: usize, actions: &mut Vec<Deed>) {
         let uuid = Some(self.open[at].tab.uuid.clone());
         if self.selected != uuid {
             self.selected = uuid;
-            actions.push(PersonAction::SwitchTabAt(at));
+            actions.push(PersonAction::SwitchTabAt(at).into());
         }
     }
 }
@@ -178,7 +180,7 @@ impl Shadow {
     }
 
     /// The person's actions that lead to `model`.
-    fn follow(&mut self, model: Model) -> Result<Vec<PersonAction>> {
+    fn follow(&mut self, model: Model) -> Result<Vec<Deed>> {
         let fingerprint = model.fingerprint();
         let matching = (0..self.history.len()).filter(|at| self.history[*at] == fingerprint);
         let mut actions = match matching.min_by_key(|at| at.abs_diff(self.position)) {
@@ -199,7 +201,7 @@ impl Shadow {
             actions.push(PersonAction::SetTab { name: tab.name.clone(), saved: tab.saved });
         }
         (self.tab, self.model) = (tab, Some(model));
-        Ok(actions)
+        Ok(actions.into_iter().map(|action| Deed { action, tab: Some(self.tab.clone()) }).collect())
     }
 
     /// The client's own `command` has led to `model`.

@@ -6,13 +6,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use bbmcp_protocol::{is_default, json};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Event, Header, Observed, Outdated, RECORDING_VERSION, Recording, side_files};
-use crate::Files;
+use crate::{Files, normalise::texts, renamed::present_tool};
 
 pub const FILE_NAME: &str = "recording.jsonl";
 pub const REPLIES_NAME: &str = "replies.jsonl";
@@ -43,6 +43,14 @@ struct ReplyLine {
     images: Vec<String>,
 }
 
+/// Replaces an earlier event, counted from 0.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Amendment {
+    amend: usize,
+    event: Event,
+}
+
 impl Recording {
     pub fn load(folder: &Path) -> Result<Self> {
         Self::read(folder).with_context(|| folder.join(FILE_NAME).display().to_string())
@@ -51,26 +59,34 @@ impl Recording {
     fn read(folder: &Path) -> Result<Self> {
         let mut lines = whole_lines(&folder.join(FILE_NAME))?.into_iter();
         let header = parse_header(&lines.next().context("It is empty.")?.1)?;
-        let is_split = header.version > 1;
-        let (replies, outdated) = match is_split {
+        let (replies, outdated) = match header.version > 1 {
             true => read_replies(folder).context(REPLIES_NAME)?,
             false => Default::default(),
         };
         let mut replies = replies.into_iter();
-        let mut event = |line: &str| {
-            let line = side_files::restore(serde_json::from_str(line)?, folder)?;
-            if !is_split || line.get("end").is_none() {
-                return anyhow::Ok(serde_json::from_value(line)?);
-            }
-            let End { end, changed } = serde_json::from_value(line)?;
-            let Some(ReplyLine { asked, reply, images, .. }) = replies.next().filter(|reply| reply.to == end)
-            else {
-                bail!("{REPLIES_NAME} has no reply to this {end}.")
+        let mut events = Vec::new();
+        for (number, line) in lines {
+            let mut read = || {
+                let line = side_files::restore(serde_json::from_str(&line)?, folder)?;
+                if line.get("amend").is_some() {
+                    let Amendment { amend, event } = serde_json::from_value(line)?;
+                    *events.get_mut(amend).context("There is no such event.")? = event;
+                } else if line.get("end").is_some() {
+                    let End { end, changed } = serde_json::from_value(line)?;
+                    let reply = replies.next().filter(|reply| reply.to == end);
+                    let ReplyLine { asked, reply, images, .. } =
+                        reply.with_context(|| format!("{REPLIES_NAME} has no reply to this {end}."))?;
+                    events.push(Event::Reply(Observed { reply, images, changed, asked }));
+                } else {
+                    events.push(serde_json::from_value(line)?);
+                }
+                anyhow::Ok(())
             };
-            Ok(Event::Reply(Observed { reply, images, changed, asked }))
-        };
-        let events = lines.map(|(number, line)| event(&line).with_context(|| format!("line {number}")));
-        let mut events: Vec<Event> = events.collect::<Result<_>>()?;
+            read().with_context(|| format!("line {number}"))?;
+        }
+        if header.version == 1 {
+            follow_renamed_tools(&mut events);
+        }
         events.truncate(answered(&events)?);
         if let Some(whole) = header.scenario.as_ref().map(|source| source.events) {
             ensure!(events.len() == whole, "It has {} of its {whole} events.", events.len());
@@ -138,6 +154,24 @@ fn read_replies(folder: &Path) -> Result<(Vec<ReplyLine>, Option<Outdated>)> {
     Ok((replies, outdated))
 }
 
+fn follow_renamed_tools(events: &mut [Event]) {
+    let mut open = Vec::new();
+    for event in events {
+        match event {
+            Event::Call { call, args } => {
+                *call = present_tool(call, args).to_owned();
+                open.push(call.clone());
+            }
+            Event::Reply(Observed { reply, .. }) => {
+                if let Some((tool, command)) = open.pop().zip(reply.get_mut("command")) {
+                    *command = tool.into();
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
 /// How many events come before a last call that has no reply.
 fn answered(events: &[Event]) -> Result<usize> {
     let mut open = Vec::new();
@@ -166,7 +200,10 @@ pub(crate) struct Writer {
     replies: Stream,
     /// The tools of the calls that have no reply yet.
     open: Vec<String>,
+    /// How many events have been added.
+    pub count: usize,
     backlog_bytes: usize,
+    has_gap: bool,
 }
 
 struct Stream {
@@ -185,16 +222,18 @@ impl Writer {
             events: stream(FILE_NAME, vec![json!(Header { version: RECORDING_VERSION, ..header.clone() })]),
             replies: stream(REPLIES_NAME, Vec::new()),
             open: Vec::new(),
+            count: 0,
             backlog_bytes: 0,
+            has_gap: false,
         }
     }
 
     pub fn add(&mut self, events: &[Event]) -> Result<()> {
-        // Nothing may follow a gap, so from here on `backlog_bytes` stays as it is.
-        ensure!(self.backlog_bytes <= MAX_BACKLOG_BYTES, "The recording has ended, as the disk stayed full.");
+        self.check_room()?;
+        self.count += events.len();
         for event in events {
             let mut line = json!(event);
-            self.backlog_bytes += crate::normalise::texts(&line).iter().map(|text| text.len()).sum::<usize>();
+            self.backlog_bytes += texts(&line).iter().map(|text| text.len()).sum::<usize>();
             match event.clone() {
                 Event::Call { call, .. } => self.open.push(call),
                 Event::Reply(Observed { reply, images, changed, asked }) => {
@@ -206,6 +245,20 @@ impl Writer {
             }
             self.events.backlog.push(line);
         }
+        Ok(())
+    }
+
+    /// Replaces an earlier event that is no call and no reply.
+    pub fn amend(&mut self, place: usize, event: Event) -> Result<()> {
+        self.check_room()?;
+        self.events.backlog.push(json!(Amendment { amend: place, event }));
+        Ok(())
+    }
+
+    /// Nothing may follow a gap, so once this fails it always does.
+    fn check_room(&mut self) -> Result<()> {
+        self.has_gap |= self.backlog_bytes > MAX_BACKLOG_BYTES;
+        ensure!(!self.has_gap, "The recording has ended, as the disk stayed full.");
         Ok(())
     }
 

@@ -18,7 +18,7 @@ pub use files::{FILE_NAME, REPLIES_NAME};
 pub use library::{Library, Stored};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-pub use wire::{Exchange, WIRE_LOG_VARIABLE, WireLog};
+pub use wire::{Exchange, INDEX_ANSWERS_VARIABLE, WIRE_LOG_VARIABLE, WireLog, recorded_index_answer};
 pub(crate) use wire::{Revisions, WireEntry};
 
 use crate::{Files, Scenario, paths::discover};

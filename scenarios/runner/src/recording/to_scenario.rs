@@ -31,6 +31,8 @@ struct Converter {
     uuids: HashMap<String, String>,
     fixtures: BTreeMap<String, Vec<u8>>,
     calls: usize,
+    /// Whether the present call drew a picture, whose pixels depend on the back end.
+    has_rendered: bool,
 }
 
 impl Recording {
@@ -44,7 +46,11 @@ impl Recording {
                     open.push(Step::call(call, converter.input(args)));
                     continue;
                 }
-                Event::Wire(_) => continue,
+                Event::Wire(exchange) => {
+                    converter.has_rendered |= exchange.command() == "render";
+                    continue;
+                }
+                Event::Files { files } if files.is_empty() => continue,
                 Event::Person { person } => Step { person: Some(converter.input(person)), ..Step::default() },
                 Event::Files { files } => Step { files: converter.files(files)?, ..Step::default() },
                 Event::Granted { granted } => Step {
@@ -97,17 +103,19 @@ impl Converter {
             if (content.get("base64").is_some() || content.as_str().is_some_and(is_plain))
                 && let Content::File(bytes) = Content::parse(&content)?
             {
-                let name = format!(
-                    "fixtures/{}-{}",
-                    &sha256(&bytes)[..8],
-                    path.rsplit(['/', '\\']).next().unwrap_or("")
-                );
-                content = json!({"copy": name});
-                self.fixtures.insert(name, bytes);
+                content = self.fixture(path, bytes);
             }
             converted.insert(with_paths(path), content);
         }
         Ok(converted)
+    }
+
+    /// What stands for these bytes in a scenario.
+    fn fixture(&mut self, path: &str, bytes: Vec<u8>) -> Value {
+        let name =
+            format!("fixtures/{}-{}", &sha256(&bytes)[..8], path.rsplit(['/', '\\']).next().unwrap_or(""));
+        self.fixtures.insert(name.clone(), bytes);
+        json!({"copy": name})
     }
 
     fn expecting(&mut self, mut step: Step, observed: &Observed) -> Step {
@@ -119,12 +127,18 @@ impl Converter {
             true => step.expect = Some(self.pattern(outcome)),
             false => step.error = Some(outcome["code"].clone()),
         }
+        let has_rendered = std::mem::take(&mut self.has_rendered);
         for (path, content) in &observed.changed {
             let text = content.as_str().filter(|text| !is_project(text));
             let expected = match text.map(|text| (serde_json::from_str::<Value>(text), self.pattern(content)))
             {
                 Some((Ok(value), _)) => json!({"json": self.pattern(&value)}),
                 Some((_, exact @ Value::String(_))) => exact,
+                None if !has_rendered
+                    && let Some(png) = content["base64"].as_str().and_then(picture_bytes) =>
+                {
+                    json!({"pixels": self.fixture(path, png)})
+                }
                 _ => (!content.is_null()).then_some(true).into(),
             };
             step.expect_files.insert(with_paths(path), expected);

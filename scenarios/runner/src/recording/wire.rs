@@ -3,14 +3,16 @@
 use std::{fs::File, io::Write, path::Path, sync::Mutex};
 
 use anyhow::{Context, Result};
-use bbmcp_protocol::{Command, Error, ErrorCode, is_default, json};
+use bbmcp_protocol::{Command, Error, ErrorCode, is_default, json, raw};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json, value::RawValue};
 
-use crate::{locked, normalise::Names};
+use crate::{compare::same_json, locked, normalise::Names};
 
 /// Names an existing file, to which the adapter appends its traffic.
 pub const WIRE_LOG_VARIABLE: &str = "BLOCKBENCH_MCP_WIRE_LOG";
+/// Names a file with the index's answers that the next call is to get, whatever lies on disk.
+pub const INDEX_ANSWERS_VARIABLE: &str = "BLOCKBENCH_MCP_INDEX_ANSWERS";
 
 /// A command and what came of it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,6 +33,9 @@ pub(crate) struct WireEntry {
 }
 
 impl Exchange {
+    /// Not a command: a question that the adapter put to its index of the files on disk.
+    pub const INDEX: &str = "index";
+
     pub fn new(command: &RawValue, outcome: Result<&RawValue, &Error>) -> Self {
         let parse = |raw: &RawValue| serde_json::from_str(raw.get()).unwrap_or_default();
         Self {
@@ -55,17 +60,16 @@ impl Exchange {
     }
 
     pub(crate) fn normalised(&self, names: &mut Names, revisions: &mut Revisions) -> Self {
-        let mut normalise = |value: &Value, pointer: &str| {
-            let mut value = names.normalise(value, None);
+        let mut number = |mut value: Value, pointer: &str| {
             if let Some(revision) = value.pointer_mut(pointer) {
                 *revision = revisions.number(revision).into();
             }
             value
         };
         Self {
-            ask: normalise(&self.ask, "/apply/revision"),
-            ok: normalise(&self.ok, "/revision"),
-            error: self.error.as_ref().map(|error| normalise(error, "/details/revision")),
+            ask: number(names.normalise_own(&self.ask), "/apply/revision"),
+            ok: number(names.normalise(&self.ok, None), "/revision"),
+            error: self.error.as_ref().map(|error| number(names.normalise(error, None), "/details/revision")),
         }
     }
 }
@@ -97,4 +101,12 @@ impl WireLog {
     pub fn append(&self, call: u64, exchange: Exchange) -> Result<()> {
         Ok(locked(&self.0).write_all((json::compact(&WireEntry { call, exchange }) + "\n").as_bytes())?)
     }
+}
+
+/// The adapter's side of `INDEX_ANSWERS_VARIABLE`.
+pub fn recorded_index_answer(file: &Path, question: &RawValue) -> Option<Box<RawValue>> {
+    let question: Value = serde_json::from_str(question.get()).ok()?;
+    let exchanges: Vec<Exchange> = serde_json::from_slice(&std::fs::read(file).ok()?).ok()?;
+    let answered = exchanges.iter().find(|it| it.error.is_none() && same_json(&it.ask, &question))?;
+    Some(raw(&answered.ok))
 }

@@ -14,7 +14,11 @@ use mock_blockbench::{Connection, Mock, Person};
 use serde_json::Value;
 pub(crate) use tape::{Order, Tape, Uncovered};
 
-use crate::{Session, normalise::Sizes, session::OwnLink};
+use crate::{
+    Session,
+    normalise::Sizes,
+    session::{OwnLink, Purpose},
+};
 
 pub(crate) const NOT_LIVE: &str = "This needs a Blockbench that the rig started.";
 
@@ -99,7 +103,7 @@ impl Rig {
 
     /// A new adapter, connected to an editor with no tab and no grant.
     pub async fn session(&self) -> Result<Session> {
-        Session::start(self, false).await
+        Session::start(self, Purpose::Play).await
     }
 
     pub(crate) fn is_blockbench(&self) -> bool {

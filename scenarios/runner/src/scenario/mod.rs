@@ -181,6 +181,7 @@ fn prepare(steps: &mut [Step], folder: &Path) -> Result<()> {
 
 fn embed_copies(files: &mut Files, folder: &Path) -> Result<()> {
     for content in files.values_mut() {
+        let content = if content.get("pixels").is_some() { &mut content["pixels"] } else { content };
         let Some(source) = content.get("copy").and_then(Value::as_str) else { continue };
         let folder = folder.join(".").canonicalize()?;
         let file = folder.join(source).canonicalize().with_context(|| format!("Cannot copy {source:?}"))?;
