@@ -78,10 +78,9 @@ async fn on_both(
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "needs Blockbench and a corpus of models"]
 async fn the_mock_draws_the_corpus_as_blockbench_does() -> Result<()> {
-    let data = env::var("BLOCKBENCH_MCP_TEST_DATA").context("BLOCKBENCH_MCP_TEST_DATA")?;
-    let corpus = Path::new(&data).join("corpus");
+    let corpus = crate::rigs::test_data().join("corpus");
     let cases: Vec<Value> = serde_json::from_slice(&fs::read(corpus.join("manifest.json"))?)?;
-    let live = crate::rigs::live_rig().await.context("This needs Blockbench.")?;
+    let live = crate::rigs::blockbench_rig().await;
     let mut sessions = [live.session().await?, Rig::mock(EXECUTABLE).session().await?];
     for session in &mut sessions {
         session.grant_scope().await?;

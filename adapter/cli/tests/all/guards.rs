@@ -16,7 +16,7 @@ use tokio::{
 use tokio_tungstenite::{WebSocketStream, accept_async, tungstenite::Message};
 
 use crate::{
-    rigs::{live_rig, mock_rig, variable_of},
+    rigs::{blockbench_rig, mock_rig, variable_of},
     suites::command,
 };
 
@@ -72,7 +72,7 @@ fn port_of(session: &Session) -> Result<u16> {
 }
 
 async fn live_session() -> Result<Session> {
-    live_rig().await.context("This needs Blockbench.")?.session().await
+    blockbench_rig().await.session().await
 }
 
 #[tokio::test]

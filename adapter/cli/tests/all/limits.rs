@@ -13,7 +13,7 @@ use bbmcp_scene::{encode_png, image::RgbaImage};
 use serde_json::{Map, Value, json};
 
 use crate::{
-    rigs::{EXECUTABLE, live_rig},
+    rigs::{EXECUTABLE, blockbench_rig},
     scope::Scope,
 };
 
@@ -102,9 +102,12 @@ async fn no_reply_is_longer_than_clients_read() {
 #[tokio::test]
 async fn a_message_over_the_sockets_limit_is_refused_in_either_direction() {
     the_sockets_limit_holds(Rig::mock(EXECUTABLE)).await;
-    if let Some(live) = live_rig().await {
-        the_sockets_limit_holds(live).await;
-    }
+}
+
+#[tokio::test]
+#[ignore = "needs Blockbench"]
+async fn blockbench_refuses_such_a_message_too() {
+    the_sockets_limit_holds(blockbench_rig().await).await;
 }
 
 async fn the_sockets_limit_holds(rig: Rig) {
@@ -260,8 +263,9 @@ async fn the_mock_keeps_the_editors_limits() {
 
 /// With the limit on pixels, which takes half a gigabyte to reach.
 #[tokio::test]
+#[ignore = "needs Blockbench"]
 async fn blockbench_keeps_them_too() {
-    let Some(live) = live_rig().await else { return };
+    let live = blockbench_rig().await;
     the_editors_limits_hold(&mut Scope::on(&live).await).await;
     let png = encode_png(&RgbaImage::new(2048, 2048));
     let count = (MAX_LOADED_PIXELS / (2048 * 2048)) as usize + 1;

@@ -95,11 +95,9 @@ fn thin_boxes(geometry: &Path) -> Vec<String> {
 }
 
 #[tokio::test]
+#[ignore = "needs the test data"]
 async fn repacking_leaves_models_from_public_mods_looking_the_same() {
-    let Some(data) = std::env::var_os("BLOCKBENCH_MCP_TEST_DATA") else {
-        return eprintln!("Skipped: BLOCKBENCH_MCP_TEST_DATA is not set.");
-    };
-    let corpus = Path::new(&data).join("corpus");
+    let corpus = crate::rigs::test_data().join("corpus");
     let cases: Vec<Value> =
         serde_json::from_slice(&std::fs::read(corpus.join("manifest.json")).unwrap()).unwrap();
     let mut adapter = mock(&corpus).await;

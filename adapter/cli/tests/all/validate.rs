@@ -1,6 +1,6 @@
 //! The `validate` command.
 
-use std::{env, fs, path::Path, process::Command};
+use std::{fs, path::Path, process::Command};
 
 use bbmcp_scene::{encode_png, image::RgbaImage};
 use rstest::rstest;
@@ -201,11 +201,9 @@ fn a_files_text_cannot_steer_the_terminal() {
 
 /// The one exception is a Bedrock file in a layout that GeckoLib refuses.
 #[test]
+#[ignore = "needs the test data"]
 fn published_models_get_no_error() {
-    let Some(data) = env::var_os("BLOCKBENCH_MCP_TEST_DATA") else {
-        return eprintln!("skipped: BLOCKBENCH_MCP_TEST_DATA is not set");
-    };
-    let (_, files) = files(Path::new(&data), "corpus");
+    let (_, files) = files(&crate::rigs::test_data(), "corpus");
     let has_error = |file: &&Value| {
         file["diagnostics"].as_array().unwrap().iter().any(|finding| finding["severity"] == "error")
     };

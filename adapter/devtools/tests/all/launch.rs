@@ -30,10 +30,10 @@ const PLUGIN: &str = r#"
 "#;
 
 #[tokio::test]
+#[ignore = "needs Blockbench"]
 async fn real_blockbench_loads_replaces_and_remembers_a_plugin() {
-    let Some(executable) = env::var_os("BLOCKBENCH_MCP_TEST_BLOCKBENCH") else {
-        return eprintln!("skipped: BLOCKBENCH_MCP_TEST_BLOCKBENCH is unset");
-    };
+    let executable =
+        env::var_os("BLOCKBENCH_MCP_TEST_BLOCKBENCH").expect("BLOCKBENCH_MCP_TEST_BLOCKBENCH is not set");
     let scratch = tempfile::tempdir().unwrap();
     let launch = Launch::new(executable).user_data(scratch.path().join("Blockbench"));
     let plugin = |name: &str, code: &str| {

@@ -6,8 +6,6 @@ mod oracle;
 mod robustness;
 mod textures;
 
-use std::{env, path::PathBuf};
-
 use bbmcp_protocol::Severity;
 use bbmcp_rules::{Game, Profile, Report};
 
@@ -41,13 +39,4 @@ fn verdict(report: &Report) -> String {
 fn assert_says(report: &Report, parts: &[&str]) {
     let message = report.diagnostics[0].message();
     assert!(parts.iter().all(|part| message.contains(part)), "{message}");
-}
-
-/// A folder of the test data that is not part of this repository.
-fn test_data(folder: &str) -> Option<PathBuf> {
-    let root = env::var_os("BLOCKBENCH_MCP_TEST_DATA");
-    if root.is_none() {
-        eprintln!("skipped: BLOCKBENCH_MCP_TEST_DATA is not set");
-    }
-    Some(PathBuf::from(root?).join(folder))
 }

@@ -8,7 +8,7 @@ use bbmcp_rules::{Animation, Animations, Geometry, Outcome, Profile, file_text};
 use rstest::rstest;
 use serde_json::{Value, json};
 
-use crate::{game, test_data};
+use crate::game;
 
 const TOLERANCE: f64 = 0.01;
 /// After a loop wraps, the game may lag by one of its frames.
@@ -118,8 +118,10 @@ fn mismatch(clip: &Animation, times: &Value, expected: &Value, world: &Context) 
 }
 
 #[rstest]
+#[ignore = "needs the test data"]
 fn verdicts_and_values_are_the_games(#[values(Profile::Gl4, Profile::Gl5)] profile: Profile) {
-    let Some(folder) = test_data("oracle") else { return };
+    let data = std::env::var_os("BLOCKBENCH_MCP_TEST_DATA").expect("BLOCKBENCH_MCP_TEST_DATA is not set");
+    let folder = Path::new(&data).join("oracle");
     let (game, world, mut tally) = (game(profile), world(profile), Tally::default());
     for case in cases(&folder, "geometry.jsonl") {
         let report = Geometry::check(&file_text(case["json"].as_str().unwrap().as_bytes()), game).report;

@@ -19,7 +19,7 @@ use self::{
     step::Step,
     strike::{Fault, Strike},
 };
-use crate::rigs::{live_rig, mock_rig};
+use crate::rigs::{blockbench_rig, mock_rig};
 
 /// A stall costs this much. A call that overruns it on a busy machine is reconciled like any other.
 const MOCK_TIMEOUT: Duration = Duration::from_millis(400);
@@ -43,7 +43,7 @@ fn scripted_faults() -> [Fault; 11] {
 }
 
 async fn live_soak(seed: u64) -> Result<Soak> {
-    let rig = live_rig().await.context("This needs Blockbench.")?;
+    let rig = blockbench_rig().await;
     Soak::start(rig, LIVE_TIMEOUT, seed).await
 }
 

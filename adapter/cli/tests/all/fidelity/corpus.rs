@@ -1,53 +1,36 @@
-//! Models from public mods, found through `BLOCKBENCH_MCP_TEST_DATA`. They run on the mock; with
-//! `BLOCKBENCH_MCP_TEST_BLOCKBENCH` and `BLOCKBENCH_MCP_TEST_GECKOLIB` also on Blockbench, whose exports must be
-//! the mock's byte for byte.
+//! Models from public mods, on the mock and on Blockbench, whose exports must be the mock's byte for byte.
 
-use std::{
-    collections::BTreeMap,
-    fs,
-    ops::Range,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeMap, fs, ops::Range, path::Path};
 
 use bbmcp_scenarios::Rig;
 use jsonc_parser::{ast, common::Ranged};
+use rstest::rstest;
 use serde_json::{Value, json};
 use walkdir::WalkDir;
 
 use super::{Bench, Part, judge, random_edits};
-use crate::rigs::{EXECUTABLE, live_rig};
+use crate::rigs::{blockbench_rig, mock_rig, test_data};
 
 /// Each export and write-back, by a name for it.
 type Exports = BTreeMap<String, String>;
 
-async fn on_every_back_end(kind: &str) {
-    let Some(data) = std::env::var_os("BLOCKBENCH_MCP_TEST_DATA") else {
-        return eprintln!("skipped: BLOCKBENCH_MCP_TEST_DATA is not set");
-    };
-    let corpus = PathBuf::from(data).join("corpus");
-    let on_mock = exercise(&Rig::mock(EXECUTABLE), &corpus, kind).await;
-    assert!(!on_mock.is_empty());
-    if let Some(rig) = live_rig().await {
-        let live = exercise(&rig, &corpus, kind).await;
-        let differing: Vec<_> = on_mock.keys().filter(|name| live.get(*name) != on_mock.get(*name)).collect();
-        assert!(differing.is_empty() && live.len() == on_mock.len(), "the mock differs in {differing:#?}");
-        eprintln!("{kind}: {} files are the same from Blockbench and the mock", live.len());
-    }
+#[rstest]
+#[tokio::test]
+#[ignore = "needs the test data"]
+async fn they_survive(#[values("java", "geckolib", "bbmodel")] kind: &str) {
+    assert!(!exercise(&mock_rig(), &test_data().join("corpus"), kind).await.is_empty());
 }
 
+#[rstest]
 #[tokio::test]
-async fn java_models_survive() {
-    on_every_back_end("java").await;
-}
-
-#[tokio::test]
-async fn geckolib_sets_survive() {
-    on_every_back_end("geckolib").await;
-}
-
-#[tokio::test]
-async fn projects_open_and_export() {
-    on_every_back_end("bbmodel").await;
+#[ignore = "needs Blockbench and the test data"]
+async fn blockbench_writes_the_same(#[values("java", "geckolib", "bbmodel")] kind: &str) {
+    let corpus = test_data().join("corpus");
+    let on_mock = exercise(&mock_rig(), &corpus, kind).await;
+    let live = exercise(&blockbench_rig().await, &corpus, kind).await;
+    let differing: Vec<_> = on_mock.keys().filter(|name| live.get(*name) != on_mock.get(*name)).collect();
+    assert!(differing.is_empty() && live.len() == on_mock.len(), "the mock differs in {differing:#?}");
+    eprintln!("{kind}: {} files are the same from Blockbench and the mock", live.len());
 }
 
 async fn exercise(rig: &Rig, corpus: &Path, kind: &str) -> Exports {

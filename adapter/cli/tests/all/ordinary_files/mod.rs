@@ -3,11 +3,12 @@
 mod images;
 mod texts;
 
-use crate::{rigs::live_rig, scope::Scope};
+use crate::{rigs::blockbench_rig, scope::Scope};
 
 #[tokio::test]
+#[ignore = "needs Blockbench"]
 async fn blockbench_reads_them_alike() {
-    let Some(live) = live_rig().await else { return };
+    let live = blockbench_rig().await;
     images::every_kind_is_read_and_painted(Scope::on(&live).await).await;
     texts::every_manner_gives_the_same(Scope::on(&live).await).await;
 }

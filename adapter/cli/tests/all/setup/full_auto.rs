@@ -87,10 +87,10 @@ async fn an_interrupted_setup_takes_its_blockbench_along() {
 }
 
 #[tokio::test]
+#[ignore = "needs Blockbench"]
 async fn blockbench_connects_from_an_empty_profile_with_no_port_left_open_and_after_a_new_secret() {
-    let Ok(program) = env::var("BLOCKBENCH_MCP_TEST_BLOCKBENCH") else {
-        return eprintln!("skipped: BLOCKBENCH_MCP_TEST_BLOCKBENCH is unset");
-    };
+    let program =
+        env::var("BLOCKBENCH_MCP_TEST_BLOCKBENCH").expect("BLOCKBENCH_MCP_TEST_BLOCKBENCH is not set");
     let home = Home::with(&[]);
     let executable = watched_blockbench(&home, &format!("'{program}'"));
     let mut setup = home.command(EXECUTABLE);
