@@ -17,7 +17,6 @@
 
 pub mod animation;
 pub mod armor;
-pub mod assets;
 pub mod bbmodel;
 mod bounds;
 mod fields;

@@ -1,6 +1,6 @@
 //! A texture as pixels under faces: its frames, its scale, and the textures that share its layout.
 
-use bbmcp_formats::assets::stem;
+use bbmcp_assets::names::stem;
 use bbmcp_protocol::{Cube, Error, Side, Texture, Uuid};
 use bbmcp_scene::glam::{DVec2, IVec2, UVec2};
 use bbmcp_scene::{face_uv, texture_frames};

@@ -1,6 +1,6 @@
 //! Textures as wholes: choosing, making, copying, renaming and removing them.
 
-use bbmcp_formats::assets::{id_safe, stem};
+use bbmcp_assets::names::{id_safe, stem};
 use bbmcp_formats::java::{link, set_link};
 use bbmcp_protocol::{
     Error, ErrorCode, Side, Texture, Uuid,

@@ -1,6 +1,6 @@
 //! A draft's textures, and which faces show them.
 
-use bbmcp_formats::assets::{Place, file_name};
+use bbmcp_assets::{AssetKind, Place, names::file_name};
 use bbmcp_protocol::{Binary, Edit, Error, Face, Side, Texture, TextureImage, Uuid};
 use bbmcp_scene::{decode_png, encode_png};
 use image::RgbaImage;
@@ -173,7 +173,7 @@ impl Draft {
         let skin = &mut self.skins[texture];
         if let Some(path) = picture.path() {
             file_name(path).clone_into(&mut skin.texture.name);
-            if let Some(place) = Place::of(path, "textures").filter(Place::is_in_assets) {
+            if let Some(place) = Place::of(path, AssetKind::Texture).filter(Place::is_in_assets) {
                 place.namespace.clone_into(&mut skin.texture.namespace);
                 place.subfolder().trim_end_matches('/').clone_into(&mut skin.texture.folder);
             }

@@ -33,16 +33,15 @@ mod project;
 mod reference;
 mod report;
 pub mod texture;
-mod version;
 
 pub use animation::{Animation, Animations};
+pub use bbmcp_assets::Version;
 pub use check::Check;
 pub use geometry::Geometry;
 pub use json::file_text;
 pub use load_errors::load_errors;
-pub use location::{Kind, Location, is_resource_path};
+pub use location::{check_place, is_checked, kind_of_content};
 pub use profile::{Game, Profile};
 pub use project::GeckoLibProject;
 pub use reference::check_reference;
 pub use report::{Diagnostic, Outcome, Report};
-pub use version::Version;

@@ -1,18 +1,24 @@
 //! The short form of validation that every export gets.
 
-use crate::{Animations, Game, Geometry, Kind, Outcome, animation::Origin, java};
+use bbmcp_assets::AssetKind;
+
+use crate::{Animations, Game, Geometry, Outcome, animation::Origin, java};
 
 const LISTED: usize = 3;
 
 /// A line for each of the first few findings that stop the file, or one of its clips, from loading or playing.
-pub fn load_errors(kind: Kind, text: &str, game: Game) -> Vec<String> {
+pub fn load_errors(kind: AssetKind, text: &str, game: Game) -> Vec<String> {
     let report = match kind {
-        Kind::Geometry => Geometry::check(text, game).report,
-        Kind::Animations => {
+        AssetKind::Geometry => Geometry::check(text, game).report,
+        AssetKind::Animations => {
             Animations::check_from(text, game, Origin { errors_only: true, ..Origin::default() }).report
         }
-        Kind::JavaModel => java::check(text, game, None, &java::NoAssets),
-        Kind::TextureMetadata | Kind::Glowmask => return Vec::new(),
+        AssetKind::JavaModel => java::check(text, game, None, &java::NoAssets),
+        AssetKind::Texture
+        | AssetKind::TextureMetadata
+        | AssetKind::Glowmask
+        | AssetKind::Blockstate
+        | AssetKind::ItemDefinition => return Vec::new(),
     };
     let errors: Vec<_> =
         report.diagnostics.iter().filter(|finding| finding.outcome != Outcome::Loaded).collect();

@@ -1,5 +1,6 @@
 //! Which game the rules are those of.
 
+use bbmcp_assets::{Generation, Place};
 use bbmcp_molang::Dialect;
 
 use crate::{
@@ -70,6 +71,21 @@ impl Game {
     /// The one that was named, else the version's, else `gl4`.
     pub fn profile(self) -> Profile {
         self.profile.or(self.version.map(Profile::nearest)).unwrap_or_default()
+    }
+
+    /// With nothing said about the game, a file in GeckoLib 5's folders is taken to be for GeckoLib 5.
+    pub fn for_file(self, path: &str) -> Self {
+        let generation = Place::in_assets(path).and_then(Place::generation);
+        if self == Self::default() && generation == Some(Generation::Gl5) {
+            Self { profile: Some(Profile::Gl5), ..self }
+        } else {
+            self
+        }
+    }
+
+    /// Whose folders it looks in.
+    pub fn generation(self) -> Generation {
+        self.version.map_or(if self.is_gl5() { Generation::Gl5 } else { Generation::Gl4 }, Generation::of)
     }
 
     pub(crate) fn is_gl5(self) -> bool {

@@ -1,6 +1,6 @@
 //! What only an open GeckoLib project can be checked for.
 
-use bbmcp_formats::assets::without_ending;
+use bbmcp_assets::{is_resource_path, names::without_ending};
 use bbmcp_molang::Subject;
 use bbmcp_protocol::{ModelType, Snapshot};
 
@@ -8,7 +8,6 @@ use crate::{
     Animations, Check, Game, Geometry, Report,
     animation::Origin,
     geometry::report_repeated_names,
-    is_resource_path,
     model::Pixels,
     report::{At, Effect, Span, quote},
     texture::{check_glowmask, glowmask_base, report_size},

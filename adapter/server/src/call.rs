@@ -14,7 +14,7 @@ use crate::{Result, Server, dispatch::Unanswered, tool::Entry, wsl::Wsl};
 pub struct Call<'a> {
     pub(crate) server: &'a Server,
     tool: &'static Entry,
-    number: u64,
+    pub(crate) number: u64,
     deadline: Instant,
     follow: bool,
     /// The command that changed something, after which the tool must not be run again.

@@ -9,6 +9,7 @@ use std::{
     time::Duration,
 };
 
+use bbmcp_assets::index::Memory;
 use bbmcp_link::Link;
 use bbmcp_protocol::{Error, ErrorCode, Uuid, limits::MAX_QUEUED_CALLS};
 use serde_json::{Map, Value};
@@ -75,6 +76,7 @@ pub struct Server {
     pub(crate) link: Link,
     pub(crate) options: Options,
     pub(crate) queue: Queue,
+    pub(crate) index_memory: Arc<Memory>,
     session: Mutex<Session>,
     calls: AtomicU64,
 }
@@ -87,7 +89,14 @@ impl Server {
             unanswered: None,
             origins: HashMap::new(),
         });
-        Self { link, options, queue: Queue::default(), session, calls: AtomicU64::new(0) }
+        Self {
+            link,
+            options,
+            queue: Queue::default(),
+            index_memory: Arc::default(),
+            session,
+            calls: AtomicU64::new(0),
+        }
     }
 
     /// Calls a tool without MCP. `None` if there is no such tool.

@@ -19,6 +19,7 @@ mod call;
 mod dispatch;
 mod guides;
 mod ids;
+mod index;
 mod lines;
 mod mcp;
 mod origin;

@@ -27,6 +27,11 @@ pub trait Tap: Send + Sync {
 
     fn exchanged(&self, number: u64, command: &RawValue, outcome: Result<&RawValue, &Error>);
 
+    /// The recorded answer to a question to the index, which a replay gives in place of the disk's.
+    fn foretold(&self, _question: &RawValue) -> Option<Box<RawValue>> {
+        None
+    }
+
     fn call_finished<'a>(&'a self, _call: Tapped<'a>, _answer: &'a Answer) -> Watching<'a> {
         Box::pin(async {})
     }

@@ -7,6 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+use bbmcp_assets::{index::slashed, roots};
 use bbmcp_protocol::limits::MAX_FILE_BYTES;
 use bbmcp_rules::file_text;
 use serde_json::{Value, json};
@@ -44,15 +45,6 @@ fn named_by_flag(flag: &str, path: &Path) -> Result<PathBuf> {
     located(path).with_context(|| format!("{flag} {}", path.display()))
 }
 
-/// The folder in which a model's references are followed: its mod's sources, its pack, or where it lies.
-fn project_folder(file: &Path) -> &Path {
-    let named = |name| file.ancestors().skip(1).find(|folder| folder.ends_with(name));
-    let pack = named("assets").or_else(|| named("models")).or_else(|| named("geo")).and_then(Path::parent);
-    // In a mod, `src/main/resources` has siblings such as `src/generated/resources`.
-    let sources = pack.and_then(|pack| pack.ancestors().take(3).find(|folder| folder.ends_with("src")));
-    sources.or(pack).filter(|folder| folder.parent().is_some()).or(file.parent()).unwrap_or(file)
-}
-
 fn is_geometry(file: &Path) -> Result<bool> {
     let mut bytes = Vec::new();
     File::open(file)?.take(MAX_FILE_BYTES.into()).read_to_end(&mut bytes)?;
@@ -68,8 +60,8 @@ impl Sources {
         let roots =
             self.assets.iter().map(|root| named_by_flag("--assets", root)).collect::<Result<Vec<_>>>()?;
         let holds_all = |folder: &&Path| roots.iter().all(|root| root.starts_with(folder));
-        let scope =
-            project_folder(&file).ancestors().find(holds_all).filter(|folder| folder.parent().is_some());
+        let surroundings = PathBuf::from(roots::surroundings(&slashed(&file)));
+        let scope = surroundings.ancestors().find(holds_all).filter(|folder| folder.parent().is_some());
         let apart =
             "The model and every --assets must share a folder other than the root. Move them into one.";
         studio.allow(scope.context(apart)?).await?;

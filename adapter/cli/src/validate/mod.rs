@@ -1,10 +1,10 @@
 //! The `validate` command.
 
 mod check;
-mod discover;
+mod files;
 mod pairs;
 mod print;
-mod roots;
+mod resources;
 
 use std::{io, path::PathBuf, process::ExitCode};
 
@@ -13,7 +13,7 @@ use bbmcp_rules::{Check, Game, Profile, Version};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rayon::prelude::*;
 
-use self::{check::Checked, discover::Found, pairs::Pairs};
+use self::{check::Checked, files::Found, pairs::Pairs, resources::Resources};
 
 const BAD_USAGE: u8 = 2;
 
@@ -90,10 +90,11 @@ impl Validate {
             .iter()
             .flat_map(|(geometry, other)| [geometry, other])
             .filter(|path| !pairs::is_texture(path));
-        let Found { files, roots } = discover::find(self.paths.iter().chain(paired))?;
-        let pairs = Pairs::new(&files, &roots, &self.pair)?;
+        let Found { files, index } = files::find(self.paths.iter().chain(paired))?;
+        let pairs = Pairs::new(&files, &index, &self.pair)?;
+        let resources = Resources::new(&index);
         let mut checked: Vec<_> =
-            files.par_iter().filter_map(|file| check::file(file, game, &roots, &pairs)).collect();
+            files.par_iter().filter_map(|file| check::file(file, game, &resources, &pairs)).collect();
         if checked.is_empty() {
             return Err("found no model, animation or texture metadata to check".into());
         }

@@ -6,8 +6,9 @@ use std::{
 };
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
+use bbmcp_assets::AssetKind;
 use bbmcp_protocol::Severity;
-use bbmcp_rules::{Diagnostic, Kind, Outcome, Profile};
+use bbmcp_rules::{Diagnostic, Outcome, Profile};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -19,7 +20,7 @@ const PER_CHECK: usize = 5;
 #[derive(Serialize)]
 struct FileEntry<'a> {
     path: &'a str,
-    kind: Option<Kind>,
+    kind: Option<AssetKind>,
     #[serde(skip_serializing_if = "Option::is_none")]
     profile: Option<Profile>,
     outcome: Outcome,
@@ -50,7 +51,7 @@ struct Output<'a> {
 }
 
 fn profile(file: &Checked) -> Option<Profile> {
-    file.kind.is_some_and(Kind::is_geckolib).then_some(file.profile)
+    file.kind.is_some_and(AssetKind::is_geckolib).then_some(file.profile)
 }
 
 fn profiles(files: &[Checked]) -> BTreeMap<&str, &str> {

@@ -1,6 +1,6 @@
 //! Recognises images on disk that were painted for a layout which is about to change.
 
-use bbmcp_formats::assets::stem;
+use bbmcp_assets::names::stem;
 use bbmcp_protocol::{Features, Texture};
 use bbmcp_scene::glam::UVec2;
 use image::RgbaImage;

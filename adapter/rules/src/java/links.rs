@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use bbmcp_assets::index::Usage;
+
 use crate::{
     Game, Report,
     json::{self, Node},
@@ -17,14 +19,6 @@ pub trait Assets {
     fn usage(&self, _path: &str) -> Option<Usage> {
         None
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Usage {
-    /// Only other models name it, as their parent.
-    Parent,
-    /// A blockstate or an item definition names it.
-    Drawn,
 }
 
 /// For a model that lies in no resource root.
@@ -64,10 +58,6 @@ impl Links {
             has_loader: root.get("loader").is_some(),
         })
     }
-
-    pub fn parent_path(&self) -> Option<String> {
-        self.parent.as_deref().map(|id| Id::new(id).model())
-    }
 }
 
 pub(super) fn parent<'a>(root: &'a Node) -> Option<(&'a str, &'a Node<'a>)> {
@@ -99,40 +89,4 @@ pub(super) fn face_textures<'a>(
         let variable = face.node.get("texture")?.text()?;
         Some((index, face, variable.strip_prefix('#').unwrap_or(variable)))
     })
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Id<'a> {
-    /// None where the game assumes `minecraft`.
-    pub written_namespace: Option<&'a str>,
-    pub path: &'a str,
-}
-
-impl<'a> Id<'a> {
-    pub fn new(id: &'a str) -> Self {
-        match id.split_once(':') {
-            Some((namespace, path)) => {
-                Self { written_namespace: Some(namespace).filter(|name| !name.is_empty()), path }
-            }
-            None => Self { written_namespace: None, path: id },
-        }
-    }
-
-    pub fn namespace(self) -> &'a str {
-        self.written_namespace.unwrap_or("minecraft")
-    }
-
-    pub fn is_valid(self) -> bool {
-        !self.namespace().contains('/')
-            && crate::is_resource_path(self.namespace())
-            && crate::is_resource_path(self.path)
-    }
-
-    pub fn model(self) -> String {
-        format!("{}/models/{}.json", self.namespace(), self.path)
-    }
-
-    pub fn texture(self) -> String {
-        format!("{}/textures/{}.png", self.namespace(), self.path)
-    }
 }

@@ -6,7 +6,8 @@ mod links;
 mod needs;
 mod references;
 
-pub use links::{Assets, Links, NoAssets, Usage};
+pub use bbmcp_assets::index::Usage;
+pub use links::{Assets, Links, NoAssets};
 pub use needs::{
     COORDINATE_RANGE, Need, block_version, cube_need, light_need, rotation_need, set_shade, shade_key,
     shade_need,

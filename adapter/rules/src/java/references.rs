@@ -5,13 +5,11 @@ use std::{
     sync::Arc,
 };
 
+use bbmcp_assets::{ResourceId, layout::SEPARATE_ITEM_ATLAS};
 use bbmcp_formats::java::{built_in_variables, ends_lineage};
 use indexmap::IndexMap;
 
-use super::{
-    Checker, Links, STRUCTURE, Usage, element_name,
-    links::{self, Id},
-};
+use super::{Checker, Links, STRUCTURE, Usage, element_name, links};
 use crate::{
     Check, Version,
     json::{Member, Node, Shape},
@@ -21,7 +19,6 @@ use crate::{
 /// More parents or aliases in a row than this count as a circle.
 const MAX_CHAIN: usize = bbmcp_protocol::limits::MAX_PARENTS;
 const ATLAS_FOLDERS: Version = Version(1, 19, 3);
-const SEPARATE_ITEM_ATLAS: Version = Version(1, 21, 11);
 const SPRITE_OBJECTS: Version = Version(26, 1, 0);
 
 type Variables<'a> = HashMap<&'a str, &'a str>;
@@ -71,7 +68,8 @@ impl Checker<'_> {
         let has_loader =
             root.get("loader").is_some() || lineage.ancestors.iter().any(|links| links.has_loader);
         // Another mod's parent may define any variable. The game's own define none that a face of ours would use.
-        let is_complete = lineage.beyond.as_deref().is_none_or(|id| Id::new(id).namespace() == "minecraft");
+        let is_complete =
+            lineage.beyond.as_deref().is_none_or(|id| ResourceId::new(id).namespace() == "minecraft");
         let shown: HashSet<_> =
             users.keys().filter_map(|variable| resolve(&variables, variable).ok()).collect();
         if is_complete && !has_loader {
@@ -97,7 +95,7 @@ impl Checker<'_> {
             at,
         );
         while let Some(id) = lineage.beyond.as_deref().filter(|id| !ends_lineage(id)) {
-            let path = Id::new(id).model();
+            let path = ResourceId::new(id).model();
             if lineage.ancestors.len() == MAX_CHAIN || self.path == Some(&path) {
                 let problem =
                     "The model's parents form a circle, so the game shows the purple and black cube.";
@@ -112,7 +110,7 @@ impl Checker<'_> {
     }
 
     fn id_is_valid(&mut self, id: &str, extension: &str, at: At) -> bool {
-        if !Id::new(id).is_valid() {
+        if !ResourceId::new(id).is_valid() {
             let repair =
                 "Use only a-z, 0-9, _, -, . and /, as in mymod:block/lamp, and rename the file to match.";
             self.report.add(
@@ -136,8 +134,15 @@ impl Checker<'_> {
     }
 
     /// Reports a file that should be here and is not, and says whether it did.
-    fn missing(&mut self, text: &str, file: fn(Id) -> String, rule: Rule, consequence: &str, at: At) -> bool {
-        let id = Id::new(text);
+    fn missing(
+        &mut self,
+        text: &str,
+        file: fn(ResourceId) -> String,
+        rule: Rule,
+        consequence: &str,
+        at: At,
+    ) -> bool {
+        let id = ResourceId::new(text);
         let path = file(id);
         if self.assets.exists(&path) {
             return false;
@@ -157,7 +162,7 @@ impl Checker<'_> {
         let own =
             self.path.and_then(|path| path.split('/').next()).filter(|_| id.written_namespace.is_none());
         let Some(own) =
-            own.filter(|own| self.assets.exists(&file(Id { written_namespace: Some(own), ..id })))
+            own.filter(|own| self.assets.exists(&file(ResourceId { written_namespace: Some(own), ..id })))
         else {
             return false;
         };
@@ -288,7 +293,7 @@ impl Checker<'_> {
     }
 
     fn outside_atlas(&mut self, text: &str, at: At) {
-        let id = Id::new(text);
+        let id = ResourceId::new(text);
         let folder = id.path.split_once('/').map(|(folder, _)| folder);
         let matters = self.game.version.map_or(folder.is_none(), |version| version >= ATLAS_FOLDERS);
         let is_the_games = id.namespace() == "minecraft" && (folder.is_some() || id.path == "missingno");
@@ -311,7 +316,7 @@ impl Checker<'_> {
     }
 
     fn mixed_atlases(&mut self, root: &Node, shown: &HashSet<&str>) {
-        let uses = |folder| shown.iter().any(|id| Id::new(id).path.starts_with(folder));
+        let uses = |folder| shown.iter().any(|id| ResourceId::new(id).path.starts_with(folder));
         if self.game.is_at_least(SEPARATE_ITEM_ATLAS) && uses("block/") && uses("item/") {
             let at = At::named("textures")
                 .on(root.member("textures").map_or(root.opening(), |textures| textures.key_span));

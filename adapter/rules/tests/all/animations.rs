@@ -1,6 +1,6 @@
 use bbmcp_molang::Context;
 use bbmcp_protocol::Channel;
-use bbmcp_rules::{Animations, Game, Kind, Profile, Profile::*, load_errors};
+use bbmcp_rules::{Animations, Game, Profile, Profile::*, load_errors};
 use rstest::rstest;
 
 use crate::{assert_says, game, ids, minecraft, verdict};
@@ -144,7 +144,7 @@ fn animated_bones_are_looked_up_exactly() {
 fn an_export_names_only_what_stops_a_clip() {
     let text =
         file(r#""loop": 1, "bones": {"tail": {"scale": ["1 +", "2 +", "3 +"], "position": ["4 +", 0, 0]}}"#);
-    let lines = load_errors(Kind::Animations, &text, Game::default());
+    let lines = load_errors(bbmcp_assets::AssetKind::Animations, &text, Game::default());
     assert!(
         lines[0].starts_with("Error at wag/tail/position (geckolib_animation_molang_syntax, gl4)"),
         "{lines:?}"

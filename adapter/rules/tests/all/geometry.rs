@@ -1,4 +1,5 @@
-use bbmcp_rules::{Geometry, Kind, Location, Profile::*, Report, file_text};
+use bbmcp_assets::{AssetKind, Place};
+use bbmcp_rules::{Geometry, Profile::*, Report, check_place, file_text};
 use rstest::rstest;
 
 use crate::{assert_says, game, ids, minecraft, verdict};
@@ -114,7 +115,7 @@ fn what_the_games_reader_lets_pass() {
 #[case("m/geo/Crab.geo.json", "1.21.1", "Loaded file_location!")]
 fn folders_follow_the_version(#[case] path: &str, #[case] version: &str, #[case] expected: &str) {
     assert_eq!(
-        verdict(&Location::new(path).unwrap().check(Kind::Geometry, minecraft(version), None)),
+        verdict(&check_place(Place::new("", path).unwrap(), AssetKind::Geometry, minecraft(version), None)),
         expected
     );
 }

@@ -1,5 +1,6 @@
 //! Exporting a whole model into a mod or resource pack.
 
+use bbmcp_assets::{AssetKind, Generation};
 use bbmcp_formats::{java::with_links, registration, write_back::cube_order};
 use bbmcp_protocol::{Error, ErrorCode, Format, ModelType, Pick, Read, Snapshot};
 use bbmcp_rules::{Game, Profile, Version};
@@ -29,13 +30,6 @@ const ITEM_DEFINITIONS: Version = Version(1, 21, 4);
 pub(super) enum Kind {
     Block,
     Item,
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Generation {
-    Gl4,
-    Gl5,
 }
 
 /// Writes model, animations and textures into a mod's or pack's assets, all or nothing, skipping unchanged files. An
@@ -176,7 +170,7 @@ impl ExportAssets {
         let textures = TextureFiles::of_java(call, self, project, target, &text, &mut batch.warnings).await?;
         let path = target.path_of(&self.model_path, Role::JavaModel, "models", ".json")?;
         if self.register {
-            let id = Target::id_of(&path, "models", "model_path")?;
+            let id = Target::id_of(&path, AssetKind::JavaModel, "model_path")?;
             if target.is_block {
                 batch
                     .registration
@@ -250,8 +244,10 @@ impl ExportAssets {
             let is_modern =
                 version.map(|version| version >= ITEM_DEFINITIONS).or(for_geckolib_5.then_some(true));
             if is_modern.unwrap_or(is_held || !target.is_home) {
-                let definition =
-                    registration::item_definition(&Target::id_of(&path, "models", "display_path")?, true);
+                let definition = registration::item_definition(
+                    &Target::id_of(&path, AssetKind::JavaModel, "display_path")?,
+                    true,
+                );
                 batch.registration.push((format!("items/{}.json", target.name()?), definition));
             }
             batch.files.push((

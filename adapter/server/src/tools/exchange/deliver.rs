@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
+use bbmcp_assets::{AssetKind, names, roots};
 use bbmcp_formats::{
-    assets, parse_json,
+    parse_json,
     write_back::{FileKind, lost_by_replacing},
 };
 use bbmcp_protocol::{Binary, EntryKind, Error, ErrorCode, FileWrite, WriteFiles, sha256};
-use bbmcp_rules::{Game, Kind, Location, file_text, load_errors};
+use bbmcp_rules::{Game, file_text, load_errors};
 use serde_json::{Value, json};
 use similar::TextDiff;
 
@@ -49,7 +50,7 @@ impl Planned {
             Role::Texture => return None,
         };
         let lost = shortened(lost_by_replacing(kind, self.existing.as_ref()?, &self.bytes)).join(", ");
-        let name = assets::file_name(&self.path);
+        let name = names::file_name(&self.path);
         (!lost.is_empty()).then(|| {
             format!("{name} was not opened for this project, so it is replaced whole and loses: {lost}.")
         })
@@ -57,19 +58,15 @@ impl Planned {
 
     fn load_errors(&self, game: Game) -> Vec<String> {
         let kind = match self.role {
-            Some(Role::JavaModel | Role::Display) => Kind::JavaModel,
-            Some(Role::Geometry) => Kind::Geometry,
-            Some(Role::Animations { .. }) => Kind::Animations,
+            Some(Role::JavaModel | Role::Display) => AssetKind::JavaModel,
+            Some(Role::Geometry) => AssetKind::Geometry,
+            Some(Role::Animations { .. }) => AssetKind::Animations,
             Some(Role::Texture) | None => return Vec::new(),
         };
         // What a Java model needs of the version has a warning of its own.
-        let game = if kind.is_geckolib() {
-            Location::of(&self.path).map_or(game, |place| place.game(game))
-        } else {
-            Game::default()
-        };
+        let game = if kind.is_geckolib() { game.for_file(&self.path) } else { Game::default() };
         let errors = load_errors(kind, &file_text(&self.bytes), game);
-        errors.into_iter().map(|error| format!("{}: {error}", assets::file_name(&self.path))).collect()
+        errors.into_iter().map(|error| format!("{}: {error}", names::file_name(&self.path))).collect()
     }
 }
 
@@ -120,7 +117,7 @@ impl Delivery {
             written?
         };
 
-        let generated = changed().filter(|file| assets::is_generated(&file.path));
+        let generated = changed().filter(|file| roots::is_generated(&file.path));
         warnings.extend(generated.map(|file| {
             format!("{} is in a generated folder: the next build or data generation replaces it.", file.path)
         }));

@@ -1,6 +1,6 @@
 //! What the tools that export one file have in common.
 
-use bbmcp_formats::assets;
+use bbmcp_assets::names;
 use bbmcp_rules::Game;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -35,7 +35,7 @@ impl Destination {
         let delivery =
             Delivery { overwrite: self.overwrite, dry_run: self.dry_run, skip_unchanged: false, game };
         let mut report = delivery.run(call, vec![(self.path, content)], &mut warnings).await?.swap_remove(0);
-        let name = assets::file_name(report["path"].as_str().unwrap_or_default());
+        let name = names::file_name(report["path"].as_str().unwrap_or_default());
         let summary = match (self.dry_run, report["written_back"] == true) {
             (true, _) => format!("Dry run: {name} was not written."),
             (false, true) => format!("Wrote the edits back into {name}."),

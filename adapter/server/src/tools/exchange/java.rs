@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use bbmcp_assets::names;
 use bbmcp_formats::{
-    Imported, assets, edits_for,
+    Imported, edits_for,
     java::{Declared, Lineage, element_count},
     write_back::cube_order,
 };
@@ -76,7 +77,7 @@ impl Tool for OpenModel {
         let (declared, requires) = (Declared::of(&model), requires(&model));
         let cubes = cube_order(&model);
         let images = pack.images(call, &model.textures).await?;
-        let (format, name) = (Format::Java, assets::stem(&path).to_owned());
+        let (format, name) = (Format::Java, names::stem(&path).to_owned());
         let tab = NewTab { uuid: call.mint_uuid(), format, name, edits: edits_for(model, images) };
         let (project, baseline) = open_with_baseline(call, tab, Codec::JavaModel).await?;
 

@@ -1,5 +1,6 @@
 //! What opening any file involves.
 
+use bbmcp_assets::names;
 use bbmcp_formats::{Fault, Notes, bbmodel, parse_json, parse_whole_json};
 use bbmcp_protocol::{CloseTab, Codec, Compile, Error, ErrorCode, Format, NewTab, OpenTab, Snapshot, Uuid};
 use bbmcp_scene::decode_png;
@@ -48,7 +49,7 @@ impl JsonFile {
         let dropped = shortened(notes.dropped);
         warnings.extend(notes.warnings);
         if !dropped.is_empty() {
-            let name = bbmcp_formats::assets::file_name(&self.path);
+            let name = names::file_name(&self.path);
             warnings
                 .push(format!("Only an export over {name} keeps these keys of it: {}.", dropped.join(", ")));
         }

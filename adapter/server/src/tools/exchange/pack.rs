@@ -2,10 +2,8 @@
 
 use std::collections::HashSet;
 
-use bbmcp_formats::{
-    assets::{self, Place},
-    java::{self, Lineage},
-};
+use bbmcp_assets::{AssetKind, Place, ResourceId, roots};
+use bbmcp_formats::java::{self, Lineage};
 use bbmcp_protocol::{
     Entry, EntryKind, Error, ErrorCode, Locate, Located, Texture, TextureImage, limits::MAX_PARENTS,
 };
@@ -50,8 +48,8 @@ pub struct Pack {
 impl Pack {
     /// The model's own root, then those `given`, then those that a build would merge with the first.
     pub async fn around(call: &mut Call<'_>, model: &str, given: &[String]) -> Result<Self> {
-        let own = Place::of(model, "models").map(|place| place.root.to_owned());
-        let siblings = own.as_deref().map(assets::sibling_roots).unwrap_or_default();
+        let own = Place::of(model, AssetKind::JavaModel).map(|place| place.root.to_owned());
+        let siblings = own.as_deref().map(roots::siblings).unwrap_or_default();
         let mut located = locate(call, [own.as_slice(), given, &siblings].concat()).await?.into_iter();
         let mut pack = Self { roots: Vec::new(), warnings: Vec::new() };
         pack.roots.extend(own.map(|root| (root, located.next().is_some_and(|entry| entry.is_ok()))));
@@ -73,8 +71,8 @@ impl Pack {
         self.roots.iter().map(|(root, _)| format!("{root}/{path}")).collect()
     }
 
-    fn candidates(&self, id: &str, folder: &str, ending: &str) -> Vec<String> {
-        let file = assets::file_for(id, folder, ending);
+    fn candidates(&self, id: &str, resource: fn(ResourceId) -> String) -> Vec<String> {
+        let file = ResourceId::confined(id).map(resource);
         file.map(|file| self.places(&file)).unwrap_or_default()
     }
 
@@ -85,7 +83,7 @@ impl Pack {
         textures: &[Texture],
     ) -> Result<Vec<Option<TextureImage>>> {
         let candidates =
-            textures.iter().map(|texture| self.candidates(&java::link(texture), "textures", ".png"));
+            textures.iter().map(|texture| self.candidates(&java::link(texture), |id| id.texture()));
         let found = first_files(call, &candidates.collect::<Vec<_>>()).await?;
         Ok(found.into_iter().map(|path| path.map(|path| TextureImage::File(path.into()))).collect())
     }
@@ -120,7 +118,7 @@ impl Pack {
     }
 
     async fn parent_file(&self, call: &mut Call<'_>, id: &str, strict: bool) -> Result<Option<String>> {
-        let located = locate(call, self.candidates(id, "models", ".json")).await?;
+        let located = locate(call, self.candidates(id, |id| id.model())).await?;
         for (entry, (_, in_scope)) in located.into_iter().zip(&self.roots) {
             match entry {
                 Ok(Entry { path, kind: EntryKind::File }) => return Ok(Some(path.into())),

@@ -1,11 +1,11 @@
 //! Where `export_assets` puts a model: as asked, else where it came from, else as the mod is laid out.
 
-use bbmcp_formats::assets::{self, Place};
+use bbmcp_assets::{AssetKind, Generation, Place, ResourceId, names, roots};
 use bbmcp_protocol::{EntryKind, Error, Format, ListFiles, ModelType, Snapshot};
 use bbmcp_rules::Version;
 
 use super::{
-    assets::{ExportAssets, Generation, Kind},
+    assets::{ExportAssets, Kind},
     pack::locate,
 };
 use crate::{
@@ -13,10 +13,6 @@ use crate::{
     call::Call,
     origin::{Origin, Role},
 };
-
-/// The first release of Minecraft that has GeckoLib 5.
-const GECKOLIB_5: Version = Version(1, 21, 5);
-const USUAL_ROOTS: [&str; 3] = ["src/main/resources/assets", "common/src/main/resources/assets", "assets"];
 
 /// A part is absent if nothing says what it should be, which matters only once a path needs it.
 pub struct Target {
@@ -44,10 +40,10 @@ impl Target {
         let opened = origin
             .first(if is_java { Role::JavaModel } else { Role::Geometry })
             .map(|source| source.path.clone());
-        let home = opened
-            .as_deref()
-            .and_then(|path| if is_java { Place::of(path, "models") } else { Place::of_geometry(path) });
-        let opened_name = opened.as_deref().map(assets::stem);
+        let home = opened.as_deref().and_then(|path| {
+            if is_java { Place::of(path, AssetKind::JavaModel) } else { Place::of(path, AssetKind::Geometry) }
+        });
+        let opened_name = opened.as_deref().map(names::stem);
 
         let (root, inner_namespace) = match (&asked.assets_dir, home) {
             (Some(given), _) => given_root(call, given).await?,
@@ -71,7 +67,7 @@ impl Target {
             .name
             .clone()
             .or(opened_name.map(str::to_owned))
-            .or_else(|| own_names.map(assets::id_safe).next());
+            .or_else(|| own_names.map(names::id_safe).next());
 
         let is_item = settings.parent.trim_start_matches("minecraft:").starts_with("item/");
         let subfolder = match (asked.kind, home, settings.model_type) {
@@ -86,9 +82,10 @@ impl Target {
             _ => "entity/",
         };
         let by_layout = |is_five| if is_five { Generation::Gl5 } else { Generation::Gl4 };
-        let home_generation = home.map(|home| by_layout(home.folder == "geckolib/models"));
-        let chosen =
-            asked.geckolib.or(version.filter(|_| !is_java).map(|version| by_layout(version >= GECKOLIB_5)));
+        let home_generation = home.map(|home| by_layout(home.generation() == Some(Generation::Gl5)));
+        let chosen = asked
+            .geckolib
+            .or(version.filter(|_| !is_java).map(|version| by_layout(version >= Generation::GL5_FROM)));
         let mut target = Self {
             root,
             namespace,
@@ -127,14 +124,14 @@ impl Target {
             .name
             .as_deref()
             .ok_or_else(|| Error::invalid("name", "is required, as the project has none."))?;
-        assets::file_for(name, "", "")
+        ResourceId::confined(name)
             .map(|_| name)
             .ok_or_else(|| Error::invalid("name", format!("{name:?} is no file name.")))
     }
 
     pub fn namespace(&self) -> Result<&str> {
         let namespace =
-            self.namespace.as_deref().filter(|name| assets::file_for(&format!("{name}:a"), "", "").is_some());
+            self.namespace.as_deref().filter(|name| ResourceId::confined(&format!("{name}:a")).is_some());
         namespace.ok_or_else(|| Error::invalid("namespace", "is required here: give the mod's id."))
     }
 
@@ -142,8 +139,8 @@ impl Target {
     pub fn authored_root(&self) -> Result<String> {
         let message = "is required here: give the assets folder, such as src/main/resources/assets.";
         let root = self.root.as_deref().ok_or_else(|| Error::invalid("assets_dir", message))?;
-        let main = (self.is_home && assets::is_generated(root))
-            .then(|| assets::sibling_roots(root).into_iter().next());
+        let main =
+            (self.is_home && roots::is_generated(root)).then(|| roots::siblings(root).into_iter().next());
         Ok(main.flatten().unwrap_or_else(|| root.to_owned()))
     }
 
@@ -154,14 +151,14 @@ impl Target {
 
     /// Whether a build merges `root` with the target's.
     pub fn holds(&self, root: &str) -> bool {
-        self.root.as_deref().is_some_and(|own| {
-            own == root || assets::sibling_roots(own).iter().any(|sibling| sibling == root)
-        })
+        self.root
+            .as_deref()
+            .is_some_and(|own| own == root || roots::siblings(own).iter().any(|sibling| sibling == root))
     }
 
     pub fn in_every_root(&self, path: &str) -> Result<Vec<String>> {
         let (root, namespace) = (self.authored_root()?, self.namespace()?);
-        let roots = assets::sibling_roots(&root).into_iter().chain([root]);
+        let roots = roots::siblings(&root).into_iter().chain([root]);
         Ok(roots.map(|root| format!("{root}/{namespace}/{path}")).collect())
     }
 
@@ -178,15 +175,16 @@ impl Target {
     }
 
     /// The id by which the game finds the file at `path`, which the argument `field` gave.
-    pub fn id_of(path: &str, folder: &str, field: &str) -> Result<String> {
+    pub fn id_of(path: &str, kind: AssetKind, field: &str) -> Result<String> {
+        let folder = bbmcp_assets::layout::Folder::of(kind, Generation::default()).name.trim_end_matches('/');
         let path = format!("/{}", path.trim().replace('\\', "/"));
-        let place = Place::of(&path, folder).ok_or_else(|| {
+        let place = Place::of(&path, kind).ok_or_else(|| {
             Error::invalid(
                 field,
                 format!("must lie in <namespace>/{folder}, or the game cannot find the file."),
             )
         })?;
-        Ok(format!("{}:{}{}", place.namespace, place.subfolder(), assets::stem(place.inner)))
+        Ok(place.id())
     }
 }
 
@@ -195,7 +193,7 @@ async fn given_root(call: &mut Call<'_>, given: &str) -> Result<(Option<String>,
     let path = locate(call, vec![given.to_owned()]).await?.swap_remove(0)?.path;
     Ok(match path.rsplit_once('/') {
         Some((_, "assets")) => (Some(path.into()), None),
-        Some((root, namespace)) if assets::file_name(root) == "assets" => {
+        Some((root, namespace)) if names::file_name(root) == "assets" => {
             (Some(root.into()), Some(namespace.into()))
         }
         _ => (Some(format!("{path}/assets")), None),
@@ -203,7 +201,7 @@ async fn given_root(call: &mut Call<'_>, given: &str) -> Result<(Option<String>,
 }
 
 async fn usual_root(call: &mut Call<'_>) -> Result<Option<String>> {
-    let entries = locate(call, USUAL_ROOTS.map(str::to_owned).into()).await?;
+    let entries = locate(call, roots::USUAL.map(str::to_owned).into()).await?;
     Ok(entries
         .into_iter()
         .flatten()
@@ -215,6 +213,6 @@ async fn usual_root(call: &mut Call<'_>) -> Result<Option<String>> {
 async fn only_namespace(call: &mut Call<'_>, root: &str) -> Option<String> {
     let entries = call.ask(ListFiles { path: root.into(), depth: 1, max_entries: 64 }).await.ok()?;
     let folders = entries.iter().filter(|entry| entry.kind == EntryKind::Directory);
-    let mut names = folders.map(|entry| assets::file_name(&entry.path)).filter(|name| *name != "minecraft");
+    let mut names = folders.map(|entry| names::file_name(&entry.path)).filter(|name| *name != "minecraft");
     names.next().filter(|_| names.next().is_none()).map(str::to_owned)
 }

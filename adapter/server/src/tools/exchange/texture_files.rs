@@ -2,10 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use bbmcp_formats::{
-    assets::{self, Place},
-    java, mcmeta,
-};
+use bbmcp_assets::{AssetKind, Place, ResourceId, names};
+use bbmcp_formats::{java, mcmeta};
 use bbmcp_protocol::{Error, ReadPixels, Snapshot, Texture, lookup};
 use bbmcp_rules::Game;
 use bbmcp_scene::png_size;
@@ -63,7 +61,8 @@ async fn pictures<'a>(
             Some((path, None)) => call.read_file(path).await.ok().map(|(_, bytes)| bytes),
             None => None,
         };
-        let is_asset = texture.path.as_deref().is_some_and(|path| Place::of(path, "textures").is_some());
+        let is_asset =
+            texture.path.as_deref().is_some_and(|path| Place::of(path, AssetKind::Texture).is_some());
         let asset_size = file.as_deref().filter(|_| is_asset).and_then(|file| png_size(file).ok());
         let unedited = file.filter(|file| same_picture(file, &png));
         let given = given.get(&texture.uuid).copied();
@@ -109,16 +108,19 @@ impl TextureFiles {
                 warnings.push(format!("No face uses the texture {:?}, so it was not written.", texture.name));
                 continue;
             }
-            let linked = texture.path.as_deref().and_then(|path| Some((path, Place::of(path, "textures")?)));
+            let linked =
+                texture.path.as_deref().and_then(|path| Some((path, Place::of(path, AssetKind::Texture)?)));
             // The model that this is a copy of must keep its looks.
             let is_copy =
                 asked.name.is_some() && !target.is_home && target.origin.first(Role::JavaModel).is_some();
             let is_forked = is_copy && picture.edited && linked.is_some();
             let linked = linked.filter(|_| !is_forked);
-            let by_link = assets::file_for(&link, "textures", ".png");
+            let by_link = ResourceId::confined(&link).map(ResourceId::texture);
             let (path, id) =
                 match (picture.given, linked.zip(by_link).filter(|((path, _), file)| path.ends_with(file))) {
-                    (Some(path), _) => (path.clone(), Target::id_of(path, "textures", "texture_paths")?),
+                    (Some(path), _) => {
+                        (path.clone(), Target::id_of(path, AssetKind::Texture, "texture_paths")?)
+                    }
                     (None, Some(((path, place), _))) if target.holds(place.root) => (path.to_owned(), link),
                     // The game's own pictures, and other mods', are there without being copied.
                     (None, Some(((_, place), _)))
@@ -131,7 +133,7 @@ impl TextureFiles {
                         let name = java_name(texture, target, is_forked)?;
                         let mut inner = format!("{}{name}", java_folder(texture, target));
                         while !ids.insert(inner.clone()) {
-                            inner += &format!("_{}", assets::id_safe(&texture.id));
+                            inner += &format!("_{}", names::id_safe(&texture.id));
                         }
                         (
                             target.authored(&format!("textures/{inner}.png"))?,
@@ -154,7 +156,7 @@ impl TextureFiles {
         warnings: &mut Vec<String>,
     ) -> Result<Self> {
         let mut pictures = pictures(call, asked, project, target).await?;
-        let stem = |picture: &Picture| assets::id_safe(assets::stem(&picture.texture.name));
+        let stem = |picture: &Picture| names::id_safe(names::stem(&picture.texture.name));
         let stems: Vec<_> = pictures.iter().map(stem).collect();
         let is_derived = |name: &str| {
             name.ends_with(GLOW) || stems.iter().any(|base| name.starts_with(&format!("{base}_")))
@@ -165,12 +167,9 @@ impl TextureFiles {
             return Ok(Self::default());
         };
         let stays = |picture: &Picture| {
-            let path = picture
-                .texture
-                .path
-                .clone()
-                .filter(|path| assets::file_name(path) == picture.texture.name)?;
-            let in_mod = Place::of(&path, "textures").is_some_and(|place| {
+            let path =
+                picture.texture.path.clone().filter(|path| names::file_name(path) == picture.texture.name)?;
+            let in_mod = Place::of(&path, AssetKind::Texture).is_some_and(|place| {
                 target.holds(place.root) && target.namespace().is_ok_and(|name| name == place.namespace)
             });
             let keeps_name = target.is_home || asked.name.is_none();
@@ -182,8 +181,8 @@ impl TextureFiles {
             Some(path) => path,
             None => target.authored(&format!("textures/{}{}.png", target.subfolder, target.name()?))?,
         };
-        let links =
-            Target::id_of(&main_path, "textures", "texture_paths").map(|id| (main.texture.id.clone(), id));
+        let links = Target::id_of(&main_path, AssetKind::Texture, "texture_paths")
+            .map(|id| (main.texture.id.clone(), id));
         let start = main_path.strip_suffix(".png").unwrap_or(&main_path);
         let (mut placed, mut paths) = (Vec::new(), HashSet::new());
         for (index, picture) in pictures.into_iter().enumerate() {
@@ -212,13 +211,13 @@ impl TextureFiles {
 /// Only `block` and `item` are stitched into the game's atlas without more files.
 fn java_folder(texture: &Texture, target: &Target) -> String {
     let inner = texture.folder.split('/').skip(1).filter(|name| !name.trim_matches('.').is_empty());
-    let inner: String = inner.map(|name| assets::id_safe(name) + "/").collect();
+    let inner: String = inner.map(|name| names::id_safe(name) + "/").collect();
     format!("{}/{inner}", if target.is_block { "block" } else { "item" })
 }
 
 /// A name that many models would share, or that another file has, is prefixed with the model's.
 fn java_name(texture: &Texture, target: &Target, is_taken: bool) -> Result<String> {
-    let (model, own) = (target.name()?, assets::id_safe(assets::stem(&texture.name).trim_start_matches('#')));
+    let (model, own) = (target.name()?, names::id_safe(names::stem(&texture.name).trim_start_matches('#')));
     Ok(match own.as_str() {
         "" | "texture" | "all" | "layer0" | "cross" => model.to_owned(),
         _ if is_taken || own == texture.id => format!("{model}_{own}"),

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use bbmcp_animation::Skeleton;
+use bbmcp_assets::{Generation, Place};
 use bbmcp_formats::animation::{self, Animations};
 use bbmcp_protocol::{Clip, Edit, Error, ErrorCode, Interpolation, Pick, Read};
 use schemars::JsonSchema;
@@ -84,7 +85,7 @@ impl AnimationFile {
         let has_smooth =
             channels.flatten().any(|keyframe| keyframe.interpolation == Interpolation::Catmullrom);
         encoding.smooth_as_vector |=
-            !has_smooth && file.path.contains("/geckolib/animations/") && is_geckolib_5(&file.path);
+            !has_smooth && Place::in_assets(&file.path).and_then(Place::generation) == Some(Generation::Gl5);
 
         let uuids = clips.into_iter().map(|clip| clip.head.uuid).collect();
         let stored = call.read(Read { clips: Pick::These(uuids), ..Read::default() }).await?.clips;
@@ -98,11 +99,6 @@ impl AnimationFile {
         origin.sources.push(source);
         Ok(())
     }
-}
-
-/// A mod may itself be called `geckolib`.
-fn is_geckolib_5(path: &str) -> bool {
-    bbmcp_formats::assets::Place::of(path, "geckolib/animations").is_some_and(|place| place.is_in_assets())
 }
 
 /// Adds the clips of an .animation.json to the current project.

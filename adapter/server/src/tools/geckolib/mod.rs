@@ -1,7 +1,6 @@
 //! GeckoLib projects and their clips.
 
 mod clips;
-mod companions;
 mod create;
 mod export;
 mod import;

@@ -1,19 +1,19 @@
 //! Opening a GeckoLib project, or a geometry with its other files.
 
-use bbmcp_formats::{
-    Imported, Notes,
-    assets::{self, Place},
-    edits_for, geometry, java, registration,
-    write_back::cube_order,
+use bbmcp_assets::{
+    AssetKind, Place, ResourceId,
+    index::{Companions, CompanionsOf, Partner},
+    layout, names, roots,
 };
+use bbmcp_formats::{Imported, Notes, edits_for, geometry, java, registration, write_back::cube_order};
 use bbmcp_protocol::{
-    Codec, Error, ErrorCode, Format, ModelType, NewTab, Settings, Snapshot, Texture, TextureImage,
+    Codec, Error, ErrorCode, Format, ModelType, NewTab, Settings, Snapshot, Texture, TextureImage, WirePath,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{clip_names, clips::skeleton, companions::Companions, import::AnimationFile, require_plugin};
+use super::{clip_names, clips::skeleton, import::AnimationFile, require_plugin};
 use crate::{
     Result,
     call::Call,
@@ -74,14 +74,18 @@ impl OpenGeckolibModel {
         let Imported { project: mut model, notes } =
             file.check(geometry::read(&file.value, &mut || call.mint_uuid()))?;
         let path = file.path.clone();
-        let (companions, mut warnings) = (Companions::of(&path), Vec::new());
-        let place = Place::of_geometry(&path);
+        let mut warnings = Vec::new();
+        let companions = match self.animation_path.is_some() && self.texture_path.is_some() {
+            true => Companions::default(),
+            false => call.ask_index(CompanionsOf(path.as_str().into())).await?,
+        };
+        let place = Place::of(&path, AssetKind::Geometry);
         model.settings.modid =
             place.filter(Place::is_in_assets).map(|place| place.namespace.to_owned()).unwrap_or_default();
 
         let mut animations = match self.animation_path {
             Some(given) => Some(AnimationFile::read(call, &given).await?),
-            None => match companions.animations(call, &mut warnings).await? {
+            None => match taken(companions.animations, &mut warnings) {
                 Some(found) => unless_malformed(AnimationFile::read(call, &found).await, &mut warnings)?,
                 None => None,
             },
@@ -91,16 +95,20 @@ impl OpenGeckolibModel {
 
         let texture = match self.texture_path {
             Some(given) => Some(picture_at(call, &given).await?),
-            None => companions.texture(call, &mut warnings).await?,
+            None => taken(companions.texture, &mut warnings),
         };
+        if texture.is_none() {
+            warnings.push(no_texture(&path, &companions.likely_textures));
+        }
         let images = add_textures(call, &mut model, texture).await?;
 
-        let folder_type = type_by_folder(&model, place.map_or("", |place| place.subfolder()));
+        let bones = model.groups.iter().map(|group| group.name.as_str());
+        let folder_type = layout::model_type(place.map_or("", Place::subfolder), bones);
         let display = match self.display_path {
             Some(given) => Some(DisplayFile::read(call, &given).await?),
             // An item of the same name, such as a spawn egg, is not this model.
             None if folder_type == Some(ModelType::Entity) => None,
-            None => match first_files(call, &[companions.item_models()]).await?.pop().flatten() {
+            None => match first_files(call, &[item_models(place)]).await?.pop().flatten() {
                 Some(found) => unless_malformed(DisplayFile::read(call, &found).await, &mut warnings)?
                     .filter(|file| file.is_shapeless),
                 None => None,
@@ -115,7 +123,7 @@ impl OpenGeckolibModel {
         }
 
         let cubes = cube_order(&model);
-        let (format, name) = (Format::GeckoLib, assets::stem(&path).to_owned());
+        let (format, name) = (Format::GeckoLib, names::stem(&path).to_owned());
         let tab = NewTab { uuid: call.mint_uuid(), format, name, edits: edits_for(model, images) };
         let (project, baseline) = open_with_baseline(call, tab, Codec::Geometry).await?;
         let more = json!({
@@ -177,7 +185,7 @@ async fn add_textures(
     let glow = first_files(call, &[Vec::from_iter(glow)]).await?.pop().flatten();
     let mut images = Vec::new();
     for (index, path) in std::iter::once(path).chain(glow).enumerate() {
-        let name = assets::file_name(&path).to_owned();
+        let name = names::file_name(&path).to_owned();
         model.textures.push(Texture {
             uuid: call.mint_uuid(),
             name,
@@ -193,20 +201,32 @@ async fn add_textures(
     Ok(images)
 }
 
-fn type_by_folder(model: &Snapshot, subfolder: &str) -> Option<ModelType> {
-    let is_in = |names: &[&str]| subfolder.split('/').any(|folder| names.contains(&folder));
-    let wears = model
-        .groups
-        .iter()
-        .any(|group| ["armorHead", "armorBody", "armorLeftLeg", "armorLeftBoot"].contains(&&*group.name));
-    let signs = [
-        (is_in(&["armor"]), ModelType::Armor),
-        (is_in(&["entity", "entities"]), ModelType::Entity),
-        (wears, ModelType::Armor),
-        (is_in(&["block", "blocks"]), ModelType::Block),
-        (is_in(&["item", "items"]), ModelType::Item),
-    ];
-    signs.into_iter().find_map(|(fits, model_type)| fits.then_some(model_type))
+/// Takes a file that the index paired with the geometry, and says so if there was a choice.
+fn taken(partner: Option<Partner>, warnings: &mut Vec<String>) -> Option<String> {
+    let Partner { path, rivals, .. } = partner?;
+    if rivals > 0 {
+        warnings.push(format!(
+            "{} files are named {}; {path} was taken.",
+            rivals + 1,
+            names::file_name(&path)
+        ));
+    }
+    Some(path.into())
+}
+
+fn no_texture(geometry: &str, likely: &[WirePath]) -> String {
+    let hint: String = likely.iter().map(|path| format!(" Perhaps {path}?")).collect();
+    let name = names::stem(geometry);
+    format!(
+        "No texture named {name}.png was found that fits. Pass texture_path, or use assign_texture.{hint}"
+    )
+}
+
+/// Where the model of the item of a geometry's name would be.
+fn item_models(geometry: Option<Place>) -> Vec<String> {
+    let Some(place) = geometry else { return Vec::new() };
+    let model = ResourceId::new(&format!("{}:item/{}", place.namespace, names::stem(place.path))).model();
+    roots::search_order(place.root).into_iter().map(|root| format!("{root}/{model}")).collect()
 }
 
 struct DisplayFile {

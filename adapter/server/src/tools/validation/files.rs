@@ -1,7 +1,8 @@
 //! Validating files in the scope.
 
+use bbmcp_assets::{AssetKind, Place};
 use bbmcp_protocol::{Error, ErrorCode};
-use bbmcp_rules::{Animations, Check, Game, Geometry, Kind, Location, Profile, Report, file_text};
+use bbmcp_rules::{Animations, Check, Game, Geometry, Profile, Report, check_place, file_text};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -42,7 +43,7 @@ impl File {
     }
 
     /// Text that not even Blockbench reads fails the call. What only the game refuses is a finding.
-    fn finish(self, mut report: Report, kind: Kind, game: Game, findings: &mut Findings) -> Result<()> {
+    fn finish(self, mut report: Report, kind: AssetKind, game: Game, findings: &mut Findings) -> Result<()> {
         let syntax = report.diagnostics.iter().find(|finding| finding.check == Check::JsonSyntax);
         if let Some(fault) = syntax.filter(|_| bbmcp_formats::parse_json(self.text.as_bytes()).is_err()) {
             let [line, column] =
@@ -51,8 +52,11 @@ impl File {
             return Err(Error::new(ErrorCode::InvalidParams, message)
                 .with(json!({"path": self.path, "line": line, "column": column})));
         }
-        report
-            .absorb(Location::of(&self.path).map(|place| place.check(kind, game, None)).unwrap_or_default());
+        report.absorb(
+            Place::in_assets(&self.path)
+                .map(|place| check_place(place, kind, game, None))
+                .unwrap_or_default(),
+        );
         findings.add_for_file(report, &self.path, self.text);
         Ok(())
     }
@@ -70,29 +74,26 @@ impl Tool for ValidateGeckolibFile {
         let game = named_game(self.profile, self.minecraft_version.as_deref())?;
         let model = File::read(call, self.geo_path).await?;
         let clips = File::read(call, self.animation_path).await?;
-        let game = model
-            .iter()
-            .chain(&clips)
-            .find_map(|file| Location::of(&file.path))
-            .map_or(game, |place| place.game(game));
+        let placed = model.iter().chain(&clips).find(|file| Place::in_assets(&file.path).is_some());
+        let game = placed.map_or(game, |file| game.for_file(&file.path));
 
         let mut findings = Findings::default();
         let mut bones = None;
         if let Some(file) = model {
             let geometry = Geometry::check(&file.text, game);
             bones = Some(geometry.bones);
-            file.finish(geometry.report, Kind::Geometry, game, &mut findings)?;
+            file.finish(geometry.report, AssetKind::Geometry, game, &mut findings)?;
         }
         if let Some(file) = clips {
             let mut animations = Animations::check(&file.text, game);
             if let Some(bones) = &bones {
                 animations.hold_against(bones.as_deref());
             }
-            file.finish(animations.report, Kind::Animations, game, &mut findings)?;
+            file.finish(animations.report, AssetKind::Animations, game, &mut findings)?;
         }
         if let Some(file) = File::read(call, self.java_path).await? {
             let report = Surroundings::default().check(call, &file.text, Some(&file.path), game).await?;
-            file.finish(report, Kind::JavaModel, game, &mut findings)?;
+            file.finish(report, AssetKind::JavaModel, game, &mut findings)?;
         }
         findings.add(game.coverage(is_geckolib));
         Ok(findings.reply(game, is_geckolib, true))

@@ -1,5 +1,6 @@
 //! Findings as a reply of bounded size.
 
+use bbmcp_assets::names;
 use bbmcp_protocol::{Finding, Severity, json};
 use bbmcp_rules::{Check, Game, Outcome, Report};
 use indexmap::IndexMap;
@@ -46,7 +47,7 @@ impl Findings {
     }
 
     pub fn add_for_file(&mut self, report: Report, path: &str, text: String) {
-        self.reports.push((report, Some((bbmcp_formats::assets::file_name(path).to_owned(), text))));
+        self.reports.push((report, Some((names::file_name(path).to_owned(), text))));
     }
 
     /// `geckolib` says whether a profile was used, and `names_profile` whether the result has it.

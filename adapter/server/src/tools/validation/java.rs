@@ -5,9 +5,10 @@ use std::{
     sync::{Arc, Mutex},
 };
 
+use bbmcp_assets::Place;
 use bbmcp_protocol::{EntryKind, ErrorCode};
 use bbmcp_rules::{
-    Game, Location, Report, file_text,
+    Game, Report, file_text,
     java::{self, Assets, Links},
 };
 
@@ -52,7 +53,7 @@ impl Surroundings {
         path: Option<&str>,
         game: Game,
     ) -> Result<Report> {
-        let own = path.and_then(Location::split).map(|(_, own)| own);
+        let own = path.and_then(Place::in_assets).map(Place::resource);
         let pack = match path.filter(|_| own.is_some()) {
             Some(path) => without_access(Pack::around(call, path, &[]).await)?,
             None => None,

@@ -1,6 +1,6 @@
 //! The `.png.mcmeta` files of a project's textures, held against the images as they now are.
 
-use bbmcp_formats::assets::file_name;
+use bbmcp_assets::names::file_name;
 use bbmcp_protocol::{ErrorCode, Snapshot};
 use bbmcp_rules::{Game, Report, file_text, texture::check_metadata};
 use indexmap::IndexMap;

@@ -6,9 +6,10 @@ mod java;
 mod metadata;
 mod project;
 
+use bbmcp_assets::AssetKind;
 use bbmcp_formats::animation;
 use bbmcp_protocol::{Clip, Error, Snapshot};
-use bbmcp_rules::{Game, Kind, Location, Profile, load_errors};
+use bbmcp_rules::{Game, Profile, load_errors};
 
 pub use self::{files::ValidateGeckolibFile, metadata::metadata_warnings, project::ValidateProject};
 use crate::{Result, call::Call, origin::Role};
@@ -25,10 +26,7 @@ fn named_game(profile: Option<Profile>, minecraft_version: Option<&str>) -> Resu
 pub fn project_game(call: &Call<'_>, project: &Snapshot) -> Game {
     let game = Game { profile: None, version: project.settings.minecraft_version.parse().ok() };
     let origin = call.origin();
-    origin
-        .first(Role::Geometry)
-        .and_then(|source| Location::of(&source.path))
-        .map_or(game, |place| place.game(game))
+    origin.first(Role::Geometry).map_or(game, |source| game.for_file(&source.path))
 }
 
 /// The animation file that exporting these clips for `game` would give.
@@ -44,5 +42,5 @@ fn exported(call: &Call<'_>, clips: &[Clip], game: Game) -> String {
 /// What would stop the clip from loading or playing in the project's game.
 pub fn clip_load_errors(call: &Call<'_>, project: &Snapshot, clip: &Clip) -> Vec<String> {
     let game = project_game(call, project);
-    load_errors(Kind::Animations, &exported(call, std::slice::from_ref(clip), game), game)
+    load_errors(AssetKind::Animations, &exported(call, std::slice::from_ref(clip), game), game)
 }

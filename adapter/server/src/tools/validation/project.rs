@@ -1,6 +1,7 @@
 //! Validating the open project.
 
-use bbmcp_formats::{assets, java::link};
+use bbmcp_assets::ResourceId;
+use bbmcp_formats::java::link;
 use bbmcp_protocol::{
     self as wire, Codec, Compile, Format, GetStatus, Pick, Read, ReadPixels, Severity, Snapshot,
 };
@@ -91,7 +92,7 @@ async fn java(call: &mut Call<'_>, project: &Snapshot, game: Game) -> Result<Rep
     let painted: Vec<_> = project.textures.iter().filter(|texture| texture.size != [0, 0]).collect();
     painted
         .iter()
-        .filter_map(|texture| assets::file_for(&link(texture), "textures", ".png"))
+        .filter_map(|texture| ResourceId::confined(&link(texture)).map(ResourceId::texture))
         .for_each(|file| surroundings.assume(file));
     let path = origin.first(Role::JavaModel).map(|source| source.path.as_str());
     let mut report = surroundings.check(call, &text, path, game).await?;

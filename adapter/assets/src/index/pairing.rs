@@ -1,0 +1,125 @@
+//! Which geometry goes with which animations and texture. Only a mod's code says so, so this goes by names and sizes.
+
+use std::cmp::Reverse;
+
+use bbmcp_protocol::{WirePath, is_default};
+use bbmcp_scene::png_size;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Index, Usage, rank,
+    references::{read, read_json},
+};
+use crate::{
+    AssetKind, Place,
+    names::{folder_of, stem},
+    roots,
+};
+
+/// A picture here that merely shares a model's name may be its icon, or belong to something else.
+const ICON_FOLDERS: [&str; 6] = ["item/", "items/", "gui/", "particle/", "mob_effect/", "painting/"];
+/// A PNG's size is known from its first bytes, unless it has a long colour profile.
+const PNG_HEAD: u32 = 1 << 16;
+const HINTS: usize = 3;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Partner {
+    pub path: WirePath,
+    /// How many other files could as well be meant.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rivals: usize,
+    /// It lies elsewhere than GeckoLib's defaults look, and has another size than the geometry is made for.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_misfit: bool,
+}
+
+pub(super) fn image_size(path: &str) -> Option<[u32; 2]> {
+    png_size(&read(path, PNG_HEAD)?).ok()
+}
+
+/// The size of texture that a geometry is made for.
+fn declared_size(geometry: &str) -> Option<[u32; 2]> {
+    let file = read_json(geometry)?;
+    let side = |key| file["minecraft:geometry"][0]["description"][key].as_f64().map(|side| side as u32);
+    Some([side("texture_width")?, side("texture_height")?])
+}
+
+/// Whether an image is of the declared size or finer, perhaps with several frames.
+pub(super) fn fits([width, height]: [u32; 2], declared: [u32; 2]) -> bool {
+    width.is_multiple_of(declared[0])
+        && height.is_multiple_of((width / declared[0].max(1)).saturating_mul(declared[1]))
+}
+
+pub(super) fn is_of_kind(path: &str, kind: AssetKind) -> bool {
+    Place::of(path, kind).map_or_else(|| AssetKind::of_name(path), Place::kind) == Some(kind)
+}
+
+impl Index {
+    /// The file of `kind` that has the name of `file`: in the matching folder, beside it, or elsewhere in its namespace.
+    pub fn partner(&self, file: &str, own_kind: AssetKind, kind: AssetKind) -> Option<Partner> {
+        let own = Place::of(file, own_kind).or_else(|| Place::in_assets(file));
+        let order = own.map(|own| roots::search_order(own.root)).unwrap_or_default();
+        let namesakes = self.namesakes(file).filter(|path| is_of_kind(path, kind));
+        let mut placed: Vec<_> = (namesakes.clone())
+            .filter_map(|path| Some((path, Place::of(path, kind).or_else(|| Place::in_assets(path))?)))
+            .filter(|(_, place)| own.is_some_and(|own| own.namespace == place.namespace))
+            .filter(|(_, place)| {
+                kind != AssetKind::Texture || place.folder().is_some_and(|folder| folder.holds(kind))
+            })
+            .collect();
+        let generation = own.and_then(Place::generation);
+        placed
+            .sort_by_key(|(path, place)| (place.generation() != generation, rank(&order, path), place.path));
+        // One copy stands for a resource.
+        let mut seen = std::collections::HashSet::new();
+        placed.retain(|(_, place)| seen.insert(place.resource()));
+
+        let declared =
+            (kind == AssetKind::Texture && !placed.is_empty()).then(|| declared_size(file)).flatten();
+        let is_misfit =
+            |path| declared.zip(image_size(path)).is_some_and(|(declared, size)| !fits(size, declared));
+        let may_be_icon =
+            |place: &Place| kind == AssetKind::Texture && ICON_FOLDERS.contains(&place.subfolder());
+        let is_shown =
+            |place: &Place| self.referrers(place.resource()).any(|(_, usage)| usage == Usage::Shown);
+
+        let matching = placed.iter().find(|(path, place)| {
+            own.is_some_and(|own| own.name() == place.name())
+                && !(may_be_icon(place) && is_misfit(path) && is_shown(place))
+        });
+        let beside = || namesakes.clone().find(|path| folder_of(path) == folder_of(file));
+        if let Some(path) = matching.map(|(path, _)| *path).or_else(beside) {
+            return Some(Partner { path: path.into(), rivals: 0, is_misfit: false });
+        }
+        let is_item = own.is_some_and(|own| matches!(own.subfolder(), "" | "item/" | "items/"));
+        placed.retain(|(path, place)| {
+            !may_be_icon(place) || (is_item && declared.is_some() && !is_misfit(path) && !is_shown(place))
+        });
+        if placed.iter().any(|(path, _)| !is_misfit(path)) {
+            placed.retain(|(path, _)| !is_misfit(path));
+        }
+        let shared_folders = |place: &Place| {
+            let own = own.map_or("", Place::subfolder).split_terminator('/');
+            own.filter(|name| place.subfolder().split('/').any(|other| other == *name)).count()
+        };
+        let (path, _) = placed.iter().min_by_key(|(_, place)| Reverse(shared_folders(place)))?;
+        Some(Partner { path: (*path).into(), rivals: placed.len() - 1, is_misfit: is_misfit(path) })
+    }
+
+    /// A few textures that fit a geometry which has no partner, those with the most similar names first.
+    pub(super) fn likely_textures(&self, geometry: &str) -> Vec<WirePath> {
+        let name = stem(geometry);
+        let likeness = |path: &str| {
+            let is_its_folder = folder_of(path).ends_with(&format!("/{name}/"));
+            if is_its_folder { 1.0 } else { strsim::jaro_winkler(name, stem(path)) }
+        };
+        let textures = self.paths().filter(|path| is_of_kind(path, AssetKind::Texture));
+        let mut similar: Vec<_> =
+            textures.map(|path| (likeness(path), path)).filter(|(by, _)| *by > 0.7).collect();
+        similar.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let declared = declared_size(geometry);
+        let suits =
+            |path: &&str| image_size(path).is_some_and(|size| declared.is_none_or(|own| fits(size, own)));
+        similar.into_iter().map(|(_, path)| path).filter(suits).take(HINTS).map(Into::into).collect()
+    }
+}

@@ -1,0 +1,83 @@
+//! What tools ask of the index. Answers hold paths and numbers but no file's content, as a recording keeps them.
+
+use bbmcp_protocol::{WirePath, is_default};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use super::{Granted, Partner, TextureUser};
+use crate::AssetKind;
+
+pub trait Question: Serialize + Send + 'static {
+    const NAME: &'static str;
+    /// The default is what an empty folder gives.
+    type Answer: Serialize + DeserializeOwned + Default + Send;
+
+    fn answer(&self, folder: &Granted) -> Self::Answer;
+}
+
+/// Which files go with a geometry.
+#[derive(Serialize)]
+pub struct CompanionsOf(pub WirePath);
+
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Companions {
+    #[serde(skip_serializing_if = "is_default")]
+    pub animations: Option<Partner>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub texture: Option<Partner>,
+    /// Without a texture, some that might be it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub likely_textures: Vec<WirePath>,
+}
+
+impl Question for CompanionsOf {
+    const NAME: &'static str = "companions_of";
+    type Answer = Companions;
+
+    fn answer(&self, folder: &Granted) -> Companions {
+        let index = folder.index_near(&self.0, AssetKind::Geometry);
+        let partner = |kind| index.partner(&self.0, AssetKind::Geometry, kind);
+        let texture = partner(AssetKind::Texture).filter(|texture| !texture.is_misfit);
+        let likely_textures = if texture.is_none() { index.likely_textures(&self.0) } else { Vec::new() };
+        Companions { animations: partner(AssetKind::Animations), texture, likely_textures }
+    }
+}
+
+/// Which files show a texture.
+#[derive(Serialize)]
+pub struct UsersOf(pub WirePath);
+
+impl Question for UsersOf {
+    const NAME: &'static str = "users_of";
+    type Answer = Vec<TextureUser>;
+
+    fn answer(&self, folder: &Granted) -> Self::Answer {
+        folder.index_all(&self.0, AssetKind::Texture).users(&self.0)
+    }
+}
+
+/// Which models inherit a Java model's faces and give them other textures.
+#[derive(Serialize)]
+pub struct HeirsOf(pub WirePath);
+
+impl Question for HeirsOf {
+    const NAME: &'static str = "heirs_of";
+    type Answer = Vec<WirePath>;
+
+    fn answer(&self, folder: &Granted) -> Self::Answer {
+        folder.index_all(&self.0, AssetKind::JavaModel).heirs(&self.0)
+    }
+}
+
+/// Which namespaces a root has.
+#[derive(Serialize)]
+pub struct NamespacesIn(pub WirePath);
+
+impl Question for NamespacesIn {
+    const NAME: &'static str = "namespaces_in";
+    type Answer = Vec<String>;
+
+    fn answer(&self, folder: &Granted) -> Self::Answer {
+        folder.folders_in(&self.0)
+    }
+}

@@ -1,0 +1,165 @@
+//! Whose looks depend on a texture, or on a model's UVs.
+
+use std::collections::HashSet;
+
+use bbmcp_formats::{geometry, java};
+use bbmcp_protocol::{Face, Snapshot, WirePath, is_default, limits::MAX_FILE_BYTES};
+use bbmcp_scene::{decode_png, derive_box_uv};
+use image::RgbaImage;
+use indexmap::IndexSet;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Index, Usage,
+    pairing::{fits, image_size, is_of_kind},
+    references::{read, read_json},
+};
+use crate::{
+    AssetKind, Place, ResourceId,
+    names::{folder_of, stem},
+};
+
+/// A geometry without a texture of its name uses one in which this much of its faces is painted.
+const PAINTED_IF_RELATED: f64 = 0.5;
+/// Or this much, if not even their names are alike.
+const PAINTED_IF_UNRELATED: f64 = 0.95;
+
+/// A file that shows a texture.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TextureUser {
+    pub path: WirePath,
+    /// What it shows, as fractions of the image: left, top, right, bottom. Empty if it may show all.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub areas: Vec<[f64; 4]>,
+    /// A geometry whose name ties it to the texture, so that its declared size may follow the image's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub can_follow: bool,
+}
+
+impl TextureUser {
+    /// The pixels that it shows of an image of this size.
+    pub fn pixels(&self, size: [u32; 2]) -> impl Iterator<Item = (u32, u32)> {
+        let whole = self.areas.is_empty().then_some([0.0, 0.0, 1.0, 1.0]);
+        self.areas.iter().copied().chain(whole).flat_map(move |area| {
+            let span = |axis: usize| {
+                let side = f64::from(size[axis]);
+                // A third of a pixel would otherwise reach into its neighbour by rounding.
+                let (from, to) = (area[axis] * side + 1e-3, area[axis + 2] * side - 1e-3);
+                let from = (from as u32).min(size[axis] - 1);
+                from..(to.ceil() as u32).clamp(from + 1, size[axis])
+            };
+            let (columns, rows) = (span(0), span(1));
+            rows.flat_map(move |y| columns.clone().map(move |x| (x, y)))
+        })
+    }
+}
+
+fn areas<'a>(model: &Snapshot, faces: impl Iterator<Item = &'a Face>) -> Vec<[f64; 4]> {
+    let [width, height] = model.settings.resolution.map(|side| f64::from(side.max(1)));
+    let distinct: IndexSet<_> =
+        faces.filter(|face| !face.disabled).map(|face| face.uv.map(f64::to_bits)).collect();
+    let area =
+        |[a, b, c, d]: [f64; 4]| [a.min(c) / width, b.min(d) / height, a.max(c) / width, b.max(d) / height];
+    distinct.into_iter().map(|uv| area(uv.map(f64::from_bits))).collect()
+}
+
+impl Index {
+    pub(super) fn users(&self, texture: &str) -> Vec<TextureUser> {
+        let place = Place::of(texture, AssetKind::Texture);
+        let resource = place.map_or("", Place::resource);
+        let gets_this_copy = |path: &str| {
+            Place::in_assets(path)
+                .is_none_or(|own| self.resolve(own.root, resource).is_none_or(|copy| copy == texture))
+        };
+        let showing =
+            self.referrers(resource).filter(|(path, usage)| *usage == Usage::Shown && gets_this_copy(path));
+        let named = showing.map(|(path, _)| TextureUser {
+            path: path.into(),
+            areas: self.java_areas(path, resource).unwrap_or_default(),
+            can_follow: false,
+        });
+        let is_neighbour = |path: &&str| {
+            let namespace = Place::of(path, AssetKind::Geometry).map(|own| own.namespace);
+            folder_of(path) == folder_of(texture)
+                || place.is_some_and(|place| Some(place.namespace) == namespace)
+        };
+        let geometries =
+            self.paths().filter(|path| is_of_kind(path, AssetKind::Geometry)).filter(is_neighbour);
+        let image = std::cell::LazyCell::new(|| decode_png(&read(texture, MAX_FILE_BYTES)?).ok());
+        let guessed = geometries.filter(|path| gets_this_copy(path));
+        let mut users: Vec<_> = named
+            .chain(guessed.filter_map(|path| self.geometry_user(path, texture, || image.as_ref())))
+            .collect();
+        // UVs are then fractions of a frame.
+        if self.get(&format!("{resource}.mcmeta")).is_some() {
+            users.iter_mut().for_each(|user| user.areas.clear());
+        }
+        users
+    }
+
+    /// None where the model's own faces do not tell.
+    fn java_areas(&self, path: &str, texture: &str) -> Option<Vec<[f64; 4]>> {
+        let has_shape =
+            |(child, _): (&str, _)| read_json(child).is_some_and(|child| child.get("elements").is_some());
+        let children = self.referrers(Place::of(path, AssetKind::JavaModel)?.resource());
+        if children.filter(|(_, usage)| *usage == Usage::Parent).any(has_shape) {
+            return None;
+        }
+        let file = read_json(path).filter(|file| file.get("loader").is_none())?;
+        let mut ids = (0u32..).map(|id| id.to_string());
+        let model = java::read(&file, &mut || ids.next().unwrap_or_default()).ok()?.project;
+        let shown =
+            model.textures.iter().filter(|own| ResourceId::new(&java::link(own)).texture() == texture);
+        let shown: HashSet<_> = shown.map(|own| Some(&own.uuid)).collect();
+        let faces = model.cubes.iter().flat_map(|cube| &cube.faces);
+        Some(areas(&model, faces.filter(|face| shown.contains(&face.texture.as_ref()))))
+    }
+
+    fn geometry_user<'a>(
+        &self,
+        path: &str,
+        texture: &str,
+        image: impl FnOnce() -> Option<&'a RgbaImage>,
+    ) -> Option<TextureUser> {
+        let partner =
+            self.partner(path, AssetKind::Geometry, AssetKind::Texture).filter(|own| !own.is_misfit);
+        if partner.as_ref().is_some_and(|own| *own.path != *texture) {
+            return None;
+        }
+        let mut model = geometry::read(&read_json(path)?, &mut String::new).ok()?.project;
+        model.cubes.iter_mut().filter(|cube| cube.box_uv).for_each(derive_box_uv);
+        let has_area = |face: &&Face| face.uv[0] != face.uv[2] && face.uv[1] != face.uv[3];
+        let areas = areas(&model, model.cubes.iter().flat_map(|cube| &cube.faces).filter(has_area));
+        let words = |path| format!("_{}_", stem(path));
+        let is_related = words(path).contains(&words(texture)) || words(texture).contains(&words(path));
+        let user = TextureUser { path: path.into(), areas, can_follow: is_related };
+        if partner.is_some() {
+            return Some(user);
+        }
+        let size = image_size(texture).filter(|size| fits(*size, model.settings.resolution))?;
+        let image = image().filter(|_| !user.areas.is_empty())?;
+        let (all, painted) = user.pixels(size).fold((0.0, 0.0), |(all, painted), (x, y)| {
+            (all + 1.0, painted + f64::from(image.get_pixel_checked(x, y).is_some_and(|pixel| pixel[3] > 0)))
+        });
+        (painted >= all * if is_related { PAINTED_IF_RELATED } else { PAINTED_IF_UNRELATED }).then_some(user)
+    }
+
+    /// The models that lay textures of their own over the faces of `model`.
+    pub(super) fn heirs(&self, model: &str) -> Vec<WirePath> {
+        let mut family = IndexSet::from([model]);
+        let mut heirs = Vec::new();
+        for next in 0.. {
+            let Some(parent) = family.get_index(next) else { break };
+            let resource = Place::of(parent, AssetKind::JavaModel).map_or("", Place::resource);
+            for (child, _) in self.referrers(resource).filter(|(_, usage)| *usage == Usage::Parent) {
+                let inherits_shape = read_json(child).is_some_and(|child| child.get("elements").is_none());
+                if inherits_shape && family.insert(child) {
+                    let has_paint =
+                        self.memory.references(child).iter().any(|(_, usage)| *usage == Usage::Shown);
+                    heirs.extend(has_paint.then(|| child.into()));
+                }
+            }
+        }
+        heirs
+    }
+}

@@ -1,0 +1,95 @@
+//! Which folder of a namespace holds what, in each version.
+
+use bbmcp_protocol::ModelType;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::{AssetKind, Version};
+
+/// The release that brought `items/<name>.json`.
+pub const ITEM_DEFINITIONS: Version = Version(1, 21, 4);
+/// From here on, one model cannot show both `block/` and `item/` textures.
+pub const SEPARATE_ITEM_ATLAS: Version = Version(1, 21, 11);
+
+// A line of GeckoLib releases with the same folders. No doc comment, as it would describe each such parameter.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Generation {
+    #[default]
+    Gl4,
+    Gl5,
+}
+
+impl Generation {
+    /// The first release of Minecraft that has GeckoLib 5.
+    pub const GL5_FROM: Version = Version(1, 21, 5);
+
+    pub fn of(version: Version) -> Self {
+        if version >= Self::GL5_FROM { Self::Gl5 } else { Self::Gl4 }
+    }
+}
+
+/// A folder of a namespace in which the game or GeckoLib looks for one kind of file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Folder {
+    /// With a last `/`.
+    pub name: &'static str,
+    pub kind: AssetKind,
+    /// Set for GeckoLib's.
+    pub generation: Option<Generation>,
+}
+
+const fn folder(name: &'static str, kind: AssetKind, generation: Option<Generation>) -> Folder {
+    Folder { name, kind, generation }
+}
+
+impl Folder {
+    /// The most specific first.
+    pub const ALL: [Self; 8] = [
+        folder("geckolib/models/", AssetKind::Geometry, Some(Generation::Gl5)),
+        folder("geckolib/animations/", AssetKind::Animations, Some(Generation::Gl5)),
+        folder("geo/", AssetKind::Geometry, Some(Generation::Gl4)),
+        folder("animations/", AssetKind::Animations, Some(Generation::Gl4)),
+        folder("models/", AssetKind::JavaModel, None),
+        folder("textures/", AssetKind::Texture, None),
+        folder("blockstates/", AssetKind::Blockstate, None),
+        folder("items/", AssetKind::ItemDefinition, None),
+    ];
+
+    /// Where files of `kind` belong.
+    pub fn of(kind: AssetKind, generation: Generation) -> Self {
+        let fits =
+            |folder: &Self| folder.holds(kind) && folder.generation.is_none_or(|own| own == generation);
+        Self::ALL.into_iter().find(fits).expect("every kind has a folder in each generation")
+    }
+
+    pub fn holds(self, kind: AssetKind) -> bool {
+        let is_with_textures = matches!(kind, AssetKind::Glowmask | AssetKind::TextureMetadata);
+        self.kind == if is_with_textures { AssetKind::Texture } else { kind }
+    }
+}
+
+/// Where GeckoLib's defaults put a model's files within their folders.
+pub fn subfolder(model_type: ModelType) -> &'static str {
+    match model_type {
+        ModelType::Entity => "entity/",
+        ModelType::Block => "block/",
+        ModelType::Item => "item/",
+        ModelType::Armor => "item/armor/",
+        ModelType::Object => "",
+    }
+}
+
+/// What a geometry is, as far as its subfolder and the names of its bones tell.
+pub fn model_type<'a>(subfolder: &str, mut bones: impl Iterator<Item = &'a str>) -> Option<ModelType> {
+    let is_in = |names: &[&str]| subfolder.split('/').any(|folder| names.contains(&folder));
+    let wears = bones.any(|bone| ["armorHead", "armorBody", "armorLeftLeg", "armorLeftBoot"].contains(&bone));
+    let signs = [
+        (is_in(&["armor"]), ModelType::Armor),
+        (is_in(&["entity", "entities"]), ModelType::Entity),
+        (wears, ModelType::Armor),
+        (is_in(&["block", "blocks"]), ModelType::Block),
+        (is_in(&["item", "items"]), ModelType::Item),
+    ];
+    signs.into_iter().find_map(|(fits, model_type)| fits.then_some(model_type))
+}

@@ -1,0 +1,30 @@
+//! A mod's files: what they are called, where they lie, and which refers to which.
+//!
+//! A *root* is a folder named `assets`. A *resource* is a path below a root, such as `mymod/models/block/lamp.json`,
+//! and an *id* is how another file names it: `mymod:block/lamp`.
+//!
+//! ```
+//! use bbmcp_assets::{AssetKind, Place, ResourceId};
+//!
+//! let place = Place::in_assets("/mod/src/main/resources/assets/mymod/models/block/lamp.json").unwrap();
+//! assert_eq!((place.kind(), place.id().as_str()), (Some(AssetKind::JavaModel), "mymod:block/lamp"));
+//! assert_eq!(ResourceId::new("mymod:block/lamp").model(), place.resource());
+//! ```
+//!
+//! - Paths are absolute, with `/`.
+//! - Only [`index`] reads the disk, and nothing here writes to it.
+
+mod id;
+pub mod index;
+mod kind;
+pub mod layout;
+pub mod names;
+mod place;
+pub mod roots;
+mod version;
+
+pub use id::{ResourceId, is_resource_path};
+pub use kind::AssetKind;
+pub use layout::Generation;
+pub use place::Place;
+pub use version::Version;
