@@ -51,6 +51,12 @@
     // Paths and files
     emptyPath: () => invalid("The path is empty.", { path: "" }),
     reservedName: (path) => invalid("The path holds a colon, a NUL or a Windows device name.", { path }),
+    droppedEnding: (path) => invalid("A name ends in a dot or a space, which Windows would drop. Leave that out.", { path }),
+    hidden: (path) => new Refusal(
+      "E_PATH_OUTSIDE_SCOPE",
+      "Names that start with a dot are out of reach. To work in such a folder, propose that folder itself.",
+      { path }
+    ),
     outsideScope: (path) => new Refusal("E_PATH_OUTSIDE_SCOPE", "The path is outside the approved directory.", { path }),
     symlink: (path) => new Refusal("E_PATH_OUTSIDE_SCOPE", "The path passes through a symlink.", { path }),
     unreadable: (path, reason) => failed("The path cannot be read.", { path, reason }),
@@ -61,6 +67,15 @@
     fileChanged: (path) => new Refusal("E_FILE_EXISTS", "The file has changed since it was read.", { path }),
     repeatedDestination: (path) => new Refusal("E_PREFLIGHT_FAILED", "The destination is listed twice.", { path }),
     writeBlocked: (blocker) => new Refusal(blocker.code, blocker.message, { path: blocker.path, blockers: [blocker] }),
+    staleWrite: (path, blockers) => new Refusal("E_FILE_EXISTS", "Nothing was written, as a file has changed since it was read.", {
+      path,
+      reason: "changed_on_disk",
+      blockers
+    }),
+    undoFailed: (path, reason) => failed("A write that was cut short cannot be undone yet. Make the files that this journal lists writable.", {
+      path,
+      reason
+    }),
     batchBlocked: (blockers) => new Refusal("E_PREFLIGHT_FAILED", "Nothing was written, as some destinations are blocked.", { blockers }),
     writeFailed: (failed_path, reason, completed) => failed('Writing failed. Every file was put back, except those in "completed".', { failed_path, reason, completed }),
     // Tabs
@@ -1197,6 +1212,8 @@
   var ROOT = /^(?:[a-z]:(?=\/|$)|\/\/[^/]+\/[^/]+|(?=\/))/i;
   var RESERVED = /[:\0]|^(?:con|prn|aux|nul|com[1-9]|lpt[1-9]) *(?:\.|$)/i;
   var withSlashes = (path) => path.trim().replaceAll("\\", "/");
+  var fromGitBash = (path) => withSlashes(path).replace(/^\/([a-z])(?=\/|$)/i, "$1:");
+  var isOnWindows = (absolute) => !/^\/[^/]/.test(absolute);
   function normalise(path, base) {
     const text = withSlashes(path);
     const root = ROOT.exec(text)?.[0];
@@ -1206,24 +1223,27 @@
       if (segment === "..") segments.pop();
       else if (segment !== "" && segment !== ".") segments.push(segment);
     }
-    return `${root}/${segments.join("/")}`;
+    return `${root.startsWith("/") ? root : root.toUpperCase()}/${segments.join("/")}`;
   }
   var parentOf = (path) => normalise("..", path);
   var fold = (name) => name.normalize("NFC").toLowerCase();
+  var isHidden = (name) => name.startsWith(".");
   function scopeRoot(proposed, windows) {
-    const path = normalise(proposed);
+    const path = normalise(windows ? fromGitBash(proposed) : proposed);
     if (path === void 0) throw refuse.proposalNotAbsolute(proposed);
     if (path.endsWith("/")) throw refuse.proposalIsRoot(path);
-    if (windows === /^\/[^/]/.test(path)) throw refuse.proposalNotAbsolute(proposed);
+    if (windows !== isOnWindows(path)) throw refuse.proposalNotAbsolute(proposed);
     return path;
   }
   function below(root, given) {
     if (given.trim() === "") throw refuse.emptyPath();
-    const path = normalise(given, root);
+    const path = normalise(isOnWindows(root) ? fromGitBash(given) : given, root);
     if (path === root) return { path, segments: [] };
     if (!path.startsWith(`${root}/`)) throw refuse.outsideScope(path);
     const segments = path.slice(root.length + 1).split("/");
     if (segments.some((segment) => RESERVED.test(segment))) throw refuse.reservedName(path);
+    if (segments.some((segment) => /[. ]$/.test(segment))) throw refuse.droppedEnding(path);
+    if (segments.some(isHidden)) throw refuse.hidden(path);
     return { path, segments };
   }
 
@@ -1457,13 +1477,13 @@
   var SELECTION_CHECK = "unused_animators";
   var MAX_PER_CHECK = 100;
   function findings() {
-    const builtIn = bb.Validator.checks.filter((check) => !check.plugin && check.id !== SELECTION_CHECK);
+    const builtIn = bb.Validator.checks.filter((check2) => !check2.plugin && check2.id !== SELECTION_CHECK);
     return builtIn.flatMap((original) => {
-      const check = Object.assign(Object.create(original), { errors: [], warnings: [] });
-      const report = (severity, problems) => problems.slice(0, MAX_PER_CHECK).map(({ message }) => ({ severity, message, check_id: check.id }));
+      const check2 = Object.assign(Object.create(original), { errors: [], warnings: [] });
+      const report = (severity, problems) => problems.slice(0, MAX_PER_CHECK).map(({ message }) => ({ severity, message, check_id: check2.id }));
       try {
-        if (bb.Condition(check.condition)) check.run();
-        return [...report("error", check.errors), ...report("warning", check.warnings)];
+        if (bb.Condition(check2.condition)) check2.run();
+        return [...report("error", check2.errors), ...report("warning", check2.warnings)];
       } catch (cause) {
         return report("warning", [{ message: `The check failed to run: ${reasonOf(cause)}` }]);
       }
@@ -1704,6 +1724,28 @@
     });
   }
 
+  // src/scope/disk.ts
+  var HELD = /* @__PURE__ */ new Set(["EPERM", "EACCES", "EBUSY"]);
+  var HELD_LIMIT_MS = 2e3;
+  var POLL_MS = 20;
+  var sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+  async function patiently(change) {
+    const deadline = Date.now() + HELD_LIMIT_MS;
+    for (; ; ) {
+      try {
+        return change();
+      } catch (cause) {
+        if (!HELD.has(reasonOf(cause)) || Date.now() > deadline) throw cause;
+      }
+      await sleep(POLL_MS);
+    }
+  }
+  async function unlessGone(change) {
+    await patiently(change).catch((cause) => {
+      if (reasonOf(cause) !== "ENOENT") throw cause;
+    });
+  }
+
   // src/scope/folder.ts
   function kindAt(fs, path) {
     if (!fs.existsSync(path)) return "missing";
@@ -1723,10 +1765,9 @@
       const { path, segments } = below(this.root, given);
       let directory = this.root;
       for (const segment of segments) {
-        const matches = this.listing(directory).get(fold(segment)) ?? [];
+        const matches = this.namesakes(directory, segment);
         directory = `${directory}/${segment}`;
-        const alias = matches.length === 0 && this.fs.existsSync(directory);
-        if (alias || matches.some((entry) => entry.isSymbolicLink())) throw refuse.symlink(path);
+        if (matches === "alias" || matches.some((entry) => entry.isSymbolicLink())) throw refuse.symlink(path);
         if (!matches.some((entry) => entry.isDirectory())) break;
       }
       return path;
@@ -1760,20 +1801,33 @@
       const found = [];
       const queue = [{ directory: start, level: 1 }];
       for (const { directory, level } of queue) {
-        const entries = this.entries(directory).filter((entry) => entry.isFile() || entry.isDirectory());
+        const entries = this.entries(directory).filter(
+          (entry) => (entry.isFile() || entry.isDirectory()) && !isHidden(entry.name)
+        );
         for (const entry of entries.sort((a, b) => a.name < b.name ? -1 : 1)) {
           if (found.length >= max_entries) return found;
           const child = `${directory}/${entry.name}`;
           found.push({ path: child, kind: entry.isFile() ? "file" : "directory" });
-          if (entry.isDirectory() && level < depth && !entry.name.startsWith(".")) {
-            queue.push({ directory: child, level: level + 1 });
-          }
+          if (entry.isDirectory() && level < depth) queue.push({ directory: child, level: level + 1 });
         }
       }
       return found;
     }
-    filesIn(directory) {
-      return [...this.listing(directory).values()].flat().flatMap((entry) => entry.isFile() ? [entry.name] : []);
+    /** The files in the root, and in every directory that one of `paths` passes through. */
+    filesOnTheWayTo(paths) {
+      this.listing(this.root);
+      for (const path of paths) this.tryConfine(path);
+      return [...this.listings].flatMap(
+        ([directory, listing]) => [...listing.values()].flat().flatMap((entry) => entry.isFile() ? [`${directory}/${entry.name}`] : [])
+      );
+    }
+    /** What exists yet is not listed is an alias, such as a Windows short name. It may stand for a link or `.git`. */
+    namesakes(directory, name) {
+      const listed = () => this.listing(directory).get(fold(name));
+      const exists = () => this.fs.existsSync(`${directory}/${name}`);
+      if (listed() || !exists()) return listed() ?? [];
+      this.listings.delete(directory);
+      return listed() ?? (exists() ? "alias" : []);
     }
     listing(directory) {
       let listing = this.listings.get(directory);
@@ -1796,6 +1850,170 @@
       }
     }
   };
+
+  // src/scope/batch.ts
+  var JOURNAL = /\/\.mcp-([0-9a-f]{16})\.batch$/;
+  var STAGED = /^\.mcp-([0-9a-f]{16})-\d+\.new$/;
+  function isOverdue(fs, path, fileCount) {
+    try {
+      return Math.abs(Date.now() - fs.statSync(path).mtimeMs) > 1e3 + 20 * fileCount;
+    } catch {
+      return true;
+    }
+  }
+  async function holds(fs, path, hash) {
+    return kindAt(fs, path) === "file" && await sha256(fs.readFileSync(path)) === hash;
+  }
+  function foldersTo(root, path) {
+    return path.length > root.length ? [...foldersTo(root, parentOf(path)), parentOf(path)] : [];
+  }
+  var Batch = class _Batch {
+    constructor(scope, id, files, folders, journals) {
+      this.scope = scope;
+      this.id = id;
+      this.files = files;
+      this.folders = folders;
+      this.journals = journals;
+      this.fs = scope.fs;
+    }
+    scope;
+    id;
+    files;
+    folders;
+    journals;
+    fs;
+    /** Touches nothing yet. */
+    static plan(scope, files) {
+      const id = randomHex(8);
+      const ways = files.map(({ path }) => foldersTo(scope.root, path));
+      const missing = [...new Set(ways.flat())].filter((folder) => !scope.fs.existsSync(folder));
+      const shared = ways[0]?.findLast(
+        (folder) => !missing.includes(folder) && ways.every((way) => way.includes(folder))
+      );
+      const places = /* @__PURE__ */ new Set([...files.length > 1 ? [scope.root] : [], shared ?? scope.root]);
+      const journals = [...places].map((folder) => `${folder}/.mcp-${id}.batch`);
+      return new _Batch(scope, id, files, missing, journals);
+    }
+    /** A journal is any file of the mod's, so its paths are confined like a client's. */
+    static read(scope, journal, id) {
+      const content = parseJournal(scope, journal);
+      const confined = (relative) => {
+        const path = scope.tryConfine(`${parentOf(journal)}/${textIn(relative)}`);
+        return path instanceof Refusal || path === scope.root ? [] : [path];
+      };
+      const listed = objectsIn(content.files);
+      const files = listed.flatMap((file) => confined(file.path).map((path) => ({ path, sha256: textIn(file.sha256) })));
+      if (files.length < listed.length) return new _Batch(scope, id, [], [], [journal]);
+      const folders = Array.isArray(content.folders) ? content.folders.flatMap(confined) : [];
+      const copies = foldersTo(scope.root, files[0]?.path ?? journal).map((folder) => `${folder}/.mcp-${id}.batch`);
+      return new _Batch(scope, id, files, folders, [.../* @__PURE__ */ new Set([...copies, journal])]);
+    }
+    /** Waits for the batch of this journal to end, and undoes it if it does not. */
+    static async settle(scope, journal, id) {
+      let batch = _Batch.read(scope, journal, id);
+      while (!isOverdue(scope.fs, journal, batch.files.length)) {
+        await sleep(POLL_MS);
+        if (batch.files.length === 0) batch = _Batch.read(scope, journal, id);
+      }
+      if (!scope.fs.existsSync(journal)) return;
+      await batch.undo().catch((cause) => {
+        throw refuse.undoFailed(journal, reasonOf(cause));
+      });
+    }
+    writeJournals() {
+      for (const journal of this.journals) {
+        const relative = (path) => path.slice(parentOf(journal).length + 1);
+        const files = this.files.map(({ path, sha256: sha2562 }) => ({ path: relative(path), sha256: sha2562 }));
+        this.fs.writeFileSync(journal, JSON.stringify({ files, folders: this.folders.map(relative) }), { flag: "wx" });
+      }
+    }
+    stage(index, content) {
+      const path = this.destination(index);
+      if (this.folders.includes(parentOf(path))) this.fs.mkdirSync(parentOf(path), { recursive: true });
+      const mode = this.fs.existsSync(path) ? this.fs.statSync(path).mode : void 0;
+      this.fs.writeFileSync(this.scratch(index, "new"), content, { flag: "wx", mode });
+    }
+    /** Whether another batch has staged a file in one of our folders. Each stages before it looks, so one sees. */
+    async hasRival() {
+      for (const folder of new Set(this.files.map(({ path }) => parentOf(path)))) {
+        for (const name of this.fs.readdirSync(folder)) {
+          if ((STAGED.exec(name)?.[1] ?? this.id) === this.id) continue;
+          const staged = `${folder}/${name}`;
+          if (!isOverdue(this.fs, staged, 0)) return true;
+          await unlessGone(() => this.fs.renameSync(staged, staged.replace(/new$/, "off")));
+        }
+      }
+      return false;
+    }
+    /** Fails if the batch has been called off. Replacing the last file makes it final, so that needs no copy. */
+    async replace(index) {
+      const path = this.destination(index);
+      if (index < this.files.length - 1) {
+        if (kindAt(this.fs, path) === "file")
+          await patiently(() => this.fs.copyFileSync(path, this.scratch(index, "old")));
+        else this.fs.writeFileSync(this.scratch(index, "none"), "", { flag: "wx" });
+      }
+      await patiently(() => this.fs.renameSync(this.scratch(index, "new"), path));
+    }
+    /** Unless the batch is final, puts back each file that it replaced and that nobody has changed since. */
+    async undo() {
+      const { fs } = this;
+      const has2 = (index, kind) => fs.existsSync(this.scratch(index, kind));
+      const lastFirst = [...this.files.entries()].reverse();
+      for (const [index] of lastFirst) {
+        if (has2(index, "new"))
+          await unlessGone(() => fs.renameSync(this.scratch(index, "new"), this.scratch(index, "off")));
+      }
+      const isCalledOff = this.files.length > 0 && has2(this.files.length - 1, "off");
+      for (const [index, { path, sha256: sha2562 }] of isCalledOff ? lastFirst : []) {
+        if (has2(index, "off") || !await holds(fs, path, sha2562)) continue;
+        if (has2(index, "old")) await unlessGone(() => fs.renameSync(this.scratch(index, "old"), path));
+        else if (has2(index, "none")) await unlessGone(() => fs.unlinkSync(path));
+      }
+      await this.tidy();
+    }
+    /** Removes the batch's own files. The journals go last, so that the next command tries again after a failure. */
+    async tidy() {
+      const remove2 = async (path) => this.fs.existsSync(path) && unlessGone(() => this.fs.unlinkSync(path));
+      try {
+        for (const index of [...this.files.keys()].reverse()) {
+          for (const kind of ["off", "old", "none"]) await remove2(this.scratch(index, kind));
+        }
+        for (const folder of [...this.folders].reverse()) this.removeIfEmpty(folder);
+        for (const journal of [...this.journals].reverse()) await remove2(journal);
+      } catch {
+      }
+    }
+    removeIfEmpty(folder) {
+      try {
+        this.fs.rmdirSync(folder);
+      } catch {
+      }
+    }
+    destination(index) {
+      return this.files[index].path;
+    }
+    scratch(index, kind) {
+      return `${parentOf(this.destination(index))}/.mcp-${this.id}-${index}.${kind}`;
+    }
+  };
+  function parseJournal(scope, journal) {
+    try {
+      const content = JSON.parse(new TextDecoder().decode(scope.read(journal, MAX_FILE_BYTES)));
+      return isObject(content) ? content : {};
+    } catch {
+      return {};
+    }
+  }
+  async function settled(folder, paths) {
+    const scope = folder();
+    const journals = scope.filesOnTheWayTo(paths).flatMap((path) => {
+      const id = JOURNAL.exec(path)?.[1];
+      return id === void 0 ? [] : [{ path, id }];
+    });
+    for (const { path, id } of journals) await Batch.settle(folder(), path, id);
+    return journals.length > 0 ? folder() : scope;
+  }
 
   // src/scope/grants.ts
   var Grants = class {
@@ -1948,17 +2166,20 @@
   }
 
   // src/scope/write.ts
+  var ATTEMPTS = 40;
   function preflight(folder, destinations) {
     const paths = [];
     const blockers = [];
     const seen = /* @__PURE__ */ new Set();
     const block = ({ code, message, details }) => blockers.push({ path: String(details?.path), code, message });
+    let changed;
     for (const destination of destinations) {
       const path = folder.tryConfine(destination.path);
       if (path instanceof Refusal) {
         block(path);
         continue;
       }
+      if (destination.changed) changed ??= path;
       if (seen.has(fold(path))) block(refuse.repeatedDestination(path));
       else if (destination.changed) block(refuse.fileChanged(path));
       else if (!destination.overwrite && folder.fs.existsSync(path)) block(refuse.fileExists(path));
@@ -1966,92 +2187,79 @@
       paths.push(path);
     }
     const [first] = blockers;
+    if (changed) throw refuse.staleWrite(changed, blockers);
     if (first) throw destinations.length === 1 ? refuse.writeBlocked(first) : refuse.batchBlocked(blockers);
     return paths;
   }
-  async function writeFiles(folder, { files, check_only }) {
+  async function check(folder, files) {
     const destinations = [];
-    for (const file of files) {
-      const changed = file.expected_sha256 ? await differs(folder(), file.path, file.expected_sha256) : false;
-      destinations.push({ ...file, changed });
-    }
-    const scope = folder();
-    const batch = preflight(scope, destinations).map((path, index) => ({
+    for (const file of files) destinations.push({ ...file, changed: await hasChanged(folder, file) });
+    return preflight(folder, destinations).map((path, index) => ({
       path,
-      content: fromBase64(files[index]?.content ?? "")
+      status: folder.fs.existsSync(path) ? "overwritten" : "created",
+      bytes: files[index]?.content.length ?? 0
     }));
-    return check_only ? batch.map((file) => outcome(scope, file)) : commit(scope, batch);
   }
-  async function differs(folder, given, expected) {
+  async function hasChanged(folder, { path: given, expected_sha256 }) {
+    if (!expected_sha256) return false;
     const path = folder.tryConfine(given);
-    if (path instanceof Refusal || kindAt(folder.fs, path) !== "file") return false;
-    return folder.fs.statSync(path).size > MAX_FILE_BYTES || await sha256(folder.read(path, Infinity)) !== expected;
+    if (path instanceof Refusal) return false;
+    return !await holds(folder.fs, path, expected_sha256).catch((cause) => {
+      throw refuse.unreadable(path, reasonOf(cause));
+    });
   }
-  function outcome(folder, { path, content }) {
-    return { path, status: folder.fs.existsSync(path) ? "overwritten" : "created", bytes: content.length };
+  async function writeFiles(folder, { files, check_only }) {
+    const decoded = files.map((file) => ({ ...file, content: fromBase64(file.content) }));
+    return check_only ? check(await settledFor(folder, decoded), decoded) : commit(folder, decoded);
   }
-  function commit(folder, files) {
-    const { fs } = folder;
-    const reversals = [];
-    const scratchFiles = /* @__PURE__ */ new Set();
-    const scratchBeside = (path) => {
-      const scratch = `${parentOf(path)}/.mcp-${randomHex(8)}.tmp`;
-      scratchFiles.add(scratch);
-      return scratch;
-    };
-    const makeDirectory = (directory) => {
-      if (directory === folder.root || fs.existsSync(directory)) return;
-      makeDirectory(parentOf(directory));
-      fs.mkdirSync(directory);
-      reversals.push({ run: () => fs.rmdirSync(directory) });
-    };
-    const replace = ({ path, content }, last) => {
-      const old = fs.existsSync(path) ? fs.statSync(path) : void 0;
-      if (old?.isDirectory()) throw new Error("EISDIR");
-      makeDirectory(parentOf(path));
-      const staged = scratchBeside(path);
-      fs.writeFileSync(staged, content, { flag: "wx", mode: old?.mode });
-      const backup = old?.isFile() && !last ? scratchBeside(path) : void 0;
-      if (backup) fs.copyFileSync(path, backup);
-      fs.renameSync(staged, path);
-      scratchFiles.delete(staged);
-      const putBack = (copy2) => {
-        scratchFiles.delete(copy2);
-        fs.renameSync(copy2, path);
-      };
-      reversals.push({ path, run: () => backup ? putBack(backup) : fs.unlinkSync(path) });
-    };
-    const removeScratchFiles = () => scratchFiles.forEach((path) => succeeds(() => fs.unlinkSync(path)));
-    const written = [];
-    for (const file of files) {
+  function settledFor(folder, files) {
+    const paths = files.map((file) => file.path);
+    return settled(folder, paths);
+  }
+  async function commit(folder, files) {
+    const hashes = await Promise.all(files.map((file) => sha256(file.content)));
+    for (let attempt = 1; ; attempt++) {
       try {
-        written.push(outcome(folder, file));
-        replace(file, written.length === files.length);
+        return await attemptBatch(await settledFor(folder, files), files, hashes);
       } catch (cause) {
-        const steps = reversals.reverse();
-        const stuck = steps.flatMap((step) => step.path && !succeeds(() => step.run()) ? [step.path] : []);
-        removeScratchFiles();
-        for (const step of steps) if (!step.path) succeeds(() => step.run());
-        throw refuse.writeFailed(file.path, reasonOf(cause), stuck.reverse());
+        if (attempt === ATTEMPTS || !isRivalry(cause)) throw cause;
       }
-    }
-    removeScratchFiles();
-    for (const directory of new Set(files.map(({ path }) => parentOf(path)))) succeeds(() => sweep(folder, directory));
-    return written;
-  }
-  var SCRATCH_NAME = /^\.mcp-[0-9a-f]{16}\.tmp$/;
-  function sweep(folder, directory) {
-    for (const name of folder.filesIn(directory).filter((each) => SCRATCH_NAME.test(each))) {
-      const path = `${directory}/${name}`;
-      if (folder.fs.statSync(path).ctimeMs < performance.timeOrigin) folder.fs.unlinkSync(path);
+      await sleep(attempt * (2 + 4 * Math.random()));
     }
   }
-  function succeeds(action) {
+  var RIVAL = "another editor is writing there";
+  function isRivalry(cause) {
+    const { reason, completed } = cause instanceof Refusal && cause.details || {};
+    return (reason === RIVAL || reason === "ENOENT") && Array.isArray(completed) && completed.length === 0;
+  }
+  async function attemptBatch(folder, files, hashes) {
+    const paths = (await check(folder, files)).map((file) => file.path);
+    refuseImpossible(folder, paths);
+    const members = paths.map((path, index) => ({ path, sha256: hashes[index] ?? "" }));
+    const batch = Batch.plan(folder, members);
+    let [at, replaced] = [0, 0];
     try {
-      action();
-      return true;
-    } catch {
-      return false;
+      batch.writeJournals();
+      for (const [index, { content }] of [...files.entries()].reverse()) batch.stage(at = index, content);
+      if (await batch.hasRival()) throw new Error(RIVAL);
+      const written = await check(folder, files);
+      for (; replaced < files.length; replaced++) await batch.replace(at = replaced);
+      await batch.tidy();
+      return written;
+    } catch (cause) {
+      const stuck = await batch.undo().then(
+        () => [],
+        () => paths.slice(0, replaced)
+      );
+      throw cause instanceof Refusal ? cause : refuse.writeFailed(paths[at] ?? "", reasonOf(cause), stuck);
+    }
+  }
+  function refuseImpossible({ root, fs }, paths) {
+    const destinations = new Set(paths);
+    const isBlocked = (folder) => folder !== root && (destinations.has(folder) || kindAt(fs, folder) === "file" || isBlocked(parentOf(folder)));
+    for (const path of paths) {
+      if (path === root || kindAt(fs, path) === "directory") throw refuse.writeFailed(path, "EISDIR", []);
+      if (isBlocked(parentOf(path))) throw refuse.writeFailed(path, "ENOTDIR", []);
     }
   }
 
@@ -2196,15 +2404,19 @@
   }
 
   // src/tabs/save.ts
-  function saveTab(folder, destination) {
-    const tab = project();
-    if (tab.format.id === GECKOLIB_FORMAT && !bb.Formats[GECKOLIB_FORMAT]) throw refuse.geckolibMissing();
-    const [path] = preflight(folder, [destination]);
-    const text = escapeControls(bb.compileJSON(projectModel(path), { small: Boolean(bb.settings.minify_bbmodel.value) }));
-    const [written] = commit(folder, [{ path, content: new TextEncoder().encode(text) }]);
+  async function saveTab(tabs, call, destination) {
+    const { tab, revision, path, text } = await tabs.edit(call, (tab2) => {
+      const folder = call.folder();
+      if (tab2.format.id === GECKOLIB_FORMAT && !bb.Formats[GECKOLIB_FORMAT]) throw refuse.geckolibMissing();
+      const [path2] = preflight(folder, [destination]);
+      const text2 = bb.compileJSON(projectModel(path2), { small: Boolean(bb.settings.minify_bbmodel.value) });
+      return { tab: tab2, revision: revisionOf(tab2), path: path2, text: escapeControls(text2) };
+    });
+    const file = { ...destination, content: new TextEncoder().encode(text) };
+    const [written] = await commit(() => call.folder(), [file]);
     if (tab.save_path === "" || normalise(tab.save_path) === path) {
       tab.save_path = nativePath(path);
-      tab.saved = true;
+      if (bb.ModelProject.all.includes(tab) && revisionOf(tab) === revision) tab.saved = true;
     }
     return written;
   }
@@ -2489,9 +2701,9 @@
       if (!mutates) return run();
       const earlier = this.recent.get(keyOf(client, call));
       if (earlier) return earlier.reply;
-      const reply = run().then((outcome2) => {
-        remembered.state = "ok" in outcome2 ? "applied" : "not_applied";
-        return outcome2;
+      const reply = run().then((outcome) => {
+        remembered.state = "ok" in outcome ? "applied" : "not_applied";
+        return outcome;
       });
       const remembered = { client, call, reply, state: "running" };
       this.recent.set(keyOf(client, call), remembered);
@@ -2542,22 +2754,25 @@
         recalled: typeof recall === "number" ? this.outcomes.recall(client, recall) : void 0
       }),
       propose_scope: (command, { client }) => proposeScope(this.grants, client, command),
-      read_file(command, call) {
-        const folder = call.folder();
+      async read_file(command, call) {
+        const folder = await settled(() => call.folder(), [command.path]);
         const path = folder.confine(command.path);
         return { path, content: toBase64(folder.read(path, command.max_bytes)) };
       },
-      locate({ paths }, call) {
-        const folder = call.folder();
+      async locate({ paths }, call) {
+        const folder = await settled(() => call.folder(), paths);
         return paths.map((path) => folder.locate(path));
       },
-      list_files: (command, call) => call.folder().list(command),
+      list_files: async (command, call) => (await settled(() => call.folder(), [command.path])).list(command),
       write_files: (command, call) => writeFiles(() => call.folder(), command),
       list_tabs: () => bb.ModelProject.all.map(describeTab),
       select_tab: ({ uuid }, call) => this.tabs.select(call, uuid),
       new_tab: (command, call) => newTab(this.tabs, call, command),
-      open_tab: (command, call) => openTab(this.tabs, call, command),
-      save_tab: (command, call) => this.tabs.edit(call, () => saveTab(call.folder(), command)),
+      open_tab: async (command, call) => {
+        await settled(() => call.folder(), [command.path]);
+        return openTab(this.tabs, call, command);
+      },
+      save_tab: (command, call) => saveTab(this.tabs, call, command),
       close_tab: (_, call) => this.tabs.close(call),
       read: (command, call) => this.tabs.read(call, () => snapshot(command)).catch(nullWithoutProject),
       read_pixels: async ({ textures }, call) => await this.tabs.read(call, () => readPixels(textures)),
@@ -2598,7 +2813,7 @@
       this.clients.heardFrom(client);
       const run = () => this.run(name, request);
       const start = () => UNQUEUED.has(name) ? run() : this.enqueue(run);
-      void this.outcomes.once(client, call, mutates, start).then((outcome2) => this.send({ client, call, outcome: outcome2 }));
+      void this.outcomes.once(client, call, mutates, start).then((outcome) => this.send({ client, call, outcome }));
     }
     unload() {
       this.unloaded = true;
@@ -2606,9 +2821,9 @@
       this.tabs.dispose();
     }
     enqueue(run) {
-      const outcome2 = this.queue.then(run);
-      this.queue = outcome2;
-      return outcome2;
+      const outcome = this.queue.then(run);
+      this.queue = outcome;
+      return outcome;
     }
     async run(name, { client, project: project2, follow, deadline_ms, command }) {
       const call = {

@@ -65,6 +65,12 @@ var personEdit = (() => {
     // Paths and files
     emptyPath: () => invalid("The path is empty.", { path: "" }),
     reservedName: (path) => invalid("The path holds a colon, a NUL or a Windows device name.", { path }),
+    droppedEnding: (path) => invalid("A name ends in a dot or a space, which Windows would drop. Leave that out.", { path }),
+    hidden: (path) => new Refusal(
+      "E_PATH_OUTSIDE_SCOPE",
+      "Names that start with a dot are out of reach. To work in such a folder, propose that folder itself.",
+      { path }
+    ),
     outsideScope: (path) => new Refusal("E_PATH_OUTSIDE_SCOPE", "The path is outside the approved directory.", { path }),
     symlink: (path) => new Refusal("E_PATH_OUTSIDE_SCOPE", "The path passes through a symlink.", { path }),
     unreadable: (path, reason) => failed("The path cannot be read.", { path, reason }),
@@ -75,6 +81,15 @@ var personEdit = (() => {
     fileChanged: (path) => new Refusal("E_FILE_EXISTS", "The file has changed since it was read.", { path }),
     repeatedDestination: (path) => new Refusal("E_PREFLIGHT_FAILED", "The destination is listed twice.", { path }),
     writeBlocked: (blocker) => new Refusal(blocker.code, blocker.message, { path: blocker.path, blockers: [blocker] }),
+    staleWrite: (path, blockers) => new Refusal("E_FILE_EXISTS", "Nothing was written, as a file has changed since it was read.", {
+      path,
+      reason: "changed_on_disk",
+      blockers
+    }),
+    undoFailed: (path, reason) => failed("A write that was cut short cannot be undone yet. Make the files that this journal lists writable.", {
+      path,
+      reason
+    }),
     batchBlocked: (blockers) => new Refusal("E_PREFLIGHT_FAILED", "Nothing was written, as some destinations are blocked.", { blockers }),
     writeFailed: (failed_path, reason, completed) => failed('Writing failed. Every file was put back, except those in "completed".', { failed_path, reason, completed }),
     // Tabs

@@ -75,6 +75,14 @@ export const refuse = {
   // Paths and files
   emptyPath: () => invalid('The path is empty.', { path: '' }),
   reservedName: (path: string) => invalid('The path holds a colon, a NUL or a Windows device name.', { path }),
+  droppedEnding: (path: string) =>
+    invalid('A name ends in a dot or a space, which Windows would drop. Leave that out.', { path }),
+  hidden: (path: string) =>
+    new Refusal(
+      'E_PATH_OUTSIDE_SCOPE',
+      'Names that start with a dot are out of reach. To work in such a folder, propose that folder itself.',
+      { path },
+    ),
   outsideScope: (path: string) =>
     new Refusal('E_PATH_OUTSIDE_SCOPE', 'The path is outside the approved directory.', { path }),
   symlink: (path: string) => new Refusal('E_PATH_OUTSIDE_SCOPE', 'The path passes through a symlink.', { path }),
@@ -90,6 +98,17 @@ export const refuse = {
     new Refusal('E_PREFLIGHT_FAILED', 'The destination is listed twice.', { path }),
   writeBlocked: (blocker: Blocker) =>
     new Refusal(blocker.code, blocker.message, { path: blocker.path, blockers: [blocker] }),
+  staleWrite: (path: string, blockers: Blocker[]) =>
+    new Refusal('E_FILE_EXISTS', 'Nothing was written, as a file has changed since it was read.', {
+      path,
+      reason: 'changed_on_disk',
+      blockers,
+    }),
+  undoFailed: (path: string, reason: string) =>
+    failed('A write that was cut short cannot be undone yet. Make the files that this journal lists writable.', {
+      path,
+      reason,
+    }),
   batchBlocked: (blockers: Blocker[]) =>
     new Refusal('E_PREFLIGHT_FAILED', 'Nothing was written, as some destinations are blocked.', { blockers }),
   writeFailed: (failed_path: string, reason: string, completed: string[]) =>

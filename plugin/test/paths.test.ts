@@ -7,7 +7,7 @@ test('paths are resolved as text, keeping drives and shares', () => {
     [' /a//b/./c/../d/ ', '/a/b/d'],
     ['/a/../../b', '/b'],
     ['C:\\mods\\..\\..\\pack', 'C:/pack'],
-    ['c:', 'c:/'],
+    ['c:', 'C:/'],
     ['\\\\wsl.localhost\\Ubuntu\\home\\..\\..\\etc', '//wsl.localhost/Ubuntu/etc'],
     ['///a/b', '/a/b'],
     ['a/b', undefined],
@@ -43,8 +43,24 @@ test('containment goes by whole segments and heeds case', () => {
   }
 });
 
+test('a drive may be in either case, or as Git Bash writes it', () => {
+  for (const root of ['c:/mod', 'C:\\mod', '/c/mod']) {
+    assert.equal(scopeRoot(root, true), 'C:/mod');
+    assert.deepEqual(below('C:/mod', `${root}/a`), { path: 'C:/mod/a', segments: ['a'] });
+  }
+  assert.throws(() => scopeRoot('/c', true), { code: 'E_INVALID_PARAMS' });
+  assert.equal(below(scopeRoot('/c/mod', false), '/c/mod/a').path, '/c/mod/a');
+});
+
+test('hidden names are out of reach below the root, but not in it', () => {
+  for (const path of ['.env', '.git/config', 'a/.claude/b', 'a/../.env']) {
+    assert.throws(() => below('/mod', path), { code: 'E_PATH_OUTSIDE_SCOPE' }, path);
+  }
+  assert.deepEqual(below('/.minecraft', './a.b').segments, ['a.b']);
+});
+
 test('reserved names are refused below the root, but not in it', () => {
-  for (const path of ['', ' ', 'a:b', 'x/con', 'NUL.tar.gz', 'aux .txt', 'com9/x', 'a\0b']) {
+  for (const path of ['', ' ', 'a:b', 'x/con', 'NUL.tar.gz', 'aux .txt', 'com9/x', 'a\0b', 'a.txt.', 'a./b', 'a /b']) {
     assert.throws(() => below('/mod', path), { code: 'E_INVALID_PARAMS' }, path);
   }
   for (const path of ['console', 'com0', 'com10', 'a.con']) assert.deepEqual(below('/aux/a:b', path).segments, [path]);

@@ -45,7 +45,8 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let cli = match Cli::try_parse() {
+    // Windows' shells leave wildcards to the program.
+    let cli = match Cli::try_parse_from(wild::args_os()) {
         Ok(cli) => cli,
         Err(error)
             if error.use_stderr() && std::env::args_os().nth(1).is_some_and(|word| word == "smoke") =>

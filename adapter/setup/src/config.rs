@@ -12,7 +12,7 @@ use bbmcp_link::LinkConfig;
 use bbmcp_protocol::{DEFAULT_PORT, Error, ErrorCode, limits::MAX_MESSAGE_BYTES};
 use serde_json::{Map, Value};
 
-use crate::{PROGRAM, files};
+use crate::PROGRAM;
 
 pub const CONFIG_VARIABLE: &str = "BLOCKBENCH_MCP_CONFIG";
 pub const PORT_VARIABLE: &str = "BLOCKBENCH_MCP_PORT";
@@ -78,7 +78,7 @@ pub fn per_user_file(os: &str, variable: impl Fn(&str) -> Option<String>) -> Opt
 
 /// The file's keys, or `None` if it does not exist. The error is a clause that quotes no content.
 pub fn read_file(path: &Path) -> Result<Option<Map<String, Value>>, String> {
-    let text = match files::read(path) {
+    let text = match bbmcp_disk::read(path) {
         Ok(Some(text)) => text,
         Ok(None) => return Ok(None),
         Err(cause) if cause.kind() == io::ErrorKind::InvalidData => {

@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use crate::{
     PROGRAM, System,
     clients::{Client, Registrar, Registration, Scope, Server},
-    conclude, config, files,
+    conclude, config,
     plugin::{self, Installed},
     probe, user_file,
 };
@@ -39,7 +39,7 @@ impl Doctor {
                 // The probe reports every other fault.
                 _ => {}
             }
-            if files::others_have_access(&path) {
+            if bbmcp_disk::others_have_access(&path) {
                 say!("  Other users can read or change it. Run `{PROGRAM} setup --rotate-secret`.");
             }
             report_plugin_file(&plugin::path_beside(&path));

@@ -24,7 +24,6 @@ macro_rules! say {
 mod clients;
 pub mod config;
 mod doctor;
-mod files;
 mod full_auto;
 mod host;
 mod instructions;

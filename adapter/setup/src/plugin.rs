@@ -5,10 +5,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{
-    config::variable,
-    files::{self, Readers},
-};
+use bbmcp_disk::Readers;
+
+use crate::config::variable;
 
 pub const ID: &str = "minecraft_blockbench_mcp";
 pub const FILE_NAME: &str = "minecraft_blockbench_mcp.js";
@@ -40,7 +39,7 @@ pub(crate) fn inspect(path: &Path) -> Installed {
 }
 
 pub(crate) fn install(path: &Path) -> io::Result<()> {
-    files::replace(path, BUNDLE, Readers::Usual)
+    bbmcp_disk::replace(path, BUNDLE, Readers::Usual)
 }
 
 /// Upgrades the copy that `setup` installed, if there is one, and says whether it had to. A newer copy stays,

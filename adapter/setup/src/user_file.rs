@@ -5,13 +5,11 @@ use std::{
     path::{self, Path, PathBuf},
 };
 
+use bbmcp_disk::Readers;
 use bbmcp_protocol::DEFAULT_PORT;
 use serde_json::{Map, Value, json};
 
-use crate::{
-    PROGRAM, config,
-    files::{self, Readers},
-};
+use crate::{PROGRAM, config};
 
 pub fn path() -> Result<PathBuf, String> {
     let file =
@@ -60,7 +58,7 @@ impl UserFile {
             || !existed
             || old_port != Some(port.into())
             || !is_readable_by_plugin(&keys)
-            || files::others_have_access(path);
+            || bbmcp_disk::others_have_access(path);
         keys.extend(format_keys());
         keys.extend([("port".into(), port.into()), ("secret".into(), secret.as_str().into())]);
         Ok(Self { port, secret, secret_is_replaced: rotate_secret && existed, needs_writing, keys })
@@ -68,7 +66,7 @@ impl UserFile {
 
     /// Keys that a person added, such as timeouts, stay.
     pub fn write(&self, path: &Path) -> Result<(), String> {
-        files::replace(path, &format!("{:#}\n", json!(self.keys)), Readers::Owner)
+        bbmcp_disk::replace(path, format!("{:#}\n", json!(self.keys)), Readers::Owner)
             .map_err(|cause| format!("Cannot write {}: {cause}.", path.display()))
     }
 }

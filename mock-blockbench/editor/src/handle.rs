@@ -14,7 +14,7 @@ use crate::editor::{Editor, Fault};
 pub enum Person {
     /// `Mock::act` does.
     Scripted,
-    /// It is answered at once: allowed inside these directories, denied elsewhere.
+    /// It is answered at once: allowed inside these directories but for their hidden folders, denied elsewhere.
     Allowing(Vec<PathBuf>),
 }
 
@@ -44,6 +44,11 @@ impl Mock {
             self.until(Editor::is_attached).await;
         }
         Ok(())
+    }
+
+    /// Puts the hidden names in this path within reach, for a program that was given it on its command line.
+    pub fn unhide(&self, path: &str) {
+        self.with(|editor| editor.unhide(path));
     }
 
     /// Makes the next wire command of this name, such as `apply` or `write_files`, meet a fault.

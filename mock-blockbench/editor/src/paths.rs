@@ -21,7 +21,18 @@ fn split_root(path: &str) -> Option<(&str, &str)> {
 pub fn absolute(path: &str) -> Option<String> {
     let path = path.trim().replace('\\', "/");
     let (root, rest) = split_root(&path)?;
-    Some(joined(root, rest))
+    Some(if root.starts_with('/') { joined(root, rest) } else { joined(&root.to_ascii_uppercase(), rest) })
+}
+
+/// On Windows, reads Git Bash's `/c/mod` as `c:/mod`.
+pub fn from_git_bash(path: &str) -> String {
+    let path = path.trim().replace('\\', "/");
+    match path.as_bytes() {
+        [b'/', drive] | [b'/', drive, b'/', ..] if cfg!(windows) && drive.is_ascii_alphabetic() => {
+            format!("{}:{}", char::from(*drive), &path[2..])
+        }
+        _ => path,
+    }
 }
 
 fn joined(root: &str, rest: &str) -> String {
@@ -66,6 +77,10 @@ pub fn is_reserved(name: &str) -> bool {
     let is_port =
         matches!(stem.as_bytes(), [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9']);
     is_port || ["CON", "PRN", "AUX", "NUL"].contains(&stem.as_str()) || name.contains([':', '\0'])
+}
+
+pub fn is_hidden(name: &str) -> bool {
+    name.starts_with('.')
 }
 
 pub fn folder(path: &str) -> &str {

@@ -34,6 +34,9 @@ refusals! {
 
     empty_path() + {"path": ""} = InvalidParams: "The path is empty.";
     reserved_name(path: &str) = InvalidParams: "The path holds a colon, a NUL or a Windows device name.";
+    dropped_ending(path: &str) = InvalidParams: "A name ends in a dot or a space, which Windows would drop. Leave that out.";
+    hidden(path: &str) = PathOutsideScope:
+        "Names that start with a dot are out of reach. To work in such a folder, propose that folder itself.";
     outside_scope(path: &str) = PathOutsideScope: "The path is outside the approved directory.";
     symlink(path: &str) = PathOutsideScope: "The path passes through a symlink.";
     unreadable(path: &str, reason: &str) = BlockbenchError: "The path cannot be read.";
@@ -43,6 +46,10 @@ refusals! {
     file_exists(path: &str) = FileExists: "The file exists. Pass overwrite: true to replace it.";
     file_changed(path: &str) = FileExists: "The file has changed since it was read.";
     repeated_destination(path: &str) = PreflightFailed: "The destination is listed twice.";
+    stale_write(path: &str, blockers: &[Value]) + {"reason": "changed_on_disk"}
+        = FileExists: "Nothing was written, as a file has changed since it was read.";
+    undo_failed(path: &str, reason: &str) = BlockbenchError:
+        "A write that was cut short cannot be undone yet. Make the files that this journal lists writable.";
     batch_blocked(blockers: &[Value]) = PreflightFailed: "Nothing was written, as some destinations are blocked.";
     write_failed(failed_path: &str, reason: &str, completed: &[String])
         = BlockbenchError: "Writing failed. Every file was put back, except those in \"completed\".";

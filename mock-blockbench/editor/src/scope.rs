@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use bbmcp_protocol::{Error, ScopeState, ScopeStatus};
+use indexmap::IndexSet;
 
 use crate::files::Directory;
 use crate::{paths, refuse};
@@ -19,6 +20,8 @@ pub struct Proposal {
 pub struct Scopes {
     standings: HashMap<String, ScopeStatus>,
     pub proposal: Option<Proposal>,
+    /// Paths whose hidden names the person has approved.
+    pub unhidden: IndexSet<String>,
     /// The last grant, which outlives the plugin but never gives access.
     remembered: Option<String>,
     from_earlier_load: Option<String>,
@@ -40,7 +43,7 @@ impl Scopes {
         let status = self.status(client);
         let path = status.normalized_path.unwrap_or_default();
         match status.state {
-            ScopeState::Confirmed => Ok(Directory::new(path.into())),
+            ScopeState::Confirmed => Ok(Directory::new(path.into(), self.unhidden.clone())),
             ScopeState::Unconfirmed | ScopeState::Proposed => Err(refuse::scope_not_confirmed()),
             ScopeState::Revoked => Err(refuse::scope_revoked()),
             ScopeState::Expired => Err(refuse::scope_expired(&path)),
@@ -49,7 +52,8 @@ impl Scopes {
 
     /// Shows the dialog.
     pub fn propose(&mut self, client: &str, call: u64, given: &str) -> Result<(), Error> {
-        let path = paths::absolute(given).ok_or_else(|| refuse::proposal_not_absolute(given))?;
+        let path = paths::absolute(&paths::from_git_bash(given))
+            .ok_or_else(|| refuse::proposal_not_absolute(given))?;
         if path.ends_with('/') {
             return Err(refuse::proposal_is_root(&path));
         }

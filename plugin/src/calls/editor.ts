@@ -17,6 +17,7 @@ import { compile } from '../output/compile';
 import { render } from '../output/render';
 import { CLIENT_GRACE_MS, type Answers, type Command, type EditorInfo, type Outcome } from '../protocol';
 import type { WireReply, WireRequest } from '../protocol';
+import { settled } from '../scope/batch';
 import { Folder } from '../scope/folder';
 import { Grants } from '../scope/grants';
 import { proposeScope, storedMemory } from '../scope/proposal';
@@ -60,23 +61,26 @@ export class BlockbenchEditor implements Editor {
     }),
     propose_scope: (command, { client }) => proposeScope(this.grants, client, command),
 
-    read_file(command, call) {
-      const folder = call.folder();
+    async read_file(command, call) {
+      const folder = await settled(() => call.folder(), [command.path]);
       const path = folder.confine(command.path);
       return { path, content: toBase64(folder.read(path, command.max_bytes)) };
     },
-    locate({ paths }, call) {
-      const folder = call.folder();
+    async locate({ paths }, call) {
+      const folder = await settled(() => call.folder(), paths);
       return paths.map((path) => folder.locate(path));
     },
-    list_files: (command, call) => call.folder().list(command),
+    list_files: async (command, call) => (await settled(() => call.folder(), [command.path])).list(command),
     write_files: (command, call) => writeFiles(() => call.folder(), command),
 
     list_tabs: () => bb.ModelProject.all.map(describeTab),
     select_tab: ({ uuid }, call) => this.tabs.select(call, uuid),
     new_tab: (command, call) => newTab(this.tabs, call, command),
-    open_tab: (command, call) => openTab(this.tabs, call, command),
-    save_tab: (command, call) => this.tabs.edit(call, () => saveTab(call.folder(), command)),
+    open_tab: async (command, call) => {
+      await settled(() => call.folder(), [command.path]);
+      return openTab(this.tabs, call, command);
+    },
+    save_tab: (command, call) => saveTab(this.tabs, call, command),
     close_tab: (_, call) => this.tabs.close(call),
 
     read: (command, call) => this.tabs.read(call, () => snapshot(command)).catch(nullWithoutProject),

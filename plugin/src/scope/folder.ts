@@ -4,9 +4,9 @@ import type { Dirent } from 'node:fs';
 import type { ScopedFs } from '../blockbench/api';
 import { reasonOf, Refusal, refuse, toWire } from '../errors';
 import type { EntryKind, FileEntry, ListFiles, Located } from '../protocol';
-import { below, fold } from './paths';
+import { below, fold, isHidden } from './paths';
 
-/** An absolute path that is known to lie in the scope, behind no symlink. */
+/** An absolute path that is known to lie in the scope, behind no symlink and no hidden name. */
 export type Confined = string & { readonly confined: unique symbol };
 
 /** Sockets, pipes and devices count as missing, as reading one could block for ever. */
@@ -17,7 +17,7 @@ export function kindAt(fs: ScopedFs, path: string): EntryKind {
   return stats.isFile() ? 'file' : 'missing';
 }
 
-/** It remembers the directories that it has listed, so keep one no longer than one synchronous task. */
+/** It remembers the directories that it has listed, so keep one no longer than one command. */
 export class Folder {
   private readonly listings = new Map<string, Map<string, Dirent[]>>();
 
@@ -30,11 +30,9 @@ export class Folder {
     const { path, segments } = below(this.root, given);
     let directory = this.root;
     for (const segment of segments) {
-      const matches = this.listing(directory).get(fold(segment)) ?? [];
+      const matches = this.namesakes(directory, segment);
       directory = `${directory}/${segment}`;
-      // What exists yet is not listed is an alias, such as a Windows short name, and may stand for a link.
-      const alias = matches.length === 0 && this.fs.existsSync(directory);
-      if (alias || matches.some((entry) => entry.isSymbolicLink())) throw refuse.symlink(path);
+      if (matches === 'alias' || matches.some((entry) => entry.isSymbolicLink())) throw refuse.symlink(path);
       if (!matches.some((entry) => entry.isDirectory())) break;
     }
     return path as Confined;
@@ -72,21 +70,36 @@ export class Folder {
     const found: FileEntry[] = [];
     const queue = [{ directory: start as string, level: 1 }];
     for (const { directory, level } of queue) {
-      const entries = this.entries(directory).filter((entry) => entry.isFile() || entry.isDirectory());
+      const entries = this.entries(directory).filter(
+        (entry) => (entry.isFile() || entry.isDirectory()) && !isHidden(entry.name),
+      );
       for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
         if (found.length >= max_entries) return found;
         const child = `${directory}/${entry.name}`;
         found.push({ path: child, kind: entry.isFile() ? 'file' : 'directory' });
-        if (entry.isDirectory() && level < depth && !entry.name.startsWith('.')) {
-          queue.push({ directory: child, level: level + 1 });
-        }
+        if (entry.isDirectory() && level < depth) queue.push({ directory: child, level: level + 1 });
       }
     }
     return found;
   }
 
-  filesIn(directory: string): string[] {
-    return [...this.listing(directory).values()].flat().flatMap((entry) => (entry.isFile() ? [entry.name] : []));
+  /** The files in the root, and in every directory that one of `paths` passes through. */
+  filesOnTheWayTo(paths: string[]): string[] {
+    this.listing(this.root);
+    for (const path of paths) this.tryConfine(path);
+    return [...this.listings].flatMap(([directory, listing]) =>
+      [...listing.values()].flat().flatMap((entry) => (entry.isFile() ? [`${directory}/${entry.name}`] : [])),
+    );
+  }
+
+  /** What exists yet is not listed is an alias, such as a Windows short name. It may stand for a link or `.git`. */
+  private namesakes(directory: string, name: string): Dirent[] | 'alias' {
+    const listed = () => this.listing(directory).get(fold(name));
+    const exists = () => this.fs.existsSync(`${directory}/${name}`);
+    if (listed() || !exists()) return listed() ?? [];
+    // Or it was made after the listing.
+    this.listings.delete(directory);
+    return listed() ?? (exists() ? 'alias' : []);
   }
 
   private listing(directory: string): Map<string, Dirent[]> {

@@ -8,7 +8,11 @@ const RESERVED = /[:\0]|^(?:con|prn|aux|nul|com[1-9]|lpt[1-9]) *(?:\.|$)/i;
 
 const withSlashes = (path: string) => path.trim().replaceAll('\\', '/');
 
-/** An absolute path with `/` and no `.` or `..`; undefined for a relative path without a `base`. */
+/** Git Bash writes `C:\mod` as `/c/mod`. */
+const fromGitBash = (path: string) => withSlashes(path).replace(/^\/([a-z])(?=\/|$)/i, '$1:');
+const isOnWindows = (absolute: string) => !/^\/[^/]/.test(absolute);
+
+/** An absolute path with `/`, a capital drive letter and no `.` or `..`; undefined for a relative path without a `base`. */
 export function normalise(path: string, base: string): string;
 export function normalise(path: string): string | undefined;
 export function normalise(path: string, base?: string): string | undefined {
@@ -20,7 +24,7 @@ export function normalise(path: string, base?: string): string | undefined {
     if (segment === '..') segments.pop();
     else if (segment !== '' && segment !== '.') segments.push(segment);
   }
-  return `${root}/${segments.join('/')}`;
+  return `${root.startsWith('/') ? root : root.toUpperCase()}/${segments.join('/')}`;
 }
 
 export const parentOf = (path: string): string => normalise('..', path);
@@ -28,23 +32,27 @@ export const parentOf = (path: string): string => normalise('..', path);
 /** The form under which file systems that ignore case and accents' encoding see one name. */
 export const fold = (name: string): string => name.normalize('NFC').toLowerCase();
 
+export const isHidden = (name: string): boolean => name.startsWith('.');
+
 /** The directory that a proposal names, if it may be a scope on this host. */
 export function scopeRoot(proposed: string, windows: boolean): string {
-  const path = normalise(proposed);
+  const path = normalise(windows ? fromGitBash(proposed) : proposed);
   if (path === undefined) throw refuse.proposalNotAbsolute(proposed);
   if (path.endsWith('/')) throw refuse.proposalIsRoot(path);
   // The host would resolve the other family's spelling against its working directory.
-  if (windows === /^\/[^/]/.test(path)) throw refuse.proposalNotAbsolute(proposed);
+  if (windows !== isOnWindows(path)) throw refuse.proposalNotAbsolute(proposed);
   return path;
 }
 
 /** Resolves `given` against the scope, and gives its names below the scope's root. */
 export function below(root: string, given: string): { path: string; segments: string[] } {
   if (given.trim() === '') throw refuse.emptyPath();
-  const path = normalise(given, root);
+  const path = normalise(isOnWindows(root) ? fromGitBash(given) : given, root);
   if (path === root) return { path, segments: [] };
   if (!path.startsWith(`${root}/`)) throw refuse.outsideScope(path);
   const segments = path.slice(root.length + 1).split('/');
   if (segments.some((segment) => RESERVED.test(segment))) throw refuse.reservedName(path);
+  if (segments.some((segment) => /[. ]$/.test(segment))) throw refuse.droppedEnding(path);
+  if (segments.some(isHidden)) throw refuse.hidden(path);
   return { path, segments };
 }

@@ -1,14 +1,23 @@
 // Writing inside the approved directory: every file of a batch, or none.
 
-import { fromBase64, randomHex, sha256 } from '../bytes';
+import { fromBase64, sha256 } from '../bytes';
 import { reasonOf, Refusal, refuse, type Blocker } from '../errors';
-import { MAX_FILE_BYTES, type WriteFiles, type Written } from '../protocol';
+import type { FileWrite, WriteFiles, Written } from '../protocol';
+import { Batch, holds, settled } from './batch';
+import { sleep } from './disk';
 import { kindAt, type Confined, type Folder } from './folder';
 import { fold, parentOf } from './paths';
 
-interface Destination {
-  path: string;
-  overwrite?: boolean;
+/** With the pauses between them, they outlast a rival that has died. */
+const ATTEMPTS = 40;
+
+type Conditions = Omit<FileWrite, 'content'>;
+
+export interface NewFile extends Conditions {
+  content: Uint8Array;
+}
+
+interface Destination extends Conditions {
   /** The file is not the one the caller read. */
   changed?: boolean;
 }
@@ -19,12 +28,14 @@ export function preflight(folder: Folder, destinations: Destination[]): Confined
   const blockers: Blocker[] = [];
   const seen = new Set<string>();
   const block = ({ code, message, details }: Refusal) => blockers.push({ path: String(details?.path), code, message });
+  let changed: Confined | undefined;
   for (const destination of destinations) {
     const path = folder.tryConfine(destination.path);
     if (path instanceof Refusal) {
       block(path);
       continue;
     }
+    if (destination.changed) changed ??= path;
     if (seen.has(fold(path))) block(refuse.repeatedDestination(path));
     else if (destination.changed) block(refuse.fileChanged(path));
     else if (!destination.overwrite && folder.fs.existsSync(path)) block(refuse.fileExists(path));
@@ -32,109 +43,96 @@ export function preflight(folder: Folder, destinations: Destination[]): Confined
     paths.push(path);
   }
   const [first] = blockers;
+  if (changed) throw refuse.staleWrite(changed, blockers);
   if (first) throw destinations.length === 1 ? refuse.writeBlocked(first) : refuse.batchBlocked(blockers);
   return paths;
 }
 
-/** Hashing takes turns of the event loop, during which the scope may end, so `folder` is asked for anew. */
-export async function writeFiles(folder: () => Folder, { files, check_only }: WriteFiles): Promise<Written[]> {
+/** Holds the files to their conditions, and says what writing them would do. */
+async function check(folder: Folder, files: NewFile[]): Promise<(Written & { path: Confined })[]> {
   const destinations: Destination[] = [];
-  for (const file of files) {
-    const changed = file.expected_sha256 ? await differs(folder(), file.path, file.expected_sha256) : false;
-    destinations.push({ ...file, changed });
-  }
-  const scope = folder();
-  const batch = preflight(scope, destinations).map((path, index) => ({
+  for (const file of files) destinations.push({ ...file, changed: await hasChanged(folder, file) });
+  return preflight(folder, destinations).map((path, index) => ({
     path,
-    content: fromBase64(files[index]?.content ?? ''),
+    status: folder.fs.existsSync(path) ? 'overwritten' : 'created',
+    bytes: files[index]?.content.length ?? 0,
   }));
-  return check_only ? batch.map((file) => outcome(scope, file)) : commit(scope, batch);
 }
 
-async function differs(folder: Folder, given: string, expected: string): Promise<boolean> {
+async function hasChanged(folder: Folder, { path: given, expected_sha256 }: Conditions): Promise<boolean> {
+  if (!expected_sha256) return false;
   const path = folder.tryConfine(given);
-  if (path instanceof Refusal || kindAt(folder.fs, path) !== 'file') return false;
-  return folder.fs.statSync(path).size > MAX_FILE_BYTES || (await sha256(folder.read(path, Infinity))) !== expected;
+  if (path instanceof Refusal) return false;
+  return !(await holds(folder.fs, path, expected_sha256).catch((cause: unknown) => {
+    throw refuse.unreadable(path, reasonOf(cause));
+  }));
 }
 
-interface File {
-  path: Confined;
-  content: Uint8Array;
+export async function writeFiles(folder: () => Folder, { files, check_only }: WriteFiles): Promise<Written[]> {
+  const decoded = files.map((file) => ({ ...file, content: fromBase64(file.content) }));
+  return check_only ? check(await settledFor(folder, decoded), decoded) : commit(folder, decoded);
 }
 
-function outcome(folder: Folder, { path, content }: File): Written {
-  return { path, status: folder.fs.existsSync(path) ? 'overwritten' : 'created', bytes: content.length };
+function settledFor(folder: () => Folder, files: NewFile[]): Promise<Folder> {
+  const paths = files.map((file) => file.path);
+  return settled(folder, paths);
 }
 
-/** Replaces each file atomically, and on a failure puts back what it had replaced. */
-export function commit(folder: Folder, files: File[]): Written[] {
-  const { fs } = folder;
-  const reversals: { path?: string; run(): void }[] = [];
-  const scratchFiles = new Set<string>();
-  const scratchBeside = (path: string) => {
-    const scratch = `${parentOf(path)}/.mcp-${randomHex(8)}.tmp`;
-    scratchFiles.add(scratch);
-    return scratch;
-  };
-  const makeDirectory = (directory: string) => {
-    if (directory === folder.root || fs.existsSync(directory)) return;
-    makeDirectory(parentOf(directory));
-    fs.mkdirSync(directory);
-    reversals.push({ run: () => fs.rmdirSync(directory) });
-  };
-  const replace = ({ path, content }: File, last: boolean) => {
-    const old = fs.existsSync(path) ? fs.statSync(path) : undefined;
-    if (old?.isDirectory()) throw new Error('EISDIR');
-    makeDirectory(parentOf(path));
-    const staged = scratchBeside(path);
-    fs.writeFileSync(staged, content, { flag: 'wx', mode: old?.mode });
-    // Nothing can fail after the last rename, so that file needs no copy.
-    const backup = old?.isFile() && !last ? scratchBeside(path) : undefined;
-    if (backup) fs.copyFileSync(path, backup);
-    fs.renameSync(staged, path);
-    scratchFiles.delete(staged);
-    const putBack = (copy: string) => {
-      // If the rename fails, the copy is all that is left of the old file.
-      scratchFiles.delete(copy);
-      fs.renameSync(copy, path);
-    };
-    reversals.push({ path, run: () => (backup ? putBack(backup) : fs.unlinkSync(path)) });
-  };
-  const removeScratchFiles = () => scratchFiles.forEach((path) => succeeds(() => fs.unlinkSync(path)));
-
-  const written: Written[] = [];
-  for (const file of files) {
+/**
+ * Checks and writes as one step, whatever other editors do meanwhile. The scope may end while this waits, so
+ * `folder` is asked for anew.
+ */
+export async function commit(folder: () => Folder, files: NewFile[]): Promise<Written[]> {
+  const hashes = await Promise.all(files.map((file) => sha256(file.content)));
+  for (let attempt = 1; ; attempt++) {
     try {
-      written.push(outcome(folder, file));
-      replace(file, written.length === files.length);
+      return await attemptBatch(await settledFor(folder, files), files, hashes);
     } catch (cause) {
-      const steps = reversals.reverse();
-      const stuck = steps.flatMap((step) => (step.path && !succeeds(() => step.run()) ? [step.path] : []));
-      removeScratchFiles();
-      for (const step of steps) if (!step.path) succeeds(() => step.run());
-      throw refuse.writeFailed(file.path, reasonOf(cause), stuck.reverse());
+      if (attempt === ATTEMPTS || !isRivalry(cause)) throw cause;
     }
-  }
-  removeScratchFiles();
-  for (const directory of new Set(files.map(({ path }) => parentOf(path)))) succeeds(() => sweep(folder, directory));
-  return written;
-}
-
-const SCRATCH_NAME = /^\.mcp-[0-9a-f]{16}\.tmp$/;
-
-/** Removes what a Blockbench that was killed while writing left behind. A younger file may still be needed. */
-function sweep(folder: Folder, directory: string): void {
-  for (const name of folder.filesIn(directory).filter((each) => SCRATCH_NAME.test(each))) {
-    const path = `${directory}/${name}`;
-    if (folder.fs.statSync(path).ctimeMs < performance.timeOrigin) folder.fs.unlinkSync(path);
+    await sleep(attempt * (2 + 4 * Math.random()));
   }
 }
 
-function succeeds(action: () => void): boolean {
+const RIVAL = 'another editor is writing there';
+
+/** A rival that calls a batch off, or tidies a folder away, makes a file of ours vanish. */
+function isRivalry(cause: unknown): boolean {
+  const { reason, completed } = (cause instanceof Refusal && cause.details) || {};
+  return (reason === RIVAL || reason === 'ENOENT') && Array.isArray(completed) && completed.length === 0;
+}
+
+async function attemptBatch(folder: Folder, files: NewFile[], hashes: string[]): Promise<Written[]> {
+  const paths = (await check(folder, files)).map((file) => file.path);
+  refuseImpossible(folder, paths);
+  const members = paths.map((path, index) => ({ path, sha256: hashes[index] ?? '' }));
+  const batch = Batch.plan(folder, members);
+  let [at, replaced] = [0, 0];
   try {
-    action();
-    return true;
-  } catch {
-    return false;
+    batch.writeJournals();
+    // The last file comes first, as its staged copy shows that the batch is not yet final.
+    for (const [index, { content }] of [...files.entries()].reverse()) batch.stage((at = index), content);
+    if (await batch.hasRival()) throw new Error(RIVAL);
+    const written = await check(folder, files);
+    for (; replaced < files.length; replaced++) await batch.replace((at = replaced));
+    await batch.tidy();
+    return written;
+  } catch (cause) {
+    const stuck = await batch.undo().then(
+      () => [],
+      () => paths.slice(0, replaced),
+    );
+    throw cause instanceof Refusal ? cause : refuse.writeFailed(paths[at] ?? '', reasonOf(cause), stuck);
+  }
+}
+
+/** A file where a folder is, or the reverse. Each system has its own words for that, and these are Linux's. */
+function refuseImpossible({ root, fs }: Folder, paths: Confined[]): void {
+  const destinations = new Set<string>(paths);
+  const isBlocked = (folder: string): boolean =>
+    folder !== root && (destinations.has(folder) || kindAt(fs, folder) === 'file' || isBlocked(parentOf(folder)));
+  for (const path of paths) {
+    if (path === root || kindAt(fs, path) === 'directory') throw refuse.writeFailed(path, 'EISDIR', []);
+    if (isBlocked(parentOf(path))) throw refuse.writeFailed(path, 'ENOTDIR', []);
   }
 }

@@ -5,13 +5,13 @@ mod studio;
 
 use std::{
     collections::HashSet,
-    fs,
     io::Write,
     path::{Path, PathBuf},
     process::ExitCode,
 };
 
 use anyhow::{Context, Result, bail, ensure};
+use bbmcp_disk::Readers;
 use bbmcp_protocol::Binary;
 use bbmcp_scene::{Preset, decode_png, encode_png};
 use clap::builder::PossibleValuesParser;
@@ -140,9 +140,12 @@ impl Render {
         if is_blank {
             complain("warning", file, "The picture is empty: nothing is visible from this view.");
         }
-        fs::create_dir_all(destination.parent().unwrap_or(&self.out))
-            .and_then(|()| fs::write(&destination, picture))
-            .with_context(|| format!("Cannot write {}", destination.display()))?;
+        let written = if self.overwrite {
+            bbmcp_disk::replace(&destination, picture, Readers::Usual)
+        } else {
+            bbmcp_disk::create(&destination, picture)
+        };
+        written.with_context(|| format!("Cannot write {}", destination.display()))?;
         Ok(destination)
     }
 

@@ -24,18 +24,25 @@ fn executable(folder: &tempfile::TempDir, config: Value) -> Command {
 async fn the_embedded_mock_is_connected_at_once_and_allows_only_its_directories() {
     let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name);
-    for name in ["mod/inner", "mod-private"] {
+    for name in ["mod/inner", "mod-private", "mod/.git/hooks", "mod/.minecraft"] {
         std::fs::create_dir_all(path(name)).unwrap();
     }
     #[cfg(unix)]
     std::os::unix::fs::symlink(path("mod-private"), path("mod/link")).unwrap();
     let mut command = executable(&folder, json!({}));
-    command.args(["--mock", "--allow-dir"]).arg(path("mod"));
+    command.args(["--mock", "--allow-dir"]).arg(path("mod")).arg("--allow-dir").arg(path("mod/.minecraft"));
     let mut adapter = Adapter::spawn(command).await.unwrap();
     assert_eq!(adapter.call("health", json!({})).await.unwrap().result().unwrap()["backend"], "mock");
-    for (name, allowed) in
-        [("mod", true), ("mod/inner", true), ("mod-private", false), ("mod/..", false), ("mod/link", false)]
-    {
+    for (name, allowed) in [
+        ("mod", true),
+        ("mod/inner", true),
+        ("mod-private", false),
+        ("mod/..", false),
+        ("mod/link", false),
+        ("mod/.git", false),
+        ("mod/.git/hooks", false),
+        ("mod/.minecraft", true),
+    ] {
         let reply = adapter.call("propose_scoped_directory", json!({"path": path(name)})).await.unwrap();
         assert_eq!(reply.is_ok(), allowed, "{name}: {}", reply.envelope);
     }

@@ -140,3 +140,23 @@ fn a_bad_file_is_named_and_the_rest_are_drawn() {
     );
     assert!(render(&root, &[HEN, "--clip", "fly"]).1.contains("It has: animation.hen.hop."));
 }
+
+#[test]
+fn overwriting_never_shows_a_reader_half_a_picture() {
+    let root = farm();
+    put(root.path(), "crate.png", "older");
+    // A file that is rewritten in place changes under all of its names.
+    fs::hard_link(root.path().join("crate.png"), root.path().join("as-read.png")).unwrap();
+    let (succeeded, printed) = render(&root, &[CRATE, "--overwrite"]);
+    assert!(succeeded, "{printed}");
+    decode_png(&fs::read(root.path().join("crate.png")).unwrap()).unwrap();
+    assert_eq!(fs::read(root.path().join("as-read.png")).unwrap(), b"older");
+}
+
+#[cfg(windows)]
+#[test]
+fn wildcards_are_expanded() {
+    let root = farm();
+    let (succeeded, printed) = render(&root, &[&CRATE.replace("crate.json", "*.json")]);
+    assert!(succeeded && root.path().join("crate.png").exists(), "{printed}");
+}

@@ -2,10 +2,10 @@
 
 use std::{fs, path::PathBuf};
 
+use bbmcp_disk::Readers;
 use serde_json::Value;
 
 use super::{NAME, Registration, Server, json_text, toml_text};
-use crate::files::{self, Readers};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -103,13 +103,13 @@ impl ClientFile {
         if ["", json_text::BLANK].contains(&edited.as_str()) && !self.path.is_symlink() {
             fs::remove_file(&self.path)
         } else {
-            files::replace(&self.path, &edited, Readers::Usual)
+            bbmcp_disk::replace(&self.path, &edited, Readers::Usual)
         }
         .map_err(|cause| self.left_alone(cause))
     }
 
     fn read(&self) -> Result<String, String> {
-        files::read(&self.path).map(Option::unwrap_or_default).map_err(|cause| self.left_alone(cause))
+        bbmcp_disk::read(&self.path).map(Option::unwrap_or_default).map_err(|cause| self.left_alone(cause))
     }
 
     fn left_alone(&self, cause: impl ToString) -> String {

@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 
 use super::Editor;
 use crate::codecs::{bbmodel, geometry, java};
-use crate::files::{self, Directory, NewFile};
+use crate::files::{Directory, NewFile};
 use crate::model::{Model, Simulated};
 use crate::tab::{Direction, OpenProject};
 use crate::{checks, paths, refuse};
@@ -41,11 +41,12 @@ impl Editor {
             }
             Command::ListFiles(list) => raw(&directory?.list(&list)?),
             Command::WriteFiles(write) => {
-                let files = directory?.preflight(&write.files)?;
+                let directory = directory?;
+                let files = directory.preflight(&write.files)?;
                 if write.check_only {
                     raw(&Vec::from_iter(files.iter().map(NewFile::outcome)))
                 } else {
-                    raw(&files::commit(&files, self.disk_fault())?)
+                    raw(&directory.commit(&files, self.disk_fault())?)
                 }
             }
             Command::ListTabs(_) => raw(&Vec::from_iter(self.tabs.open.iter().map(|project| &project.tab))),
@@ -136,14 +137,15 @@ impl Editor {
             return Err(refuse::geckolib_missing());
         }
         let SaveTab { path, overwrite } = save;
-        let mut files = directory?.preflight(&[FileWrite {
+        let directory = directory?;
+        let mut files = directory.preflight(&[FileWrite {
             path,
             overwrite,
             content: Binary::default(),
             expected_sha256: None,
         }])?;
         files[0].content = bbmodel::text(project.file(Some(&files[0].path))).into_bytes();
-        let written = files::commit(&files, fault)?.remove(0);
+        let written = directory.commit(&files, fault)?.remove(0);
         if written.path == *project.save_path.get_or_insert_with(|| written.path.to_string()) {
             project.mark_saved(true);
         }

@@ -12,7 +12,7 @@ use crate::codecs::bbmodel;
 use crate::model::Model;
 use crate::scope::Proposal;
 use crate::tab::{Direction, OpenProject};
-use crate::{Person, ids, refuse};
+use crate::{Person, ids, paths, refuse};
 
 fn impossible(message: String) -> Error {
     Error::new(ErrorCode::NotFound, message)
@@ -71,6 +71,10 @@ impl Editor {
         Ok(())
     }
 
+    pub fn unhide(&mut self, path: &str) {
+        self.scopes.unhidden.extend(paths::absolute(path));
+    }
+
     /// Answers the dialog that has just appeared, unless a script will.
     pub(super) fn answer_unasked(&mut self) {
         let (Person::Allowing(directories), Some(proposal)) = (&self.person, &self.scopes.proposal) else {
@@ -79,7 +83,10 @@ impl Editor {
         // Real paths, so that a link inside an allowed directory opens no way out of it.
         let proposed = Path::new(&proposal.path).canonicalize();
         let mut allowed = directories.iter().filter_map(|directory| directory.canonicalize().ok());
-        self.decide(proposed.is_ok_and(|proposed| allowed.any(|directory| proposed.starts_with(directory))));
+        let is_in_view = |below: &Path| !below.iter().any(|name| paths::is_hidden(&name.to_string_lossy()));
+        self.decide(proposed.is_ok_and(|proposed| {
+            allowed.any(|directory| proposed.strip_prefix(directory).is_ok_and(is_in_view))
+        }));
     }
 
     fn decide(&mut self, allow: bool) {

@@ -1,24 +1,30 @@
 //! Writing inside a granted directory: every file of a batch, or none.
 
 use std::collections::HashSet;
-use std::fs;
-use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, ErrorKind};
+use std::path::Path;
+use std::{thread, time::Duration};
 
-use bbmcp_protocol::limits::MAX_FILE_BYTES;
 use bbmcp_protocol::{EntryKind, Error, FileWrite, WriteStatus, Written, sha256};
 use serde_json::json;
 
+use super::batch::{Batch, Member, folders_to, holds};
 use super::{Directory, kind_at, reason};
 use crate::{paths, refuse};
+
+/// With the pauses between them, they outlast a rival that has died.
+const ATTEMPTS: u64 = 40;
+const RIVAL: &str = "another editor is writing there";
 
 pub struct NewFile {
     /// Confined.
     pub path: String,
     pub content: Vec<u8>,
+    overwrite: bool,
+    expected_sha256: Option<String>,
 }
 
-/// Makes the disk fail partway through the file that follows `after_files` whole ones.
+/// Makes the disk fail at the file that follows `after_files` whole ones.
 #[derive(Clone, Copy)]
 pub struct DiskFault {
     pub after_files: usize,
@@ -31,115 +37,120 @@ impl NewFile {
             if Path::new(&self.path).exists() { WriteStatus::Overwritten } else { WriteStatus::Created };
         Written { path: self.path.as_str().into(), status, bytes: self.content.len() as u64 }
     }
+
+    fn has_changed(&self) -> Result<bool, Error> {
+        let Some(expected) = &self.expected_sha256 else { return Ok(false) };
+        holds(&self.path, expected)
+            .map(|same| !same)
+            .map_err(|cause| refuse::unreadable(&self.path, &reason(&cause)))
+    }
+}
+
+/// Holds the files to their conditions, and fails with everything that stands in the way.
+fn check<'a>(files: impl ExactSizeIterator<Item = Result<&'a NewFile, &'a Error>>) -> Result<(), Error> {
+    let is_single = files.len() == 1;
+    let (mut seen, mut errors, mut changed) = (HashSet::new(), Vec::new(), None);
+    for file in files {
+        let Ok(file) = file.inspect_err(|refusal| errors.push((*refusal).clone())) else { continue };
+        let has_changed = file.has_changed()?;
+        changed = changed.or(has_changed.then_some(&file.path));
+        if !seen.insert(paths::folded(&file.path)) {
+            errors.push(refuse::repeated_destination(&file.path));
+        } else if has_changed {
+            errors.push(refuse::file_changed(&file.path));
+        } else if !file.overwrite && Path::new(&file.path).exists() {
+            errors.push(refuse::file_exists(&file.path));
+        }
+    }
+    let blocker =
+        |error: &Error| json!({"path": error.detail("path"), "code": error.code, "message": error.message});
+    let blockers = Vec::from_iter(errors.iter().map(blocker));
+    match (changed, errors.pop()) {
+        (_, None) => Ok(()),
+        (Some(path), _) => Err(refuse::stale_write(path, &blockers)),
+        (_, Some(error)) if is_single => {
+            Err(error.with(json!({"path": blockers[0]["path"], "blockers": blockers})))
+        }
+        _ => Err(refuse::batch_blocked(&blockers)),
+    }
+}
+
+/// A rival that calls a batch off, or tidies a folder away, makes a file of ours vanish.
+fn is_rivalry(error: &Error) -> bool {
+    error.detail("reason").is_some_and(|reason| reason == RIVAL || reason == "ENOENT")
+        && error.detail("completed") == Some(&json!([]))
 }
 
 impl Directory {
     /// Confines each destination, or fails with everything that stands in the way.
     pub fn preflight(&self, files: &[FileWrite]) -> Result<Vec<NewFile>, Error> {
-        let mut seen = HashSet::new();
-        let (mut cleared, mut blockers, mut last) = (Vec::new(), Vec::new(), None);
-        for file in files {
-            match self.clear(file, &mut seen) {
-                Ok(path) => cleared.push(NewFile { path, content: file.content.decode()? }),
-                Err(error) => {
-                    blockers.push(
-                        json!({"path": error.detail("path"), "code": error.code, "message": error.message}),
-                    );
-                    last = Some(error);
-                }
-            }
-        }
-        match last {
-            None => Ok(cleared),
-            Some(error) if files.len() == 1 => {
-                Err(error.with(json!({"path": blockers[0]["path"], "blockers": blockers})))
-            }
-            Some(_) => Err(refuse::batch_blocked(&blockers)),
-        }
-    }
-
-    fn clear(&self, file: &FileWrite, seen: &mut HashSet<String>) -> Result<String, Error> {
-        let path = self.confine(&file.path)?;
-        let differs = |expected: &String| {
-            let content = self.read(&path, MAX_FILE_BYTES);
-            kind_at(&path) == EntryKind::File
-                && !content.is_ok_and(|(_, content)| sha256(content) == *expected)
+        let confined = |file: &FileWrite| {
+            Ok(NewFile {
+                path: self.confine(&file.path)?,
+                content: file.content.decode()?,
+                overwrite: file.overwrite,
+                expected_sha256: file.expected_sha256.clone(),
+            })
         };
-        if !seen.insert(paths::folded(&path)) {
-            Err(refuse::repeated_destination(&path))
-        } else if file.expected_sha256.as_ref().is_some_and(differs) {
-            Err(refuse::file_changed(&path))
-        } else if !file.overwrite && Path::new(&path).exists() {
-            Err(refuse::file_exists(&path))
-        } else {
-            Ok(path)
+        let files = Vec::from_iter(files.iter().map(confined));
+        check(files.iter().map(Result::as_ref))?;
+        files.into_iter().collect()
+    }
+
+    /// Checks again and writes as one step, whatever other editors do meanwhile.
+    pub fn commit(&self, files: &[NewFile], fault: Option<DiskFault>) -> Result<Vec<Written>, Error> {
+        for attempt in 1..ATTEMPTS {
+            match self.attempt(files, fault) {
+                Err(error) if is_rivalry(&error) => {
+                    thread::sleep(Duration::from_micros(attempt * fastrand::u64(2000..6000)));
+                }
+                outcome => return outcome,
+            }
+            files.iter().try_for_each(|file| self.confine(&file.path).map(drop))?;
         }
+        self.attempt(files, fault)
     }
-}
 
-/// One thing that a batch has done.
-enum Done {
-    Folder(PathBuf),
-    File { path: String, former: Option<Vec<u8>> },
-}
-
-/// Replaces each file atomically, and on a failure puts back what it had replaced.
-pub fn commit(files: &[NewFile], fault: Option<DiskFault>) -> Result<Vec<Written>, Error> {
-    let (mut written, mut done) = (Vec::new(), Vec::new());
-    for file in files {
-        let fault = fault.filter(|fault| fault.after_files == written.len()).map(|fault| fault.kind);
-        written.push(file.outcome());
-        if let Err(cause) = write(file, fault, &mut done) {
-            let mut stuck: Vec<_> = done.into_iter().rev().filter_map(put_back).collect();
-            stuck.reverse();
-            return Err(refuse::write_failed(&file.path, &reason(&cause), &stuck));
+    fn attempt(&self, files: &[NewFile], fault: Option<DiskFault>) -> Result<Vec<Written>, Error> {
+        self.refuse_impossible(files)?;
+        let member = |file: &NewFile| Member { path: file.path.clone(), sha256: sha256(&file.content) };
+        let batch = Batch::plan(&self.root, files.iter().map(member).collect());
+        let give_up = |at: usize, replaced: usize, cause: io::Error| {
+            let stuck = if batch.undo().is_ok() { &[] } else { &files[..replaced] };
+            let stuck = Vec::from_iter(stuck.iter().map(|file| file.path.clone()));
+            refuse::write_failed(files.get(at).map_or("", |file| &file.path), &reason(&cause), &stuck)
+        };
+        batch.write_journals().map_err(|cause| give_up(0, 0, cause))?;
+        // The last file comes first, as its staged copy shows that the batch is not yet final.
+        for (index, file) in files.iter().enumerate().rev() {
+            batch.stage(index, &file.content).map_err(|cause| give_up(index, 0, cause))?;
         }
+        if batch.has_rival().map_err(|cause| give_up(0, 0, cause))? {
+            return Err(give_up(0, 0, io::Error::other(RIVAL)));
+        }
+        check(files.iter().map(Ok)).inspect_err(|_| drop(batch.undo()))?;
+        let written = files.iter().map(NewFile::outcome).collect();
+        for index in 0..files.len() {
+            let fault = fault.filter(|fault| fault.after_files == index);
+            let replaced = fault.map_or_else(|| batch.replace(index), |fault| Err(fault.kind.into()));
+            replaced.map_err(|cause| give_up(index, index, cause))?;
+        }
+        batch.tidy();
+        Ok(written)
     }
-    Ok(written)
-}
 
-fn write(
-    NewFile { path, content }: &NewFile,
-    fault: Option<ErrorKind>,
-    done: &mut Vec<Done>,
-) -> io::Result<()> {
-    let former = match kind_at(path) {
-        EntryKind::Directory => return Err(ErrorKind::IsADirectory.into()),
-        EntryKind::File => Some(fs::read(path)?),
-        EntryKind::Missing => None,
-    };
-    let missing: Vec<_> = Path::new(path).ancestors().skip(1).take_while(|folder| !folder.exists()).collect();
-    for folder in missing.into_iter().rev() {
-        fs::create_dir(folder)?;
-        done.push(Done::Folder(folder.to_owned()));
-    }
-    replace(path, content, fault)?;
-    done.push(Done::File { path: path.clone(), former });
-    Ok(())
-}
-
-/// Readers see the old content or the new, never a part. The file keeps its permissions.
-fn replace(path: &str, content: &[u8], fault: Option<ErrorKind>) -> io::Result<()> {
-    let mut builder = tempfile::Builder::new();
-    let mut draft = builder
-        .prefix(".mcp-")
-        .suffix(".tmp")
-        .make_in(paths::folder(path), |draft| fs::File::create_new(draft))?;
-    draft.write_all(content)?;
-    if let Some(kind) = fault {
-        return Err(kind.into());
-    }
-    if let Ok(former) = fs::metadata(path) {
-        draft.as_file().set_permissions(former.permissions())?;
-    }
-    Ok(draft.into_temp_path().persist(path)?)
-}
-
-/// Answers the path of a file that could not be put back.
-fn put_back(done: Done) -> Option<String> {
-    match done {
-        Done::Folder(folder) => fs::remove_dir(folder).ok().and(None),
-        Done::File { path, former: Some(former) } => replace(&path, &former, None).is_err().then_some(path),
-        Done::File { path, former: None } => fs::remove_file(&path).is_err().then_some(path),
+    /// A file where a folder is, or the reverse. Each system has its own words for that, and these are Linux's.
+    fn refuse_impossible(&self, files: &[NewFile]) -> Result<(), Error> {
+        let destinations: HashSet<_> = files.iter().map(|file| file.path.as_str()).collect();
+        let is_blocked = |folder: &&str| destinations.contains(folder) || kind_at(folder) == EntryKind::File;
+        for NewFile { path, .. } in files {
+            if *path == self.root || kind_at(path) == EntryKind::Directory {
+                return Err(refuse::write_failed(path, "EISDIR", &[]));
+            }
+            if folders_to(&self.root, path).iter().skip(1).any(is_blocked) {
+                return Err(refuse::write_failed(path, "ENOTDIR", &[]));
+            }
+        }
+        Ok(())
     }
 }

@@ -190,15 +190,12 @@ impl Ledger {
         Ok(())
     }
 
-    /// A kill may come between the files of a batch, but never within one.
-    pub fn check_interrupted_batch(&self, number: u32) -> Result<()> {
-        for path in BATCH {
-            let found = fs::read(self.folder.join(path))?;
-            ensure!(
-                found == self.files[path] || found == batch_content(number).as_bytes(),
-                "{path} is partial."
-            );
-        }
-        Ok(())
+    /// How many files hold the batch of this number.
+    pub fn replaced_by(&self, number: u32) -> usize {
+        let content = batch_content(number);
+        BATCH
+            .iter()
+            .filter(|path| fs::read_to_string(self.folder.join(path)).is_ok_and(|it| it == content))
+            .count()
     }
 }

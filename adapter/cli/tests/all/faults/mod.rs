@@ -1,6 +1,7 @@
 //! What a client sees when things go wrong: scripted faults of the mock, real ones of Blockbench, and soaks of both.
 
 mod ledger;
+mod other_editors;
 mod real;
 mod scripted;
 mod soak;
@@ -65,7 +66,7 @@ async fn the_soak_notices_a_lost_or_doubled_edit_a_stray_undo_step_and_a_bad_fil
         ("edit_model", lift, "The cubes"),
         ("edit_model", pivot, "After an undo"),
         ("write_files", write(ledger::BATCH[0]), "is not as it was acknowledged"),
-        ("write_files", write(".draft.tmp"), "The folder holds"),
+        ("write_files", write("draft.tmp"), "The folder holds"),
     ] {
         let mut soak = Soak::start(mock_rig(), Duration::from_secs(60), 1).await?;
         soak.insist(Step::Lift(ledger::TORSO.into())).await?;
@@ -130,6 +131,17 @@ async fn a_soak_on_blockbench_keeps_memory_flat() -> Result<()> {
     }
     println!("{}", soak.report);
     assert_flat("The adapter", &adapter, 2048).and(assert_flat("Blockbench's JavaScript heap", &heap, 4096))
+}
+
+#[tokio::test]
+#[ignore = "needs Blockbench, and takes minutes"]
+async fn kills_of_blockbench_leave_no_batch_half_done() -> Result<()> {
+    let mut soak = live_soak(5).await?;
+    let kills = 8 * crate::rigs::sessions() as usize;
+    soak.run(10 * kills, kills, &[Fault::Real(Real::KilledWriting)]).await?;
+    println!("{}", soak.report);
+    ensure!(soak.report.half_batches > 0, "No kill came between two files of a batch.");
+    Ok(())
 }
 
 #[tokio::test]

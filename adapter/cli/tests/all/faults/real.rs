@@ -6,10 +6,10 @@ use anyhow::{Context, Result, ensure};
 use bbmcp_protocol::PersonAction;
 use bbmcp_scenarios::{Reply, Session};
 use serde_json::{Value, json};
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep, timeout};
 
 use super::{
-    ledger::{Ledger, TORSO},
+    ledger::{BATCH, Ledger, TORSO},
     step::Step,
     strike::Strike,
 };
@@ -17,7 +17,7 @@ use super::{
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Real {
     Killed,
-    /// Killed once a batch has put a scratch file on the disk.
+    /// Killed while a batch is written: the step's number says after how many files.
     KilledWriting,
     /// The page stands still until the call has timed out.
     Frozen,
@@ -86,9 +86,17 @@ impl Real {
         let (tool, args) = step.call();
         let pending = session.adapter.start(tool, args).await?;
         if matches!(self, Self::Killed | Self::KilledWriting) {
-            await_strike(session, || self == Self::KilledWriting && !ledger.strays().is_empty()).await?;
-            session.kill_blockbench()?;
+            let is_midway = || match *step {
+                Step::WriteBatch(number) if self == Self::KilledWriting => {
+                    !ledger.strays().is_empty() && ledger.replaced_by(number) >= number as usize % BATCH.len()
+                }
+                _ => false,
+            };
+            await_strike(session, is_midway).await?;
+            // The page has a process of its own, which would outlive the main one for a moment and answer.
+            let _never_answered = timeout(HOLD, session.devtools("Page.crash", json!({}))).await;
             let reply = session.adapter.finish(pending).await?;
+            session.kill_blockbench()?;
             session.restart_blockbench().await?;
             return Ok((reply, true));
         }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use tokio::time::{Instant, sleep, timeout};
 
 use super::{
-    ledger::{Ledger, PROJECT, TORSO},
+    ledger::{BATCH, Ledger, PROJECT, TORSO},
     real::{self, Real},
     step::Step,
     strike::{Fault, Strike},
@@ -28,8 +28,9 @@ pub struct Report {
     /// What `get_plugin_status` said of the calls that lost their answers.
     pub recalled: BTreeMap<String, usize>,
     pub timeouts_without_a_fault: BTreeMap<String, usize>,
-    /// By kills, until the next write.
+    /// By kills, until the folder is used again.
     pub scratch_files_left: usize,
+    pub half_batches: usize,
     longest_without_a_fault: Duration,
     took: Duration,
 }
@@ -40,7 +41,8 @@ impl fmt::Display for Report {
         writeln!(out, "{} calls and {faults} faults in {:.0?}", self.calls, self.took)?;
         writeln!(out, "Calls: {:?}\nFaults: {:?}", self.tools, self.faults)?;
         writeln!(out, "Errors: {:?}\nLost answers: {:?}", self.errors, self.recalled)?;
-        writeln!(out, "Scratch files left by kills until the next write: {}", self.scratch_files_left)?;
+        let (files, batches) = (self.scratch_files_left, self.half_batches);
+        writeln!(out, "Left by kills until the next command: {files} scratch files, {batches} half batches")?;
         let (timeouts, longest) = (&self.timeouts_without_a_fault, self.longest_without_a_fault);
         write!(out, "Without a fault: the longest call took {longest:.2?}; timeouts: {timeouts:?}")
     }
@@ -168,6 +170,11 @@ impl Soak {
     }
 
     async fn recover(&mut self, step: &Step, fault: Fault) -> Result<()> {
+        if let (true, Step::WriteBatch(number)) = (fault.kills(), step) {
+            self.report.scratch_files_left += self.ledger.strays().len();
+            self.report.half_batches +=
+                usize::from((1..BATCH.len()).contains(&self.ledger.replaced_by(*number)));
+        }
         if fault.kills() || fault == Fault::Real(Real::PluginReloaded) {
             self.session.grant_scope().await?;
         }
@@ -183,11 +190,11 @@ impl Soak {
             self.ledger.revert_to_saved();
         }
         if let (true, Step::WriteBatch(number)) = (fault.kills(), step) {
-            self.ledger.check_interrupted_batch(*number)?;
-            self.report.scratch_files_left += self.ledger.strays().len();
-            let (tool, args) = step.call();
-            self.insist_on(tool, args).await?;
-            self.ledger.enter(step)?;
+            self.insist_on("list_files", json!({})).await?;
+            if self.ledger.replaced_by(*number) > 0 {
+                self.ledger.enter(step)?;
+            }
+            self.ledger.check_files().context("The batch is not whole")?;
         }
         Ok(())
     }

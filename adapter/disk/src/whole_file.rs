@@ -3,8 +3,12 @@
 use std::{
     fs,
     io::{self, Write},
-    path::Path,
+    path::{self, Path},
 };
+
+use tempfile::TempPath;
+
+use crate::patiently;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Readers {
@@ -14,8 +18,26 @@ pub enum Readers {
 }
 
 /// Makes missing folders, and writes through a symlink, as people keep their dotfiles behind those.
-pub fn replace(path: &Path, content: &str, readers: Readers) -> io::Result<()> {
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+pub fn replace(path: &Path, content: impl AsRef<[u8]>, readers: Readers) -> io::Result<()> {
+    let path = fs::canonicalize(path).or_else(|_| path::absolute(path))?;
+    let draft = draft_for(&path, content.as_ref(), readers)?;
+    patiently(|| fs::rename(&draft, &path))
+}
+
+/// As `replace`, but fails if there is a file, however lately it was made.
+pub fn create(path: &Path, content: impl AsRef<[u8]>) -> io::Result<()> {
+    let mut draft = Some(draft_for(&path::absolute(path)?, content.as_ref(), Readers::Usual)?);
+    patiently(|| {
+        let placed = draft.take().ok_or(io::ErrorKind::NotFound)?.persist_noclobber(path);
+        placed.map_err(|failure| {
+            draft = Some(failure.path);
+            failure.error
+        })
+    })
+}
+
+/// A hidden file beside `path`, which is removed when dropped.
+fn draft_for(path: &Path, content: &[u8], readers: Readers) -> io::Result<TempPath> {
     let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
     fs::create_dir_all(folder)?;
     // Of these two, the first has mode 0600 and the second follows the umask.
@@ -23,16 +45,15 @@ pub fn replace(path: &Path, content: &str, readers: Readers) -> io::Result<()> {
         Readers::Owner => tempfile::NamedTempFile::new_in(folder)?,
         Readers::Usual => tempfile::Builder::new().make_in(folder, |draft| fs::File::create_new(draft))?,
     };
-    if let (Readers::Usual, Ok(old)) = (readers, fs::metadata(&path)) {
+    if let (Readers::Usual, Ok(old)) = (readers, fs::metadata(path)) {
         if old.permissions().readonly() {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
         }
         draft.as_file().set_permissions(old.permissions())?;
     }
-    draft.write_all(content.as_bytes())?;
+    draft.write_all(content)?;
     draft.as_file().sync_all()?;
-    draft.persist(&path)?;
-    Ok(())
+    Ok(draft.into_temp_path())
 }
 
 /// A missing file is `None`.
