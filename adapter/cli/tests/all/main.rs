@@ -12,6 +12,7 @@ mod mock_command;
 mod modelling;
 mod offline;
 mod ordinary_files;
+mod outside_world;
 mod record_privacy;
 mod record_session;
 mod render;
