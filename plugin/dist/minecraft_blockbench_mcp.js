@@ -2,7 +2,7 @@
 "use strict";
 (() => {
   // <define:NEEDED_NAMES>
-  var define_NEEDED_NAMES_default = ["Blockbench", "Blockbench.on", "Blockbench.removeFlag", "Blockbench.showQuickMessage", "Blockbench.showMessageBox", "Blockbench.read", "Blockbench.import", "SystemInfo", "BBPlugin", "BBPlugin.register", "Plugins", "Plugins.registered", "Setting", "Setting.prototype.set", "Setting.prototype.delete", "Settings", "Settings.stored", "settings", "settings.export_empty_groups", "settings.minify_bbmodel", "settings.render_sides", "Action", "Action.prototype.delete", "MenuBar", "MenuBar.addAction", "BarItems", "BarItems.view_mode", "Dialog", "Dialog.prototype.show", "Dialog.prototype.hide", "Dialog.prototype.delete", "Dialog.stack", "Property", "Property.prototype.delete", "Condition", "Modes", "PointerTarget", "TickUpdates", "Merge", "Merge.molang", "guid", "Project", "ModelProject", "ModelProject.prototype.select", "ModelProject.prototype.updateThumbnail", "ModelProject.prototype.close", "ModelProject.all", "Formats", "setupProject", "OutlinerNode", "OutlinerNode.prototype.getTypeBehavior", "OutlinerNode.prototype.unselect", "OutlinerNode.uuids", "Cube", "Cube.prototype.getTypeBehavior", "Cube.prototype.unselect", "Cube.properties", "Group", "Group.prototype.getTypeBehavior", "Group.prototype.unselect", "Locator", "Locator.prototype.getTypeBehavior", "Locator.prototype.unselect", "Texture", "Texture.prototype.load", "Texture.prototype.loadEmpty", "Texture.prototype.startWatcher", "Texture.prototype.stopWatcher", "Texture.getDefault", "DisplaySlot", "DisplaySlot.prototype.default", "DisplaySlot.prototype.update", "DisplayMode", "DisplayMode.slots", "Animation", "BoneAnimator", "BoneAnimator.prototype.displayFrame", "EffectAnimator", "EffectAnimator.prototype.displayFrame", "Keyframe", "KeyframeDataPoint", "Animator", "Animator.MolangParser", "Animator.MolangParser.variables", "Animator.MolangParser.context", "Animator.MolangParser.parse", "Animator.global_variable_lines", "Animator.preview", "Animator.resetLastValues", "Animator.showDefaultPose", "Timeline", "Timeline.animators", "Timeline.selected", "Timeline.vue", "Timeline.clear", "Timeline.start", "Timeline.pause", "Timeline.visualizeAudioFile", "Codecs", "Codecs.project", "Codecs.project.compile", "Codecs.project.parse", "Codecs.java_block", "Codecs.java_block.compile", "Codecs.bedrock", "Codecs.bedrock.compile", "compileJSON", "autoStringify", "Validator", "Validator.checks", "THREE", "Canvas", "Canvas.updateAllFaces", "Canvas.updateAllUVs", "Canvas.getRenderSide", "updateSelection", "Preview", "Preview.selected", "Preview.selected.renderer", "Screencam", "Screencam.NoAAPreview"];
+  var define_NEEDED_NAMES_default = ["Blockbench", "Blockbench.on", "Blockbench.removeFlag", "Blockbench.showQuickMessage", "Blockbench.showMessageBox", "Blockbench.read", "Blockbench.import", "SystemInfo", "BBPlugin", "BBPlugin.register", "Plugins", "Plugins.registered", "Setting", "Setting.prototype.set", "Setting.prototype.delete", "Settings", "Settings.stored", "settings", "settings.export_empty_groups", "settings.minify_bbmodel", "settings.render_sides", "Action", "Action.prototype.delete", "MenuBar", "MenuBar.addAction", "BarItems", "BarItems.view_mode", "Dialog", "Dialog.prototype.show", "Dialog.prototype.hide", "Dialog.prototype.delete", "Dialog.stack", "Property", "Property.prototype.delete", "Condition", "Modes", "PointerTarget", "TickUpdates", "Merge", "Merge.molang", "guid", "Project", "ModelProject", "ModelProject.prototype.select", "ModelProject.prototype.updateThumbnail", "ModelProject.prototype.close", "ModelProject.all", "Formats", "setupProject", "OutlinerNode", "OutlinerNode.prototype.getTypeBehavior", "OutlinerNode.prototype.unselect", "OutlinerNode.uuids", "Cube", "Cube.prototype.getTypeBehavior", "Cube.prototype.unselect", "Cube.properties", "Group", "Group.prototype.getTypeBehavior", "Group.prototype.unselect", "Locator", "Locator.prototype.getTypeBehavior", "Locator.prototype.unselect", "NullObject", "NullObject.prototype.getTypeBehavior", "NullObject.prototype.unselect", "Texture", "Texture.prototype.load", "Texture.prototype.loadEmpty", "Texture.prototype.startWatcher", "Texture.prototype.stopWatcher", "Texture.getDefault", "DisplaySlot", "DisplaySlot.prototype.default", "DisplaySlot.prototype.update", "DisplayMode", "DisplayMode.slots", "Animation", "BoneAnimator", "BoneAnimator.prototype.displayFrame", "NullObjectAnimator", "NullObjectAnimator.prototype.displayFrame", "EffectAnimator", "EffectAnimator.prototype.displayFrame", "Keyframe", "KeyframeDataPoint", "Animator", "Animator.MolangParser", "Animator.MolangParser.variables", "Animator.MolangParser.context", "Animator.MolangParser.parse", "Animator.global_variable_lines", "Animator.preview", "Animator.resetLastValues", "Animator.showDefaultPose", "Timeline", "Timeline.animators", "Timeline.selected", "Timeline.vue", "Timeline.clear", "Timeline.start", "Timeline.pause", "Timeline.visualizeAudioFile", "Codecs", "Codecs.project", "Codecs.project.compile", "Codecs.project.parse", "Codecs.java_block", "Codecs.java_block.compile", "Codecs.bedrock", "Codecs.bedrock.compile", "compileJSON", "autoStringify", "Validator", "Validator.checks", "THREE", "Canvas", "Canvas.updateAllFaces", "Canvas.updateAllUVs", "Canvas.getRenderSide", "updateSelection", "Preview", "Preview.selected", "Preview.selected.renderer", "Screencam", "Screencam.NoAAPreview"];
 
   // src/errors.ts
   var Refusal = class extends Error {
@@ -427,6 +427,8 @@
   var MAX_LOADED_PIXELS = 134217728;
   var MAX_GROUP_DEPTH = 128;
   var MAX_ELEMENTS = 5e4;
+  var IK_SAMPLE_RATE = 24;
+  var MAX_IK_SECONDS = 200;
   var CLIENT_GRACE_MS = 3e4;
   var REMEMBERED_CALLS = 256;
 
@@ -643,6 +645,267 @@
     }
   };
 
+  // src/blockbench/overrides.ts
+  var Overrides = class _Overrides {
+    restorers = [];
+    /** Runs `work`, then takes back its overrides, last first, also if it throws. */
+    static during(work) {
+      const overrides = new _Overrides();
+      try {
+        return work(overrides);
+      } finally {
+        for (const restore of overrides.restorers.reverse()) restore();
+      }
+    }
+    set(owner, key, value) {
+      const before = owner[key];
+      this.after(() => owner[key] = before);
+      owner[key] = value;
+    }
+    /** Hides a getter or method of the owner's class. */
+    shadow(owner, key, value) {
+      Object.defineProperty(owner, key, { value, configurable: true });
+      this.after(() => Reflect.deleteProperty(owner, key));
+    }
+    after(restore) {
+      this.restorers.push(restore);
+    }
+  };
+
+  // src/model/keyframes.ts
+  var CHANNELS = ["rotation", "position", "scale"];
+  var EFFECT_KINDS = ["sound", "particle", "timeline"];
+  var CURVES = /* @__PURE__ */ new Set(["catmullrom", "step", "bezier"]);
+  var byTime = (keyframes = []) => [...keyframes].sort((a, b) => a.time - b.time);
+  var valueOf = ({ x = 0, y = 0, z = 0 } = {}) => [String(x), String(y), String(z)];
+  function easingArgsOf({ easingArgs }) {
+    return Array.isArray(easingArgs) ? easingArgs.map(Number).filter(Number.isFinite) : [];
+  }
+  function readKeyframe(keyframe) {
+    const { time, interpolation, data_points: points } = keyframe;
+    return {
+      time,
+      value: valueOf(points[0]),
+      post: points[1] && valueOf(points[1]),
+      interpolation: CURVES.has(interpolation) ? interpolation : void 0,
+      easing: unlessDefault(keyframe.easing),
+      easing_args: unlessEmpty(easingArgsOf(keyframe)),
+      handles: interpolation === "bezier" ? {
+        left_time: copy(keyframe.bezier_left_time),
+        left_value: copy(keyframe.bezier_left_value),
+        right_time: copy(keyframe.bezier_right_time),
+        right_value: copy(keyframe.bezier_right_value)
+      } : void 0
+    };
+  }
+  function readTrack(animator) {
+    const [rotation, position, scale] = CHANNELS.map(
+      (channel) => unlessEmpty(byTime(animator[channel]).map(readKeyframe))
+    );
+    return {
+      bone: animator.name ?? "",
+      rotation,
+      position,
+      scale,
+      rotation_global: unlessDefault(animator.rotation_global)
+    };
+  }
+  function readEffectPoint(point) {
+    return {
+      effect: unlessDefault(point.effect),
+      locator: unlessDefault(point.locator),
+      script: unlessDefault(point.script),
+      unbound: unlessDefault(point.bind_to_actor === false)
+    };
+  }
+  function readEffects(animator) {
+    return EFFECT_KINDS.flatMap(
+      (kind) => byTime(animator?.[kind]).map(({ time, data_points }) => ({ kind, time, points: data_points.map(readEffectPoint) }))
+    );
+  }
+  function fillChannel(animator, channel, wires, replaced, fill) {
+    const earlier = new Map(replaced?.[channel]?.map((keyframe) => [keyframe.time, keyframe]));
+    animator[channel] = wires.map((wire) => {
+      const keyframe = new bb.Keyframe({ channel }, null, animator);
+      const old = earlier.get(wire.time);
+      keyframe.time = wire.time;
+      if (old) Object.assign(keyframe, { color: old.color, bezier_linked: old.bezier_linked });
+      keyframe.data_points = fill(keyframe, wire).map((values, index) => {
+        const point = Object.assign(keyframe.data_points[index] ?? new bb.KeyframeDataPoint(keyframe), values);
+        const oldPoint = old?.data_points[index];
+        if (oldPoint?.file && oldPoint.effect === point.effect) point.file = oldPoint.file;
+        return point;
+      });
+      return keyframe;
+    });
+  }
+  function fillTrack(animator, track, replaced) {
+    animator.rotation_global = track.rotation_global ?? false;
+    if (replaced) animator.quaternion_interpolation = replaced.quaternion_interpolation;
+    for (const channel of CHANNELS) {
+      fillChannel(animator, channel, track[channel] ?? [], replaced, (keyframe, wire) => {
+        const values = wire.post ? [wire.value, wire.post] : [wire.value];
+        keyframe.interpolation = wire.interpolation ?? "linear";
+        if (channel === "scale") keyframe.uniform = values.every(([x, y, z]) => x === y && y === z);
+        if (wire.easing) keyframe.easing = wire.easing;
+        if (wire.easing_args?.length) keyframe.easingArgs = wire.easing_args;
+        if (wire.handles) {
+          keyframe.bezier_left_time = wire.handles.left_time;
+          keyframe.bezier_left_value = wire.handles.left_value;
+          keyframe.bezier_right_time = wire.handles.right_time;
+          keyframe.bezier_right_value = wire.handles.right_value;
+        }
+        return values.map(([x, y, z]) => ({ x, y, z }));
+      });
+    }
+  }
+  function fillEffects(animator, effects, replaced) {
+    for (const kind of EFFECT_KINDS) {
+      const wires = effects.filter((effect) => effect.kind === kind);
+      fillChannel(
+        animator,
+        kind,
+        wires,
+        replaced,
+        (_, { points }) => points.map(({ effect = "", locator = "", script = "", unbound }) => {
+          if (kind === "timeline") return { script };
+          return kind === "sound" ? { effect, locator } : { effect, locator, script, bind_to_actor: !unbound };
+        })
+      );
+    }
+  }
+
+  // src/output/pose.ts
+  var SHAPES = ["Quad", "Cubic", "Quart", "Quint", "Sine", "Expo", "Circ", "Back", "Elastic", "Bounce"];
+  var CURVES2 = ["easeIn", "easeOut", "easeInOut"].flatMap((direction) => SHAPES.map((shape) => direction + shape));
+  var EASINGS = new Map(["step", ...CURVES2].map((name) => [name.toLowerCase(), name]));
+  function previewableEasing(keyframe) {
+    const easing = EASINGS.get(keyframe.easing?.toLowerCase() ?? "") ?? "linear";
+    return easing === "step" && (easingArgsOf(keyframe)[0] ?? 2) < 2 ? "linear" : easing;
+  }
+  var isIkHandle = (track) => track.type === "null_object" && track.keyframes.length > 0;
+  function ikTracks(clip) {
+    if (!Object.values(clip.animators).some(isIkHandle)) return [];
+    const tracks = allNodes().filter((node) => node instanceof bb.NullObject && node.ik_target).map(({ uuid, name }) => clip.animators[uuid] ?? new bb.NullObjectAnimator(uuid, clip, name));
+    return tracks.some(isIkHandle) ? tracks : [];
+  }
+  function applyPose(overrides, pose, beforeIk) {
+    const { Animator } = bb;
+    const clip = need(findClip, pose.clip);
+    overrides.shadow(clip, "time", pose.time);
+    overrides.set(bb.Timeline, "time", pose.time);
+    overrides.set(Animator, "global_variable_lines", {});
+    overrides.set(Animator.MolangParser, "variables", {});
+    overrides.set(Animator.MolangParser, "context", {});
+    overrides.set(Math, "random", () => 0.5);
+    const display = (track) => {
+      overrides.set(track, "muted", {});
+      for (const keyframe of track.keyframes) {
+        if (keyframe.easing) overrides.set(keyframe, "easing", previewableEasing(keyframe));
+      }
+      Animator.resetLastValues();
+      track.displayFrame(clip.blend_weight ? Math.max(Animator.MolangParser.parse(clip.blend_weight), 0) : 1);
+    };
+    for (const node of [...project().groups, ...project().elements]) {
+      const track = clip.animators[node.uuid];
+      if (track && !(node instanceof bb.NullObject)) display(track);
+    }
+    beforeIk?.();
+    for (const track of ikTracks(clip)) {
+      overrides.set(bb.Animation, "selected", clip);
+      project().model_3d.updateMatrixWorld(true);
+      display(track);
+    }
+    project().model_3d.updateMatrixWorld(true);
+  }
+
+  // src/output/stage.ts
+  function keepTransform(overrides, object) {
+    const [position, rotation, scale] = [object.position.clone(), object.rotation.clone(), object.scale.clone()];
+    overrides.after(() => {
+      object.position.copy(position);
+      object.rotation.copy(rotation);
+      object.scale.copy(scale);
+    });
+  }
+  function putAtRest(overrides) {
+    const { model_3d: model, groups, elements } = project();
+    overrides.after(() => model.updateMatrixWorld(true));
+    overrides.set(model, "parent", null);
+    keepTransform(overrides, model);
+    for (const { mesh } of [...groups, ...elements.filter((element2) => !(element2 instanceof bb.Cube))]) {
+      if (mesh) keepTransform(overrides, mesh);
+    }
+    model.position.set(0, 0, 0);
+    model.scale.set(1, 1, 1);
+    bb.Animator.showDefaultPose(true);
+    model.updateMatrixWorld(true);
+  }
+  function drawnMesh(node) {
+    const drawn = node.mesh instanceof bb.THREE.Mesh && node.visibility !== false && !node.getTypeBehavior("hide_in_screenshot");
+    return drawn ? node.mesh : void 0;
+  }
+  function meshBounds(nodes) {
+    const meshes = nodes.flatMap((node) => drawnMesh(node) ?? []);
+    if (meshes.length === 0) return void 0;
+    return Overrides.during((overrides) => {
+      putAtRest(overrides);
+      const bounds = new bb.THREE.Box3();
+      const point = new bb.THREE.Vector3();
+      for (const { geometry, matrixWorld } of meshes) {
+        const positions = geometry.attributes.position;
+        for (let index = 0; positions && index < positions.count; index++) {
+          bounds.expandByPoint(point.fromBufferAttribute(positions, index).applyMatrix4(matrixWorld));
+        }
+      }
+      return bounds.isEmpty() ? void 0 : [bounds.min.toArray(), bounds.max.toArray()];
+    });
+  }
+
+  // src/output/ik.ts
+  var LEAST_TURN = 1e-3;
+  function sampleTimes(length) {
+    const end = Math.min(length, MAX_IK_SECONDS);
+    const steps = Math.ceil(end * IK_SAMPLE_RATE - 0.01);
+    return Array.from({ length: steps + 1 }, (_, step) => step < steps ? step / IK_SAMPLE_RATE : end);
+  }
+  function turnOf({ mesh, rotation }) {
+    const { x = 0, y = 0, z = 0 } = mesh?.rotation ?? {};
+    return [x, y, z].map((radians, axis) => radians * 180 / Math.PI - (rotation[axis] ?? 0));
+  }
+  function keyframesOf(times, turns) {
+    let last;
+    return turns.map((turn, index) => {
+      last = turn.map((angle, axis) => angle - 360 * Math.round((angle - (last?.[axis] ?? angle)) / 360));
+      const value = last.map((angle) => String(Math.round(angle * 1e3) / 1e3));
+      return { time: times[index] ?? 0, value };
+    });
+  }
+  function addSolvedIk(clip, wire) {
+    const handles = ikTracks(clip);
+    if (handles.length === 0) return;
+    const lastKeyframe = handles.flatMap((track) => track.keyframes).reduce((last, { time }) => Math.max(last, time), 0);
+    const times = sampleTimes(clip.length > 0 ? clip.length : lastKeyframe);
+    const bones = allNodes().filter((node) => node instanceof bb.Group).map((group) => ({ group, keyed: turnOf(group), turns: [], solved: false }));
+    for (const time of times) {
+      Overrides.during((overrides) => {
+        putAtRest(overrides);
+        applyPose(overrides, { clip: clip.uuid, time }, () => bones.forEach((bone) => bone.keyed = turnOf(bone.group)));
+        for (const bone of bones) {
+          const turn = turnOf(bone.group);
+          bone.solved ||= turn.some((angle, axis) => Math.abs(angle - (bone.keyed[axis] ?? 0)) > LEAST_TURN);
+          bone.turns.push(turn);
+        }
+      });
+    }
+    for (const { group, turns } of bones.filter((bone) => bone.solved)) {
+      const solved = { bone: group.name, rotation: keyframesOf(times, turns), ik: true };
+      const own = wire.bones.find((track) => track.bone === group.name);
+      if (own) Object.assign(own, solved);
+      else wire.bones.push(solved);
+    }
+  }
+
   // src/model/journal.ts
   var Stale = class {
     nodes = /* @__PURE__ */ new Set();
@@ -719,116 +982,15 @@
     return index;
   }
 
-  // src/model/keyframes.ts
-  var CHANNELS = ["rotation", "position", "scale"];
-  var EFFECT_KINDS = ["sound", "particle", "timeline"];
-  var CURVES = /* @__PURE__ */ new Set(["catmullrom", "step", "bezier"]);
-  var byTime = (keyframes = []) => [...keyframes].sort((a, b) => a.time - b.time);
-  var valueOf = ({ x = 0, y = 0, z = 0 } = {}) => [String(x), String(y), String(z)];
-  function easingArgsOf({ easingArgs }) {
-    return Array.isArray(easingArgs) ? easingArgs.map(Number).filter(Number.isFinite) : [];
-  }
-  function readKeyframe(keyframe) {
-    const { time, interpolation, data_points: points } = keyframe;
-    return {
-      time,
-      value: valueOf(points[0]),
-      post: points[1] && valueOf(points[1]),
-      interpolation: CURVES.has(interpolation) ? interpolation : void 0,
-      easing: unlessDefault(keyframe.easing),
-      easing_args: unlessEmpty(easingArgsOf(keyframe)),
-      handles: interpolation === "bezier" ? {
-        left_time: copy(keyframe.bezier_left_time),
-        left_value: copy(keyframe.bezier_left_value),
-        right_time: copy(keyframe.bezier_right_time),
-        right_value: copy(keyframe.bezier_right_value)
-      } : void 0
-    };
-  }
-  function readTrack(animator) {
-    const [rotation, position, scale] = CHANNELS.map(
-      (channel) => unlessEmpty(byTime(animator[channel]).map(readKeyframe))
-    );
-    return {
-      bone: animator.name ?? "",
-      rotation,
-      position,
-      scale,
-      rotation_global: unlessDefault(animator.rotation_global)
-    };
-  }
-  function readEffectPoint(point) {
-    return {
-      effect: unlessDefault(point.effect),
-      locator: unlessDefault(point.locator),
-      script: unlessDefault(point.script),
-      unbound: unlessDefault(point.bind_to_actor === false)
-    };
-  }
-  function readEffects(animator) {
-    return EFFECT_KINDS.flatMap(
-      (kind) => byTime(animator?.[kind]).map(({ time, data_points }) => ({ kind, time, points: data_points.map(readEffectPoint) }))
-    );
-  }
-  function fillChannel(animator, channel, wires, replaced, fill) {
-    const earlier = new Map(replaced?.[channel]?.map((keyframe) => [keyframe.time, keyframe]));
-    animator[channel] = wires.map((wire) => {
-      const keyframe = new bb.Keyframe({ channel }, null, animator);
-      const old = earlier.get(wire.time);
-      keyframe.time = wire.time;
-      if (old) Object.assign(keyframe, { color: old.color, bezier_linked: old.bezier_linked });
-      keyframe.data_points = fill(keyframe, wire).map((values, index) => {
-        const point = Object.assign(keyframe.data_points[index] ?? new bb.KeyframeDataPoint(keyframe), values);
-        const oldPoint = old?.data_points[index];
-        if (oldPoint?.file && oldPoint.effect === point.effect) point.file = oldPoint.file;
-        return point;
-      });
-      return keyframe;
-    });
-  }
-  function fillTrack(animator, track, replaced) {
-    animator.rotation_global = track.rotation_global ?? false;
-    for (const channel of CHANNELS) {
-      fillChannel(animator, channel, track[channel] ?? [], replaced, (keyframe, wire) => {
-        const values = wire.post ? [wire.value, wire.post] : [wire.value];
-        keyframe.interpolation = wire.interpolation ?? "linear";
-        if (channel === "scale") keyframe.uniform = values.every(([x, y, z]) => x === y && y === z);
-        if (wire.easing) keyframe.easing = wire.easing;
-        if (wire.easing_args?.length) keyframe.easingArgs = wire.easing_args;
-        if (wire.handles) {
-          keyframe.bezier_left_time = wire.handles.left_time;
-          keyframe.bezier_left_value = wire.handles.left_value;
-          keyframe.bezier_right_time = wire.handles.right_time;
-          keyframe.bezier_right_value = wire.handles.right_value;
-        }
-        return values.map(([x, y, z]) => ({ x, y, z }));
-      });
-    }
-  }
-  function fillEffects(animator, effects, replaced) {
-    for (const kind of EFFECT_KINDS) {
-      const wires = effects.filter((effect) => effect.kind === kind);
-      fillChannel(
-        animator,
-        kind,
-        wires,
-        replaced,
-        (_, { points }) => points.map(({ effect = "", locator = "", script = "", unbound }) => {
-          if (kind === "timeline") return { script };
-          return kind === "sound" ? { effect, locator } : { effect, locator, script, bind_to_actor: !unbound };
-        })
-      );
-    }
-  }
-
   // src/model/clips.ts
   var isBoneTrack = (animator) => animator.type === "bone";
-  var hasKeyframes = (animator) => animator.keyframes.length > 0;
+  var isAnimated = (animator) => animator.keyframes.length > 0 || animator.rotation_global === true;
   function readClipHead(clip) {
     return { uuid: clip.uuid, name: clip.name, length: clip.length, loop_mode: clip.loop };
   }
   function readClip(clip) {
-    return {
+    const tracks = Object.values(clip.animators);
+    const wire = {
       head: readClipHead(clip),
       snapping: whole(clip.snapping, 4294967295),
       override_previous: clip.override ? true : void 0,
@@ -836,9 +998,14 @@
       blend_weight: unlessDefault(clip.blend_weight),
       start_delay: unlessDefault(clip.start_delay),
       loop_delay: unlessDefault(clip.loop_delay),
-      bones: Object.values(clip.animators).filter(isBoneTrack).filter(hasKeyframes).map(readTrack),
+      bones: tracks.filter(isBoneTrack).filter(isAnimated).map(readTrack),
+      ik_handles: unlessEmpty(
+        tracks.filter(isIkHandle).map((track) => ({ uuid: track.uuid, position: readTrack(track).position ?? [] }))
+      ),
       effects: unlessEmpty(readEffects(clip.animators.effects))
     };
+    addSolvedIk(clip, wire);
+    return wire;
   }
   function insert(clip, index) {
     return () => {
@@ -892,10 +1059,12 @@
     const groups = /* @__PURE__ */ new Map();
     for (const node of allNodes().reverse()) if (node instanceof bb.Group) groups.set(node.name.toLowerCase(), node.uuid);
     const animators = {};
-    for (const track of wire.bones) {
+    const hasIk = Object.values(clip.animators).some(isIkHandle);
+    for (const { ik, ...track } of wire.bones) {
       const group = groups.get(track.bone.toLowerCase());
       const key = group !== void 0 && !(group in animators) ? group : bb.guid();
       const old = clip.animators[key];
+      if (ik && hasIk) track.rotation = old && readTrack(old).rotation;
       const unchanged = old && sameJson(readTrack(old), track);
       const animator = unchanged ? old : new bb.BoneAnimator(key, clip, track.bone);
       if (!unchanged) fillTrack(animator, track, old);
@@ -903,6 +1072,12 @@
     }
     for (const [key, animator] of Object.entries(clip.animators)) {
       if (!isBoneTrack(animator) && key !== "effects") animators[key] = animator;
+    }
+    for (const { uuid, position } of wire.ik_handles ?? []) {
+      const old = clip.animators[uuid];
+      if (!old || !isIkHandle(old) || sameJson(readTrack(old).position, position)) continue;
+      animators[uuid] = new bb.NullObjectAnimator(uuid, clip, old.name ?? "");
+      fillTrack(animators[uuid], { bone: "", position }, old);
     }
     if (wire.effects?.length) {
       animators.effects = new bb.EffectAnimator(clip);
@@ -940,10 +1115,10 @@
     const name = group.name.toLowerCase();
     for (const clip of project().animations) {
       const own = clip.animators[group.uuid];
-      if (own && hasKeyframes(own)) continue;
+      if (own && isAnimated(own)) continue;
       const tracks = Object.entries(clip.animators).filter(([key]) => key !== group.uuid);
       const orphan = tracks.find(
-        ([key, track]) => !findNode(key) && isBoneTrack(track) && track.name?.toLowerCase() === name && hasKeyframes(track)
+        ([key, track]) => !findNode(key) && isBoneTrack(track) && track.name?.toLowerCase() === name && isAnimated(track)
       );
       if (!orphan) continue;
       orphan[0] = group.uuid;
@@ -956,33 +1131,6 @@
       if (track) track.name = group.name;
     }
   }
-
-  // src/blockbench/overrides.ts
-  var Overrides = class _Overrides {
-    restorers = [];
-    /** Runs `work`, then takes back its overrides, last first, also if it throws. */
-    static during(work) {
-      const overrides = new _Overrides();
-      try {
-        return work(overrides);
-      } finally {
-        for (const restore of overrides.restorers.reverse()) restore();
-      }
-    }
-    set(owner, key, value) {
-      const before = owner[key];
-      this.after(() => owner[key] = before);
-      owner[key] = value;
-    }
-    /** Hides a getter or method of the owner's class. */
-    shadow(owner, key, value) {
-      Object.defineProperty(owner, key, { value, configurable: true });
-      this.after(() => Reflect.deleteProperty(owner, key));
-    }
-    after(restore) {
-      this.restorers.push(restore);
-    }
-  };
 
   // src/model/history.ts
   function addStep(label, journal, client) {
@@ -1377,49 +1525,6 @@
     Census.across(() => addStep(label, makeEdits(edits), client));
   }
 
-  // src/output/stage.ts
-  function keepTransform(overrides, object) {
-    const [position, rotation, scale] = [object.position.clone(), object.rotation.clone(), object.scale.clone()];
-    overrides.after(() => {
-      object.position.copy(position);
-      object.rotation.copy(rotation);
-      object.scale.copy(scale);
-    });
-  }
-  function putAtRest(overrides) {
-    const { model_3d: model, groups, elements } = project();
-    overrides.after(() => model.updateMatrixWorld(true));
-    overrides.set(model, "parent", null);
-    keepTransform(overrides, model);
-    for (const { mesh } of [...groups, ...elements.filter((element2) => !(element2 instanceof bb.Cube))]) {
-      if (mesh) keepTransform(overrides, mesh);
-    }
-    model.position.set(0, 0, 0);
-    model.scale.set(1, 1, 1);
-    bb.Animator.showDefaultPose(true);
-    model.updateMatrixWorld(true);
-  }
-  function drawnMesh(node) {
-    const drawn = node.mesh instanceof bb.THREE.Mesh && node.visibility !== false && !node.getTypeBehavior("hide_in_screenshot");
-    return drawn ? node.mesh : void 0;
-  }
-  function meshBounds(nodes) {
-    const meshes = nodes.flatMap((node) => drawnMesh(node) ?? []);
-    if (meshes.length === 0) return void 0;
-    return Overrides.during((overrides) => {
-      putAtRest(overrides);
-      const bounds = new bb.THREE.Box3();
-      const point = new bb.THREE.Vector3();
-      for (const { geometry, matrixWorld } of meshes) {
-        const positions = geometry.attributes.position;
-        for (let index = 0; positions && index < positions.count; index++) {
-          bounds.expandByPoint(point.fromBufferAttribute(positions, index).applyMatrix4(matrixWorld));
-        }
-      }
-      return bounds.isEmpty() ? void 0 : [bounds.min.toArray(), bounds.max.toArray()];
-    });
-  }
-
   // src/model/snapshot.ts
   function describeTab({ uuid, name, format, saved }) {
     return { uuid, name, format: format.id, saved };
@@ -1608,36 +1713,6 @@
     camera.up.set(...shot.camera.up);
     camera.lookAt(...shot.camera.target);
     return camera;
-  }
-
-  // src/output/pose.ts
-  var SHAPES = ["Quad", "Cubic", "Quart", "Quint", "Sine", "Expo", "Circ", "Back", "Elastic", "Bounce"];
-  var CURVES2 = ["easeIn", "easeOut", "easeInOut"].flatMap((direction) => SHAPES.map((shape) => direction + shape));
-  var EASINGS = new Map(["step", ...CURVES2].map((name) => [name.toLowerCase(), name]));
-  function previewableEasing(keyframe) {
-    const easing = EASINGS.get(keyframe.easing?.toLowerCase() ?? "") ?? "linear";
-    return easing === "step" && (easingArgsOf(keyframe)[0] ?? 2) < 2 ? "linear" : easing;
-  }
-  function applyPose(overrides, pose) {
-    const { Animator } = bb;
-    const clip = need(findClip, pose.clip);
-    overrides.shadow(clip, "time", pose.time);
-    overrides.set(bb.Timeline, "time", pose.time);
-    overrides.set(Animator, "global_variable_lines", {});
-    overrides.set(Animator.MolangParser, "variables", {});
-    overrides.set(Animator.MolangParser, "context", {});
-    overrides.set(Math, "random", () => 0.5);
-    for (const node of [...project().groups, ...project().elements]) {
-      const track = clip.animators[node.uuid];
-      if (!track) continue;
-      overrides.set(track, "muted", {});
-      for (const keyframe of track.keyframes) {
-        if (keyframe.easing) overrides.set(keyframe, "easing", previewableEasing(keyframe));
-      }
-      Animator.resetLastValues();
-      track.displayFrame(clip.blend_weight ? Math.max(Animator.MolangParser.parse(clip.blend_weight), 0) : 1);
-    }
-    project().model_3d.updateMatrixWorld(true);
   }
 
   // src/output/render.ts

@@ -381,6 +381,129 @@ var personEdit = (() => {
     }
   };
 
+  // src/blockbench/overrides.ts
+  var Overrides = class _Overrides {
+    restorers = [];
+    /** Runs `work`, then takes back its overrides, last first, also if it throws. */
+    static during(work) {
+      const overrides = new _Overrides();
+      try {
+        return work(overrides);
+      } finally {
+        for (const restore of overrides.restorers.reverse()) restore();
+      }
+    }
+    set(owner, key, value) {
+      const before = owner[key];
+      this.after(() => owner[key] = before);
+      owner[key] = value;
+    }
+    /** Hides a getter or method of the owner's class. */
+    shadow(owner, key, value) {
+      Object.defineProperty(owner, key, { value, configurable: true });
+      this.after(() => Reflect.deleteProperty(owner, key));
+    }
+    after(restore) {
+      this.restorers.push(restore);
+    }
+  };
+
+  // src/model/keyframes.ts
+  var CHANNELS = ["rotation", "position", "scale"];
+  var EFFECT_KINDS = ["sound", "particle", "timeline"];
+  var CURVES = /* @__PURE__ */ new Set(["catmullrom", "step", "bezier"]);
+  var byTime = (keyframes = []) => [...keyframes].sort((a, b) => a.time - b.time);
+  var valueOf = ({ x = 0, y = 0, z = 0 } = {}) => [String(x), String(y), String(z)];
+  function easingArgsOf({ easingArgs }) {
+    return Array.isArray(easingArgs) ? easingArgs.map(Number).filter(Number.isFinite) : [];
+  }
+  function readKeyframe(keyframe) {
+    const { time, interpolation, data_points: points } = keyframe;
+    return {
+      time,
+      value: valueOf(points[0]),
+      post: points[1] && valueOf(points[1]),
+      interpolation: CURVES.has(interpolation) ? interpolation : void 0,
+      easing: unlessDefault(keyframe.easing),
+      easing_args: unlessEmpty(easingArgsOf(keyframe)),
+      handles: interpolation === "bezier" ? {
+        left_time: copy(keyframe.bezier_left_time),
+        left_value: copy(keyframe.bezier_left_value),
+        right_time: copy(keyframe.bezier_right_time),
+        right_value: copy(keyframe.bezier_right_value)
+      } : void 0
+    };
+  }
+  function readTrack(animator) {
+    const [rotation, position, scale] = CHANNELS.map(
+      (channel) => unlessEmpty(byTime(animator[channel]).map(readKeyframe))
+    );
+    return {
+      bone: animator.name ?? "",
+      rotation,
+      position,
+      scale,
+      rotation_global: unlessDefault(animator.rotation_global)
+    };
+  }
+  function fillChannel(animator, channel, wires, replaced, fill) {
+    const earlier = new Map(replaced?.[channel]?.map((keyframe) => [keyframe.time, keyframe]));
+    animator[channel] = wires.map((wire) => {
+      const keyframe = new bb.Keyframe({ channel }, null, animator);
+      const old = earlier.get(wire.time);
+      keyframe.time = wire.time;
+      if (old) Object.assign(keyframe, { color: old.color, bezier_linked: old.bezier_linked });
+      keyframe.data_points = fill(keyframe, wire).map((values, index) => {
+        const point = Object.assign(keyframe.data_points[index] ?? new bb.KeyframeDataPoint(keyframe), values);
+        const oldPoint = old?.data_points[index];
+        if (oldPoint?.file && oldPoint.effect === point.effect) point.file = oldPoint.file;
+        return point;
+      });
+      return keyframe;
+    });
+  }
+  function fillTrack(animator, track, replaced) {
+    animator.rotation_global = track.rotation_global ?? false;
+    if (replaced) animator.quaternion_interpolation = replaced.quaternion_interpolation;
+    for (const channel of CHANNELS) {
+      fillChannel(animator, channel, track[channel] ?? [], replaced, (keyframe, wire) => {
+        const values = wire.post ? [wire.value, wire.post] : [wire.value];
+        keyframe.interpolation = wire.interpolation ?? "linear";
+        if (channel === "scale") keyframe.uniform = values.every(([x, y, z]) => x === y && y === z);
+        if (wire.easing) keyframe.easing = wire.easing;
+        if (wire.easing_args?.length) keyframe.easingArgs = wire.easing_args;
+        if (wire.handles) {
+          keyframe.bezier_left_time = wire.handles.left_time;
+          keyframe.bezier_left_value = wire.handles.left_value;
+          keyframe.bezier_right_time = wire.handles.right_time;
+          keyframe.bezier_right_value = wire.handles.right_value;
+        }
+        return values.map(([x, y, z]) => ({ x, y, z }));
+      });
+    }
+  }
+  function fillEffects(animator, effects, replaced) {
+    for (const kind of EFFECT_KINDS) {
+      const wires = effects.filter((effect) => effect.kind === kind);
+      fillChannel(
+        animator,
+        kind,
+        wires,
+        replaced,
+        (_, { points }) => points.map(({ effect = "", locator = "", script = "", unbound }) => {
+          if (kind === "timeline") return { script };
+          return kind === "sound" ? { effect, locator } : { effect, locator, script, bind_to_actor: !unbound };
+        })
+      );
+    }
+  }
+
+  // src/output/pose.ts
+  var SHAPES = ["Quad", "Cubic", "Quart", "Quint", "Sine", "Expo", "Circ", "Back", "Elastic", "Bounce"];
+  var CURVES2 = ["easeIn", "easeOut", "easeInOut"].flatMap((direction) => SHAPES.map((shape) => direction + shape));
+  var EASINGS = new Map(["step", ...CURVES2].map((name) => [name.toLowerCase(), name]));
+  var isIkHandle = (track) => track.type === "null_object" && track.keyframes.length > 0;
+
   // src/model/journal.ts
   var Stale = class {
     nodes = /* @__PURE__ */ new Set();
@@ -457,98 +580,9 @@ var personEdit = (() => {
     return index;
   }
 
-  // src/model/keyframes.ts
-  var CHANNELS = ["rotation", "position", "scale"];
-  var EFFECT_KINDS = ["sound", "particle", "timeline"];
-  var CURVES = /* @__PURE__ */ new Set(["catmullrom", "step", "bezier"]);
-  var byTime = (keyframes = []) => [...keyframes].sort((a, b) => a.time - b.time);
-  var valueOf = ({ x = 0, y = 0, z = 0 } = {}) => [String(x), String(y), String(z)];
-  function easingArgsOf({ easingArgs }) {
-    return Array.isArray(easingArgs) ? easingArgs.map(Number).filter(Number.isFinite) : [];
-  }
-  function readKeyframe(keyframe) {
-    const { time, interpolation, data_points: points } = keyframe;
-    return {
-      time,
-      value: valueOf(points[0]),
-      post: points[1] && valueOf(points[1]),
-      interpolation: CURVES.has(interpolation) ? interpolation : void 0,
-      easing: unlessDefault(keyframe.easing),
-      easing_args: unlessEmpty(easingArgsOf(keyframe)),
-      handles: interpolation === "bezier" ? {
-        left_time: copy(keyframe.bezier_left_time),
-        left_value: copy(keyframe.bezier_left_value),
-        right_time: copy(keyframe.bezier_right_time),
-        right_value: copy(keyframe.bezier_right_value)
-      } : void 0
-    };
-  }
-  function readTrack(animator) {
-    const [rotation, position, scale] = CHANNELS.map(
-      (channel) => unlessEmpty(byTime(animator[channel]).map(readKeyframe))
-    );
-    return {
-      bone: animator.name ?? "",
-      rotation,
-      position,
-      scale,
-      rotation_global: unlessDefault(animator.rotation_global)
-    };
-  }
-  function fillChannel(animator, channel, wires, replaced, fill) {
-    const earlier = new Map(replaced?.[channel]?.map((keyframe) => [keyframe.time, keyframe]));
-    animator[channel] = wires.map((wire) => {
-      const keyframe = new bb.Keyframe({ channel }, null, animator);
-      const old = earlier.get(wire.time);
-      keyframe.time = wire.time;
-      if (old) Object.assign(keyframe, { color: old.color, bezier_linked: old.bezier_linked });
-      keyframe.data_points = fill(keyframe, wire).map((values, index) => {
-        const point = Object.assign(keyframe.data_points[index] ?? new bb.KeyframeDataPoint(keyframe), values);
-        const oldPoint = old?.data_points[index];
-        if (oldPoint?.file && oldPoint.effect === point.effect) point.file = oldPoint.file;
-        return point;
-      });
-      return keyframe;
-    });
-  }
-  function fillTrack(animator, track, replaced) {
-    animator.rotation_global = track.rotation_global ?? false;
-    for (const channel of CHANNELS) {
-      fillChannel(animator, channel, track[channel] ?? [], replaced, (keyframe, wire) => {
-        const values = wire.post ? [wire.value, wire.post] : [wire.value];
-        keyframe.interpolation = wire.interpolation ?? "linear";
-        if (channel === "scale") keyframe.uniform = values.every(([x, y, z]) => x === y && y === z);
-        if (wire.easing) keyframe.easing = wire.easing;
-        if (wire.easing_args?.length) keyframe.easingArgs = wire.easing_args;
-        if (wire.handles) {
-          keyframe.bezier_left_time = wire.handles.left_time;
-          keyframe.bezier_left_value = wire.handles.left_value;
-          keyframe.bezier_right_time = wire.handles.right_time;
-          keyframe.bezier_right_value = wire.handles.right_value;
-        }
-        return values.map(([x, y, z]) => ({ x, y, z }));
-      });
-    }
-  }
-  function fillEffects(animator, effects, replaced) {
-    for (const kind of EFFECT_KINDS) {
-      const wires = effects.filter((effect) => effect.kind === kind);
-      fillChannel(
-        animator,
-        kind,
-        wires,
-        replaced,
-        (_, { points }) => points.map(({ effect = "", locator = "", script = "", unbound }) => {
-          if (kind === "timeline") return { script };
-          return kind === "sound" ? { effect, locator } : { effect, locator, script, bind_to_actor: !unbound };
-        })
-      );
-    }
-  }
-
   // src/model/clips.ts
   var isBoneTrack = (animator) => animator.type === "bone";
-  var hasKeyframes = (animator) => animator.keyframes.length > 0;
+  var isAnimated = (animator) => animator.keyframes.length > 0 || animator.rotation_global === true;
   function insert(clip, index) {
     return () => {
       project().animations.splice(index, 0, clip);
@@ -601,10 +635,12 @@ var personEdit = (() => {
     const groups = /* @__PURE__ */ new Map();
     for (const node of allNodes().reverse()) if (node instanceof bb.Group) groups.set(node.name.toLowerCase(), node.uuid);
     const animators = {};
-    for (const track of wire.bones) {
+    const hasIk = Object.values(clip.animators).some(isIkHandle);
+    for (const { ik, ...track } of wire.bones) {
       const group = groups.get(track.bone.toLowerCase());
       const key = group !== void 0 && !(group in animators) ? group : bb.guid();
       const old = clip.animators[key];
+      if (ik && hasIk) track.rotation = old && readTrack(old).rotation;
       const unchanged = old && sameJson(readTrack(old), track);
       const animator = unchanged ? old : new bb.BoneAnimator(key, clip, track.bone);
       if (!unchanged) fillTrack(animator, track, old);
@@ -612,6 +648,12 @@ var personEdit = (() => {
     }
     for (const [key, animator] of Object.entries(clip.animators)) {
       if (!isBoneTrack(animator) && key !== "effects") animators[key] = animator;
+    }
+    for (const { uuid, position } of wire.ik_handles ?? []) {
+      const old = clip.animators[uuid];
+      if (!old || !isIkHandle(old) || sameJson(readTrack(old).position, position)) continue;
+      animators[uuid] = new bb.NullObjectAnimator(uuid, clip, old.name ?? "");
+      fillTrack(animators[uuid], { bone: "", position }, old);
     }
     if (wire.effects?.length) {
       animators.effects = new bb.EffectAnimator(clip);
@@ -649,10 +691,10 @@ var personEdit = (() => {
     const name = group.name.toLowerCase();
     for (const clip of project().animations) {
       const own = clip.animators[group.uuid];
-      if (own && hasKeyframes(own)) continue;
+      if (own && isAnimated(own)) continue;
       const tracks = Object.entries(clip.animators).filter(([key]) => key !== group.uuid);
       const orphan = tracks.find(
-        ([key, track]) => !findNode(key) && isBoneTrack(track) && track.name?.toLowerCase() === name && hasKeyframes(track)
+        ([key, track]) => !findNode(key) && isBoneTrack(track) && track.name?.toLowerCase() === name && isAnimated(track)
       );
       if (!orphan) continue;
       orphan[0] = group.uuid;
@@ -665,33 +707,6 @@ var personEdit = (() => {
       if (track) track.name = group.name;
     }
   }
-
-  // src/blockbench/overrides.ts
-  var Overrides = class _Overrides {
-    restorers = [];
-    /** Runs `work`, then takes back its overrides, last first, also if it throws. */
-    static during(work) {
-      const overrides = new _Overrides();
-      try {
-        return work(overrides);
-      } finally {
-        for (const restore of overrides.restorers.reverse()) restore();
-      }
-    }
-    set(owner, key, value) {
-      const before = owner[key];
-      this.after(() => owner[key] = before);
-      owner[key] = value;
-    }
-    /** Hides a getter or method of the owner's class. */
-    shadow(owner, key, value) {
-      Object.defineProperty(owner, key, { value, configurable: true });
-      this.after(() => Reflect.deleteProperty(owner, key));
-    }
-    after(restore) {
-      this.restorers.push(restore);
-    }
-  };
 
   // src/model/history.ts
   function addStep(label, journal, client) {

@@ -7,6 +7,8 @@ export const MAX_IMAGE_SIDE = 8192;
 export const MAX_LOADED_PIXELS = 134217728;
 export const MAX_GROUP_DEPTH = 128;
 export const MAX_ELEMENTS = 50000;
+export const IK_SAMPLE_RATE = 24;
+export const MAX_IK_SECONDS = 200;
 export const CLIENT_GRACE_MS = 30000;
 export const REMEMBERED_CALLS = 256;
 
@@ -60,7 +62,12 @@ bone: string, rotation?: Array<Keyframe>, position?: Array<Keyframe>, scale?: Ar
 /**
  * Bedrock's `relative_to: {rotation: "entity"}`.
  */
-rotation_global?: boolean, };
+rotation_global?: boolean,
+/**
+ * Inverse kinematics turns the bone, and `rotation` is what that comes to, sampled as for Blockbench's export.
+ * A put leaves the bone's own rotation keyframes, which IK overrides, as they are.
+ */
+ik?: boolean, };
 
 /**
  * What became of a command that mutates.
@@ -83,9 +90,13 @@ export type Clip = { head: ClipHead,
  */
 snapping: number, override_previous?: boolean, anim_time_update?: string, blend_weight?: string, start_delay?: string, loop_delay?: string,
 /**
- * Bones with at least one keyframe, in the order they were put.
+ * Bones with a keyframe or `rotation_global`, in the order they were put, then those that only IK turns.
  */
 bones: Array<BoneTrack>,
+/**
+ * A put changes those that it lists and leaves the others.
+ */
+ik_handles?: Array<IkHandle>,
 /**
  * Sounds, then particles, then instructions, each by time.
  */
@@ -288,6 +299,11 @@ binding?: string,
  * An old Bedrock mark that exports still carry.
  */
 reset?: boolean, };
+
+/**
+ * The keyframes of a null object, which a chain of bones reaches for.
+ */
+export type IkHandle = { uuid: string, position: Array<Keyframe>, };
 
 export type Interpolation = "linear" | "catmullrom" | "step" | "bezier";
 

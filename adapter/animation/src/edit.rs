@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{
-    Skeleton,
+    Skeleton, ik,
     keyframes::{channel_named, is_animated},
     timing,
     upsert::{Tracks, track_for},
@@ -106,10 +106,21 @@ impl ClipEdit {
                 vacated.push((bone.clone(), channel, Vec::new()));
             }
         }
+        let is_whole = self.bones.is_none() && self.channels.is_none();
         for (bone, channel, keyframes) in vacated.into_iter().chain(results) {
-            *track_for(tracks, &bone, skeleton).channel_mut(channel) = keyframes;
+            let track = track_for(tracks, &bone, skeleton);
+            // The handles follow a change of the whole clip's timing, and nothing else.
+            if track.ik && channel == Channel::Rotation && (self.mirror || !is_whole) {
+                return Err(ik::refusal(&track.bone));
+            }
+            *track.channel_mut(channel) = keyframes;
         }
-        if self.bones.is_none() && self.channels.is_none() {
+        if is_whole {
+            for mut handle in std::mem::take(&mut clip.ik_handles) {
+                work.add(weight(&handle.position) * self.repeat.unwrap_or(1) as usize)?;
+                handle.position = self.edited(clip, Channel::Position, handle.position)?;
+                clip.ik_handles.push(handle);
+            }
             work.add(clip.effects.len())?;
             self.retime_clip(clip)?;
         }

@@ -16,6 +16,7 @@
 
 pub mod easing;
 mod edit;
+mod ik;
 pub mod keyframes;
 mod pose;
 mod reach;
@@ -26,7 +27,7 @@ mod upsert;
 pub mod values;
 
 pub use edit::ClipEdit;
-pub use pose::{posed, sample_channel};
+pub use pose::{motions, posed, sample_channel};
 pub use reach::{clip_points, clip_span};
 pub use spec::{EffectSpec, KeyframeSpec, standard_easings};
 pub use upsert::{ClipSpec, Looping, Merge, Skeleton, Upsert};

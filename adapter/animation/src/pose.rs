@@ -21,14 +21,17 @@ const BEZIER_PIECES: u32 = 200;
 /// The pose with the timeline at `time`. `anim_time_update` only sets how fast a playing timeline moves, so
 /// it changes no pose.
 pub fn posed<'a>(groups: impl IntoIterator<Item = &'a Group>, clip: &Clip, time: f64) -> Rig<'a> {
+    Rig::moved(groups, motions(clip, time))
+}
+
+/// What the clip does to each bone at that time. Ask once for each, in outliner order.
+pub fn motions(clip: &Clip, time: f64) -> impl FnMut(&Group) -> Motion {
     let head = &clip.head;
     let ended = head.loop_mode == LoopMode::Once && head.length > 0.0 && time > head.length;
     let tracks = clip.bones.iter().filter(|_| !ended);
     let mut tracks: HashMap<_, _> = tracks.map(|track| (track.bone.to_lowercase(), track)).collect();
     let mut sampler = Sampler::new(clip, time);
-    Rig::moved(groups, |group| {
-        tracks.remove(&group.name.to_lowercase()).map_or(Motion::REST, |track| sampler.motion(track))
-    })
+    move |group| tracks.remove(&group.name.to_lowercase()).map_or(Motion::REST, |track| sampler.motion(track))
 }
 
 /// One channel's value with the timeline at `time`, before the blend weight. None without keyframes.

@@ -17,6 +17,7 @@ use serde_json::json;
 use crate::{
     ClipEdit, EffectSpec, KeyframeSpec,
     edit::Work,
+    ik::Solved,
     keyframes::{channel_named, fit_snapping, is_animated, times},
     spec::Misfit,
 };
@@ -188,6 +189,7 @@ impl Upsert {
         let Self { spec, mut channels, effects } = self;
         let mut tracks: Tracks =
             take(&mut old.bones).into_iter().map(|track| (track.bone.to_lowercase(), track)).collect();
+        let solved = Solved::of(&tracks);
         for (bone, channel, keyframes) in &mut channels {
             if let Some(track) = tracks.get(&bone.to_lowercase()) {
                 keep_unchanged(*channel, track.channel(*channel), keyframes);
@@ -197,7 +199,7 @@ impl Upsert {
         let mut clip = old;
         if spec.merge.is_none() {
             let head = ClipHead { uuid: clip.head.uuid, ..ClipHead::default() };
-            clip = Clip { head, snapping: clip.snapping, ..Clip::default() };
+            clip = Clip { head, snapping: clip.snapping, ik_handles: clip.ik_handles, ..Clip::default() };
             tracks
                 .values_mut()
                 .for_each(|track| *track = BoneTrack { bone: take(&mut track.bone), ..BoneTrack::default() });
@@ -212,6 +214,7 @@ impl Upsert {
             keyframes.dedup_by(|later, first| later.time == first.time);
             *stored = keyframes;
         }
+        solved.restore(&mut tracks)?;
         if let Some(bones) = &spec.global_rotation {
             tracks.values_mut().for_each(|track| track.rotation_global = false);
             bones.iter().for_each(|bone| track_for(&mut tracks, bone, skeleton).rotation_global = true);

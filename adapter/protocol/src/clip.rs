@@ -39,8 +39,11 @@ pub struct Clip {
     pub start_delay: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub loop_delay: String,
-    /// Bones with at least one keyframe, in the order they were put.
+    /// Bones with a keyframe or `rotation_global`, in the order they were put, then those that only IK turns.
     pub bones: Vec<BoneTrack>,
+    /// A put changes those that it lists and leaves the others.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ik_handles: Vec<IkHandle>,
     /// Sounds, then particles, then instructions, each by time.
     #[serde(default, skip_serializing_if = "is_default")]
     pub effects: Vec<EffectKeyframe>,
@@ -77,6 +80,17 @@ pub struct BoneTrack {
     /// Bedrock's `relative_to: {rotation: "entity"}`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rotation_global: bool,
+    /// Inverse kinematics turns the bone, and `rotation` is what that comes to, sampled as for Blockbench's export.
+    /// A put leaves the bone's own rotation keyframes, which IK overrides, as they are.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ik: bool,
+}
+
+/// The keyframes of a null object, which a chain of bones reaches for.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct IkHandle {
+    pub uuid: Uuid,
+    pub position: Vec<Keyframe>,
 }
 
 impl BoneTrack {

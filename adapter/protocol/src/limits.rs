@@ -74,6 +74,10 @@ pub const MAX_CLIPS: usize = 4096;
 pub const MAX_KEYFRAMES: usize = 200_000;
 /// How many keyframes the edits of one call may make in all. One with long Molang counts as several.
 pub const MAX_KEYFRAME_WORK: usize = 1_000_000;
+/// Keyframes a second that inverse kinematics comes to, as in Blockbench's export.
+pub const IK_SAMPLE_RATE: u32 = 24;
+/// Nor does that export follow it for longer.
+pub const MAX_IK_SECONDS: u32 = 200;
 /// Longer Molang is not read.
 pub const MAX_MOLANG_BYTES: usize = 32 * 1024;
 /// Nor is Molang that nests deeper, which bounds the stack.

@@ -35,6 +35,8 @@ pub fn typescript() -> String {
         ("MAX_LOADED_PIXELS", limits::MAX_LOADED_PIXELS),
         ("MAX_GROUP_DEPTH", limits::MAX_GROUP_DEPTH),
         ("MAX_ELEMENTS", limits::MAX_ELEMENTS),
+        ("IK_SAMPLE_RATE", limits::IK_SAMPLE_RATE),
+        ("MAX_IK_SECONDS", limits::MAX_IK_SECONDS),
         ("CLIENT_GRACE_MS", limits::CLIENT_GRACE_MS),
         ("REMEMBERED_CALLS", limits::REMEMBERED_CALLS),
     ];

@@ -13,6 +13,7 @@ import type {
   BbKeyframe,
   BbLocator,
   BbNode,
+  BbNullObject,
   BbPoint,
   BbProject,
   BbTexture,
@@ -119,12 +120,14 @@ interface Globals {
   Cube: NodeClass<BbCube> & { properties: JsonObject };
   Group: NodeClass<BbGroup>;
   Locator: NodeClass<BbLocator>;
+  NullObject: NodeClass<BbNullObject>;
   Texture: (new (data: object, uuid: string) => BbTexture) & { getDefault(): BbTexture | undefined };
   DisplaySlot: new (id: string) => BbDisplaySlot;
   DisplayMode: { slots: string[]; display_slot: string };
 
   Animation: (new () => BbClip) & { selected: BbClip | null };
   BoneAnimator: new (uuid: string, clip: BbClip, name: string) => BbAnimator;
+  NullObjectAnimator: new (uuid: string, clip: BbClip, name: string) => BbAnimator;
   EffectAnimator: new (clip: BbClip) => BbAnimator;
   Keyframe: new (data: { channel: string }, uuid: null, animator: BbAnimator) => BbKeyframe;
   KeyframeDataPoint: new (keyframe: BbKeyframe) => BbPoint;

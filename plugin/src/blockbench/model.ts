@@ -76,6 +76,10 @@ export interface BbLocator extends BbNode {
   ignore_inherited_scale: boolean;
 }
 
+export interface BbNullObject extends BbNode {
+  ik_target?: string;
+}
+
 export interface BbTexture {
   uuid: string;
   name: string;
@@ -143,6 +147,7 @@ export interface BbAnimator extends Partial<Record<Channel | EffectKind, BbKeyfr
   /** Reads the group's name if there is one; a write is kept for when there is not. */
   name: string | undefined;
   rotation_global?: boolean;
+  quaternion_interpolation?: boolean;
   muted: Record<string, boolean>;
   readonly keyframes: BbKeyframe[];
   displayFrame(weight: number): void;

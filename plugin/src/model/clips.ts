@@ -3,6 +3,8 @@
 import { bb, project } from '../blockbench/api';
 import type { BbAnimator, BbClip, BbGroup } from '../blockbench/model';
 import { refuse } from '../errors';
+import { addSolvedIk } from '../output/ik';
+import { isIkHandle } from '../output/pose';
 import type { Clip, ClipHead } from '../protocol';
 import { exchange, nothing, takeOut, type Change, type Journal } from './journal';
 import { fillEffects, fillTrack, readEffects, readTrack } from './keyframes';
@@ -12,14 +14,15 @@ import { sameJson, unlessDefault, unlessEmpty, whole } from './values';
 type Animators = BbClip['animators'];
 
 const isBoneTrack = (animator: BbAnimator) => animator.type === 'bone';
-const hasKeyframes = (animator: BbAnimator) => animator.keyframes.length > 0;
+const isAnimated = (animator: BbAnimator) => animator.keyframes.length > 0 || animator.rotation_global === true;
 
 export function readClipHead(clip: BbClip): ClipHead {
   return { uuid: clip.uuid, name: clip.name, length: clip.length, loop_mode: clip.loop };
 }
 
 export function readClip(clip: BbClip): Clip {
-  return {
+  const tracks = Object.values(clip.animators);
+  const wire: Clip = {
     head: readClipHead(clip),
     snapping: whole(clip.snapping, 0xffff_ffff),
     override_previous: clip.override ? true : undefined,
@@ -27,9 +30,14 @@ export function readClip(clip: BbClip): Clip {
     blend_weight: unlessDefault(clip.blend_weight),
     start_delay: unlessDefault(clip.start_delay),
     loop_delay: unlessDefault(clip.loop_delay),
-    bones: Object.values(clip.animators).filter(isBoneTrack).filter(hasKeyframes).map(readTrack),
+    bones: tracks.filter(isBoneTrack).filter(isAnimated).map(readTrack),
+    ik_handles: unlessEmpty(
+      tracks.filter(isIkHandle).map((track) => ({ uuid: track.uuid, position: readTrack(track).position ?? [] })),
+    ),
     effects: unlessEmpty(readEffects(clip.animators.effects)),
   };
+  addSolvedIk(clip, wire);
+  return wire;
 }
 
 function insert(clip: BbClip, index: number): Change {
@@ -92,10 +100,12 @@ function buildAnimators(clip: BbClip, wire: Clip): Animators {
   for (const node of allNodes().reverse()) if (node instanceof bb.Group) groups.set(node.name.toLowerCase(), node.uuid);
 
   const animators: Animators = {};
-  for (const track of wire.bones) {
+  const hasIk = Object.values(clip.animators).some(isIkHandle);
+  for (const { ik, ...track } of wire.bones) {
     const group = groups.get(track.bone.toLowerCase());
     const key = group !== undefined && !(group in animators) ? group : bb.guid();
     const old = clip.animators[key];
+    if (ik && hasIk) track.rotation = old && readTrack(old).rotation;
     // Changing one bone of a long clip rebuilds only that bone.
     const unchanged = old && sameJson(readTrack(old), track);
     const animator = unchanged ? old : new bb.BoneAnimator(key, clip, track.bone);
@@ -104,6 +114,12 @@ function buildAnimators(clip: BbClip, wire: Clip): Animators {
   }
   for (const [key, animator] of Object.entries(clip.animators)) {
     if (!isBoneTrack(animator) && key !== 'effects') animators[key] = animator;
+  }
+  for (const { uuid, position } of wire.ik_handles ?? []) {
+    const old = clip.animators[uuid];
+    if (!old || !isIkHandle(old) || sameJson(readTrack(old).position, position)) continue;
+    animators[uuid] = new bb.NullObjectAnimator(uuid, clip, old.name ?? '');
+    fillTrack(animators[uuid], { bone: '', position }, old);
   }
   if (wire.effects?.length) {
     animators.effects = new bb.EffectAnimator(clip);
@@ -145,11 +161,10 @@ export function bindTracks(journal: Journal, group: { uuid: string; name: string
   const name = group.name.toLowerCase();
   for (const clip of project().animations) {
     const own = clip.animators[group.uuid];
-    if (own && hasKeyframes(own)) continue;
+    if (own && isAnimated(own)) continue;
     const tracks = Object.entries(clip.animators).filter(([key]) => key !== group.uuid);
     const orphan = tracks.find(
-      ([key, track]) =>
-        !findNode(key) && isBoneTrack(track) && track.name?.toLowerCase() === name && hasKeyframes(track),
+      ([key, track]) => !findNode(key) && isBoneTrack(track) && track.name?.toLowerCase() === name && isAnimated(track),
     );
     if (!orphan) continue;
     orphan[0] = group.uuid;

@@ -91,6 +91,7 @@ function fillChannel<Wire extends { time: number }>(
 
 export function fillTrack(animator: BbAnimator, track: BoneTrack, replaced?: BbAnimator): void {
   animator.rotation_global = track.rotation_global ?? false;
+  if (replaced) animator.quaternion_interpolation = replaced.quaternion_interpolation;
   for (const channel of CHANNELS) {
     fillChannel(animator, channel, track[channel] ?? [], replaced, (keyframe, wire) => {
       const values = wire.post ? [wire.value, wire.post] : [wire.value];

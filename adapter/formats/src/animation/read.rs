@@ -104,6 +104,7 @@ impl Animations {
             or_default(clip, "bones", |bones| fields::entries(bones, |name, bone| self.track(name, bone)))?;
         bones.retain(is_animated);
         let mut read = Clip {
+            ik_handles: Vec::new(),
             head: ClipHead {
                 length: or_default(clip, "animation_length", number)?.max(0.0),
                 loop_mode,

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use bbmcp_protocol::{BoneTrack, Channel, Clip, EffectKind, Group, Interpolation, Uuid};
+use bbmcp_animation::keyframes::is_animated;
+use bbmcp_protocol::{BoneTrack, Channel, Clip, EffectKind, Group, IkHandle, Interpolation, Uuid};
 
 use super::{Element, Kept, Model};
 use crate::ids;
@@ -15,7 +16,9 @@ pub struct StoredClip {
     pub tracks: Vec<TrackState>,
     /// By kind and the bits of the time.
     pub kept_by_effect: BTreeMap<(EffectKind, u64), KeptEffect>,
-    /// The animators of null objects and the like.
+    /// One for each of `clip.ik_handles`.
+    pub handles: Vec<TrackState>,
+    /// The animators of armatures and the like.
     pub other_animators: Kept,
     pub kept: Kept,
 }
@@ -36,8 +39,8 @@ pub struct TrackState {
     pub kept_by_keyframe: HashMap<(Channel, u64), Kept>,
 }
 
-fn has_keyframes(track: &BoneTrack) -> bool {
-    Channel::ALL.iter().any(|channel| !track.channel(*channel).is_empty())
+pub fn as_track(handle: &IkHandle) -> BoneTrack {
+    BoneTrack { position: handle.position.clone(), ..BoneTrack::default() }
 }
 
 impl StoredClip {
@@ -45,7 +48,7 @@ impl StoredClip {
         let mut kept = self.kept.clone();
         kept.shift_remove("saved");
         let (kept_by_effect, other_animators) = (self.kept_by_effect.clone(), self.other_animators.clone());
-        Self { kept, kept_by_effect, other_animators, ..Self::default() }
+        Self { kept, kept_by_effect, other_animators, handles: self.handles.clone(), ..Self::default() }
     }
 }
 
@@ -55,7 +58,7 @@ impl TrackState {
         if former == track {
             return self.clone();
         }
-        let mut state = Self { key: self.key.clone(), ..Self::default() };
+        let mut state = Self { key: self.key.clone(), kept: self.kept.clone(), ..Self::default() };
         for channel in Channel::ALL {
             for keyframe in track.channel(channel) {
                 let place = (channel, keyframe.time.to_bits());
@@ -75,26 +78,44 @@ impl Model {
 
     /// As the wire has it.
     pub fn clip(&self, stored: &StoredClip) -> Clip {
+        let mut clip = self.keyed_clip(stored);
+        if !clip.ik_handles.is_empty() {
+            let times = Self::ik_times(&clip);
+            self.add_solved_ik(&mut clip, &self.bound_clip(stored), &times);
+        }
+        clip
+    }
+
+    /// What poses the model at this one time.
+    pub fn posing_clip(&self, stored: &StoredClip, time: f64) -> Clip {
+        let mut clip = self.bound_clip(stored);
+        if !clip.ik_handles.is_empty() {
+            self.add_solved_ik(&mut clip, &self.bound_clip(stored), &[time]);
+        }
+        clip
+    }
+
+    /// Without what IK comes to.
+    fn keyed_clip(&self, stored: &StoredClip) -> Clip {
         let mut clip = stored.clip.clone();
         for (track, state) in clip.bones.iter_mut().zip(&stored.tracks) {
             track.bone = self.bone_name(track, state).to_owned();
         }
-        clip.bones.retain(has_keyframes);
+        clip.bones.retain(is_animated);
         clip
     }
 
     /// The part of it that moves the model: a group does not follow a track that merely bears its name.
-    pub fn bound_clip(&self, stored: &StoredClip) -> Clip {
-        let mut clip = self.clip(stored);
-        let mut tracks =
-            stored.clip.bones.iter().zip(&stored.tracks).filter(|(track, _)| has_keyframes(track));
+    fn bound_clip(&self, stored: &StoredClip) -> Clip {
+        let mut clip = self.keyed_clip(stored);
+        let mut tracks = stored.clip.bones.iter().zip(&stored.tracks).filter(|(track, _)| is_animated(track));
         clip.bones
             .retain(|_| tracks.next().is_some_and(|(_, state)| self.outliner.get(&state.key).is_some()));
         clip
     }
 
     pub fn clips(&self) -> impl Iterator<Item = Clip> {
-        self.clips.iter().map(|stored| self.clip(stored))
+        self.clips.iter().map(|stored| self.keyed_clip(stored))
     }
 
     /// The first group of each name, in lower case.
@@ -116,6 +137,13 @@ impl Model {
             .flat_map(|former| former.clip.bones.iter().zip(&former.tracks))
             .map(|(track, state)| (&state.key, (track, state)))
             .collect();
+        let mut handles = former.map(|former| former.clip.ik_handles.clone()).unwrap_or_default();
+        for (handle, state) in handles.iter_mut().zip(&mut stored.handles) {
+            if let Some(given) = clip.ik_handles.iter().find(|given| given.uuid == handle.uuid) {
+                *state = state.succeeded(&as_track(handle), &as_track(given));
+                handle.clone_from(given);
+            }
+        }
         for track in &mut clip.bones {
             for channel in Channel::ALL {
                 let keyframes = track.channel_mut(channel);
@@ -127,6 +155,10 @@ impl Model {
             }
             let group = bones.remove(&track.bone.to_lowercase());
             let key = group.map_or_else(ids::fresh, |group| group.uuid.clone());
+            if std::mem::take(&mut track.ik) && !handles.is_empty() {
+                track.rotation =
+                    former_tracks.get(&key).map(|(own, _)| own.rotation.clone()).unwrap_or_default();
+            }
             stored.tracks.push(match former_tracks.remove(&key) {
                 Some((former, state)) => state.succeeded(former, track),
                 None => TrackState { key, ..TrackState::default() },
@@ -135,7 +167,7 @@ impl Model {
         let times: BTreeSet<_> =
             clip.effects.iter().map(|effect| (effect.kind, effect.time.to_bits())).collect();
         stored.kept_by_effect.retain(|time, _| times.contains(time));
-        StoredClip { clip, ..stored }
+        StoredClip { clip: Clip { ik_handles: handles, ..clip }, ..stored }
     }
 
     /// The clip once its tracks have let go of a group that is about to be removed, if any followed it.

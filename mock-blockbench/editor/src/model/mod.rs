@@ -5,6 +5,7 @@ mod clip;
 mod edits;
 mod element;
 mod format;
+mod ik;
 mod outliner;
 mod picture;
 mod read;
@@ -16,7 +17,7 @@ use std::sync::Arc;
 use bbmcp_protocol::{Settings, Vec3};
 
 pub use change::Change;
-pub use clip::{KeptEffect, StoredClip, TrackState};
+pub use clip::{KeptEffect, StoredClip, TrackState, as_track};
 
 pub use element::{Body, Element};
 pub use format::Simulated;

@@ -39,7 +39,9 @@ impl Model {
         let clip = |shot: &Shot| {
             let clip = shot.pose.as_ref().map(|pose| {
                 let stored = self.clips.iter().find(|stored| stored.clip.head.uuid == pose.clip);
-                stored.map(|stored| self.bound_clip(stored)).ok_or_else(|| unknown_uuid(&pose.clip))
+                stored
+                    .map(|stored| self.posing_clip(stored, pose.time))
+                    .ok_or_else(|| unknown_uuid(&pose.clip))
             });
             clip.transpose()
         };

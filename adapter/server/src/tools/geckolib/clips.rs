@@ -80,7 +80,11 @@ impl Tool for UpsertGeckolibAnimation {
             count(keyframe_count(&clip), "keyframe"),
             count(clip.bones.len(), "bone")
         );
-        let errors = clip_load_errors(call, &project, &clip);
+        let mut errors = clip_load_errors(call, &project, &clip);
+        let solved: Vec<_> = clip.bones.iter().filter(|track| track.ik).map(|track| &track.bone).collect();
+        if status == "replaced" && !solved.is_empty() {
+            errors.push(format!("The clip keeps its inverse kinematics, which turns {solved:?}."));
+        }
         call.apply(&project, "Set animation", vec![clip.into()]).await?;
         let mut result = json!({ "name": name, "status": status });
         if !errors.is_empty() {

@@ -3,16 +3,17 @@
 use std::path::Path;
 
 use bbmcp_protocol::{
-    BezierHandles, BoneTrack, Channel, Clip, ClipHead, EffectKeyframe, EffectKind, EffectPoint,
+    BezierHandles, BoneTrack, Channel, Clip, ClipHead, EffectKeyframe, EffectKind, EffectPoint, IkHandle,
     Interpolation, Keyframe, Uuid, json::number,
 };
 use serde_json::{Value, json};
 
 use super::{Fields, extend, overlaid, set_if};
-use crate::model::{Kept, KeptEffect, Model, StoredClip, TrackState};
+use crate::model::{Kept, KeptEffect, Model, StoredClip, TrackState, as_track};
 use crate::{ids, paths};
 
 const EFFECTS: &str = "effects";
+const NULL_OBJECT: &str = "null_object";
 const AXES: [&str; 3] = ["x", "y", "z"];
 const HANDLES: [&str; 4] =
     ["bezier_left_time", "bezier_left_value", "bezier_right_time", "bezier_right_value"];
@@ -36,7 +37,7 @@ pub fn read_clip(model: &Model, fields: Fields, save_path: Option<&str>) -> Stor
         loop_delay: molang("loop_delay"),
         ..Clip::default()
     };
-    let mut kept = fields.keep(&["scope", "markers"]);
+    let mut kept = fields.keep(&["scope", "markers", "group_name"]);
     if model.format.has_animation_files() {
         kept.extend(fields.keep(&["saved", "path"]));
     }
@@ -52,6 +53,11 @@ pub fn read_clip(model: &Model, fields: Fields, save_path: Option<&str>) -> Stor
             read_effects(&mut stored, fields);
         } else if fields.text_or("type", "bone") == "bone" {
             read_track(model, &mut stored, key, fields);
+        } else if fields.text_or("type", "") == NULL_OBJECT && !keyframes(fields, "position").is_empty() {
+            let (BoneTrack { position, .. }, mut state) = read_channels(model, key, fields);
+            state.kept.extend(fields.keep(&["name", "type"]));
+            stored.clip.ik_handles.push(IkHandle { uuid: key.clone(), position });
+            stored.handles.push(state);
         } else {
             stored.other_animators.insert(key.clone(), animator.clone());
         }
@@ -93,10 +99,16 @@ fn read_track(model: &Model, stored: &mut StoredClip, key: &str, fields: Fields)
         })
     });
     let bone = group.map_or_else(|| fields.text_or("name", key), |group| group.name.clone());
+    let (track, state) = read_channels(model, group.map_or(key, |group| &group.uuid), fields);
+    stored.clip.bones.push(BoneTrack { bone, ..track });
+    stored.tracks.push(state);
+}
+
+fn read_channels(model: &Model, key: &str, fields: Fields) -> (BoneTrack, TrackState) {
     let mut track =
-        BoneTrack { bone, rotation_global: fields.flag("rotation_global", false), ..BoneTrack::default() };
+        BoneTrack { rotation_global: fields.flag("rotation_global", false), ..BoneTrack::default() };
     let mut state = TrackState {
-        key: group.map_or(key, |group| &group.uuid).to_owned(),
+        key: key.to_owned(),
         kept: fields.keep(&["quaternion_interpolation"]),
         ..TrackState::default()
     };
@@ -114,8 +126,7 @@ fn read_track(model: &Model, stored: &mut StoredClip, key: &str, fields: Fields)
             track.channel_mut(channel).push(read);
         }
     }
-    stored.clip.bones.push(track);
-    stored.tracks.push(state);
+    (track, state)
 }
 
 fn read_keyframe(model: &Model, fields: Fields, channel: Channel) -> Keyframe {
@@ -182,6 +193,9 @@ pub fn write_clip(model: &Model, stored: &StoredClip, destination: Option<&str>)
     let mut animators = Kept::new();
     for (track, state) in clip.bones.iter().zip(&stored.tracks) {
         animators.insert(state.key.clone(), write_track(model, &clip.head.uuid, track, state));
+    }
+    for (handle, state) in clip.ik_handles.iter().zip(&stored.handles) {
+        animators.insert(state.key.clone(), write_track(model, &clip.head.uuid, &as_track(handle), state));
     }
     if !clip.effects.is_empty() {
         animators.insert(EFFECTS.into(), write_effects(stored));
