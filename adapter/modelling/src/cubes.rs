@@ -1,11 +1,12 @@
 //! Making cubes, and changing their shape and UVs.
 
-use bbmcp_protocol::{AutoUv, Axis, Cube, Error, Side, Vec2, Vec3};
+use bbmcp_protocol::{AutoUv, Axis, Cube, Error, Side, Uuid, Vec2, Vec3};
 use bbmcp_scene::{box_uv_size, derive_box_uv};
 
 use crate::auto_uv::follow_shape;
 use crate::layout::is_unplaced;
 use crate::outline::Element;
+use crate::reading::HasTextures;
 use crate::{Draft, Id};
 
 /// How many marker colours every supported Blockbench has.
@@ -34,8 +35,8 @@ pub struct Mapping {
     pub faces: Vec<(Side, [f64; 4], Option<u16>)>,
 }
 
-impl Draft {
-    /// In a single-texture format, needs the textures read.
+impl<R: HasTextures> Draft<R> {
+    /// If the draft `inherits_shape`, its cubes must have been read too.
     pub fn add_cube(
         &mut self,
         name: String,
@@ -47,15 +48,15 @@ impl Draft {
             self.remove_stand_ins();
         }
         let mut cube = Cube {
-            color: (self.cubes_made % MARKER_COLOURS) as u8,
-            box_uv: self.settings.box_uv,
+            color: (self.counts.cubes % MARKER_COLOURS) as u8,
+            box_uv: self.project.settings.box_uv,
             auto_uv: AutoUv::Size,
             ..Cube::default()
         };
-        let shown = self.shown_texture().cloned();
+        let shown = self.textures.shown().cloned();
         cube.faces.iter_mut().for_each(|face| face.texture.clone_from(&shown));
         cube.box_uv = self.uv_mode(&cube, mapping)?;
-        self.cubes_made += 1;
+        self.counts.cubes += 1;
         let id = self.insert(Element::Cube(Box::new(cube)), name, parent)?;
         self.set_shape(id, shape)?;
         self.set_mapping(id, mapping)?;
@@ -65,9 +66,34 @@ impl Draft {
         Ok(id)
     }
 
+    /// Also the empty variables that only they used.
+    pub(crate) fn remove_stand_ins(&mut self) {
+        let stand_ins: Vec<_> = self.cubes().filter(|(_, cube)| cube.stand_in).map(|(id, _)| id).collect();
+        if stand_ins.is_empty() {
+            return;
+        }
+        stand_ins.into_iter().for_each(|id| _ = self.remove(id));
+        let is_used = |uuid| {
+            self.cubes().flat_map(|(_, cube)| &cube.faces).any(|face| face.texture.as_ref() == Some(uuid))
+        };
+        let unused = self
+            .textures()
+            .filter(|texture| texture.name == format!("#{}", texture.id) && !is_used(&texture.uuid));
+        for uuid in unused.map(|texture| texture.uuid.clone()).collect::<Vec<_>>() {
+            self.textures.remove(&uuid);
+        }
+    }
+}
+
+impl<R> Draft<R> {
+    /// Whether the project may hold stand-ins, which must be read before its first cube is added.
+    pub fn inherits_shape(&self) -> bool {
+        self.counts.cubes == 0 && !self.project.settings.parent.is_empty()
+    }
+
     pub fn set_shape(&mut self, id: Id, shape: Shape) -> Result<(), Error> {
         if shape.rotation.is_some_and(|angles| angles != [0.0; 3]) {
-            self.require(self.features.rotate_cubes, "rotation", "rotated cubes")?;
+            self.require(self.project.features.rotate_cubes, "rotation", "rotated cubes")?;
         }
         self.change_cube(id, |cube| {
             cube.from = shape.from.unwrap_or(cube.from);
@@ -88,7 +114,7 @@ impl Draft {
             self.note("Box UV draws all six faces, so disabled ones are enabled again.");
         }
         if mapping.uv_offset.is_some() {
-            self.outgrown.remove(&id);
+            self.reshaped.outgrown.remove(&id);
         }
         self.change_cube(id, |cube| {
             if box_uv && !cube.box_uv {
@@ -116,8 +142,9 @@ impl Draft {
     /// Whether the cube will have box UV, once the mapping is found to suit that.
     fn uv_mode(&self, cube: &Cube, mapping: &Mapping) -> Result<bool, Error> {
         let box_uv = mapping.box_uv.unwrap_or(cube.box_uv);
-        let allowed =
-            mapping.box_uv.is_none() || self.features.optional_box_uv || box_uv == self.features.box_uv;
+        let allowed = mapping.box_uv.is_none()
+            || self.project.features.optional_box_uv
+            || box_uv == self.project.features.box_uv;
         self.require(allowed, "box_uv", "choice of UV mode")?;
         for (field, given) in
             [("uv_offset", mapping.uv_offset.is_some()), ("mirror_uv", mapping.mirror_uv.is_some())]
@@ -134,14 +161,29 @@ impl Draft {
             );
         }
         let turned = mapping.faces.iter().any(|(_, _, rotation)| rotation.is_some_and(|angle| angle != 0));
-        self.require(self.features.uv_rotation || !turned, "faces", "UV rotation")?;
+        self.require(self.project.features.uv_rotation || !turned, "faces", "UV rotation")?;
         Ok(box_uv)
+    }
+
+    /// The texture on which a resized box has outgrown its place, if there is one.
+    pub fn outgrown_texture(&self) -> Option<Uuid> {
+        let cube = self.cube(*self.outgrown_cubes().first()?);
+        let texture = cube.faces.iter().find_map(|face| self.textures.of_face(face))?;
+        (self.texture(texture).error.is_none() && !self.project.has_meshes).then(|| texture.clone())
+    }
+
+    pub(crate) fn outgrown_cubes(&self) -> Vec<Id> {
+        let resized = |(id, size): (&Id, &[f64; 3])| {
+            let cube = self.as_cube(*id).filter(|_| !self.outline.is_removed(*id))?;
+            (cube.box_uv && box_uv_size(cube) != *size).then_some(*id)
+        };
+        self.reshaped.outgrown.iter().filter_map(resized).collect()
     }
 
     /// Every change to a cube goes through here, so that its UVs keep up with its shape.
     pub(crate) fn change_cube(&mut self, id: Id, change: impl FnOnce(&mut Cube)) {
         let (resolution, centred, path) =
-            (self.settings.resolution, self.features.centered_grid, self.path().clone());
+            (self.project.settings.resolution, self.project.features.centered_grid, self.path().clone());
         let Element::Cube(cube) = self.outline.get_mut(id) else { return };
         let before = (cube.from, cube.to);
         let checked = |cube: &Cube| {
@@ -151,7 +193,7 @@ impl Draft {
         let net = (cube.box_uv && !is_unplaced(cube)).then(|| box_uv_size(cube));
         change(cube);
         if let Some(net) = net.filter(|net| *net != box_uv_size(cube)) {
-            self.outgrown.entry(id).or_insert(net);
+            self.reshaped.outgrown.entry(id).or_insert(net);
         }
         let reshaped = before != (cube.from, cube.to);
         if reshaped {
@@ -159,7 +201,7 @@ impl Draft {
         }
         derive_box_uv(cube);
         if reshaped || checked_before != checked(cube) {
-            self.blame.insert(id, path);
+            self.reshaped.by.insert(id, path);
         }
     }
 }

@@ -1,7 +1,6 @@
 //! How a model is held, dropped, worn and shown in menus.
 
 use bbmcp_protocol::{DisplayTransform, Error, Vec3};
-use bbmcp_scene::glam::{DQuat, DVec3, EulerRot};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -76,7 +75,7 @@ const TOOL: &[Stance] = &[
 ];
 
 impl Preset {
-    fn transforms(self) -> IndexMap<String, DisplayTransform> {
+    pub(crate) fn transforms(self) -> IndexMap<String, DisplayTransform> {
         let stances = match self {
             Self::Block => [BLOCK, &[]],
             Self::Item => [ITEM, &[]],
@@ -102,41 +101,10 @@ pub fn inherited_display(parent: &str) -> IndexMap<String, DisplayTransform> {
     }
 }
 
-impl Draft {
-    /// Replaces every slot. With `fit` the model is shrunk and centred to take the room of the game's own.
-    pub(crate) fn set_display_preset(&mut self, preset: Preset, fit: Option<bool>) -> Result<(), Error> {
-        self.require_display()?;
-        self.settings.display = preset.transforms();
-        self.settings.front_gui_light = preset != Preset::Block && self.format.has_java_elements();
-        let shown = self.cubes().map(|(_, cube)| cube).filter(|cube| !cube.unexported);
-        let Some(bounds) = self.rig().bounds(shown) else { return Ok(()) };
-        let longest = bounds.size().max_element();
-        if fit.is_none() && longest > 16.5 {
-            self.note(format!("The model is {longest:.0} units long and the preset is for 16. fit: true shrinks and centres it."));
-        }
-        if fit != Some(true) {
-            return Ok(());
-        }
-        let middle = DVec3::splat(if self.features.centered_grid { 0.0 } else { 8.0 });
-        self.settings.display.entry(Gui.name()).or_default();
-        for (slot, transform) in &mut self.settings.display {
-            // The game mirrors a left hand's values before it uses them.
-            let hand = if slot.ends_with("lefthand") { DVec3::new(-1.0, 1.0, 1.0) } else { DVec3::ONE };
-            let [x, y, z] = (DVec3::from(transform.rotation) * hand * hand.x).to_array().map(f64::to_radians);
-            let scale = DVec3::from(transform.scale) * (16.0 / longest).min(1.0);
-            let shift =
-                DQuat::from_euler(EulerRot::XYZ, x, y, z) * (scale * (middle - bounds.centre())) * hand;
-            let rounded =
-                |values: DVec3| values.to_array().map(|value| (value * 1000.0).round() / 1000.0 + 0.0);
-            (transform.translation, transform.scale) =
-                (rounded(DVec3::from(transform.translation) + shift), rounded(scale));
-        }
-        Ok(())
-    }
-
-    fn require_display(&self) -> Result<(), Error> {
+impl<R> Draft<R> {
+    pub(crate) fn require_display(&self) -> Result<(), Error> {
         let lack = "display slots here: Java models have them, and GeckoLib's Item, Block and Armor";
-        self.require(self.format.has_display_slots(self.settings.model_type), "", lack)
+        self.require(self.project.format.has_display_slots(self.project.settings.model_type), "", lack)
     }
 
     pub fn set_display(&mut self, slot: DisplaySlot, placement: Placement) -> Result<(), Error> {
@@ -148,7 +116,7 @@ impl Draft {
                 self.note(format!("The game clamps a display {field} to ±{limit}."));
             }
         }
-        let transform = self.settings.display.entry(slot.name()).or_default();
+        let transform = self.project.settings.display.entry(slot.name()).or_default();
         transform.translation = placement.translation.unwrap_or(transform.translation);
         transform.rotation = placement.rotation.unwrap_or(transform.rotation);
         transform.scale = placement.scale.unwrap_or(transform.scale);

@@ -2,45 +2,68 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
+use std::marker::PhantomData;
 use std::sync::{Arc, atomic::AtomicUsize};
 
 use bbmcp_protocol::{
-    Cube, Edit, Error, ErrorCode, Features, Format, Group, NodeKind, Settings, Snapshot, Uuid, Vec3, limits,
+    Cube, Edit, Error, ErrorCode, Features, Format, Group, NodeKind, Settings, Snapshot, Texture, Uuid, Vec3,
+    limits,
 };
-use foldhash::{HashMap, HashSet};
-use indexmap::IndexMap;
+use bbmcp_scene::Rig;
+use foldhash::HashMap;
 
 use crate::OldLayout;
 use crate::outline::{Element, Id, Outline};
-use crate::textures::Skin;
+use crate::texture_set::TextureSet;
 
-/// Takes operations on the part of a project that was read. After an error it is to be dropped.
-pub struct Draft {
+/// Takes operations on the part of a project that was read, which [`R`](crate::reading) names. After an error it
+/// is to be dropped.
+pub struct Draft<R> {
+    pub(crate) project: Project,
     pub(crate) outline: Outline,
-    pub(crate) features: Features,
-    pub(crate) format: Format,
-    pub(crate) name: String,
-    pub(crate) settings: Settings,
-    pub(crate) skins: IndexMap<Uuid, Skin>,
-    pub(crate) has_meshes: bool,
-    /// Of the whole project, whatever was read.
-    pub(crate) element_count: usize,
-    pub(crate) cubes_made: usize,
-    /// The argument that last reshaped each cube.
-    pub(crate) blame: HashMap<Id, Arc<str>>,
-    /// The textures that any face was seen to show.
-    pub(crate) worn: HashSet<Uuid>,
+    pub(crate) textures: TextureSet,
+    pub(crate) counts: Counts,
+    pub(crate) reshaped: Reshaped,
+    remarks: Remarks,
+    mint: Box<dyn FnMut() -> Uuid + Send + Sync>,
+    reading: PhantomData<R>,
+}
+
+/// What every read tells of a project.
+pub(crate) struct Project {
+    pub format: Format,
+    pub features: Features,
+    pub name: String,
+    pub has_meshes: bool,
+    pub settings: Settings,
+    original_settings: Settings,
+}
+
+/// Of the whole project, whatever was read.
+pub(crate) struct Counts {
+    pub elements: usize,
+    /// That it has had.
+    pub cubes: usize,
+    /// How many elements patterns have been compared with.
+    pub scanned: AtomicUsize,
+}
+
+/// What changes of shape leave to be checked or mended.
+#[derive(Default)]
+pub(crate) struct Reshaped {
+    /// The argument that last reshaped each element.
+    pub by: HashMap<Id, Arc<str>>,
     /// The size that a resized box's place on the texture was made for.
-    pub(crate) outgrown: BTreeMap<Id, Vec3>,
+    pub outgrown: BTreeMap<Id, Vec3>,
     /// Set when a linked texture's faces move or it grows, which images on disk beside it do not follow.
     pub old_layout: Option<OldLayout>,
-    /// How many elements patterns have been compared with.
-    pub(crate) scanned: AtomicUsize,
-    pub(crate) notes: Vec<String>,
-    original_settings: Settings,
-    removed_textures: Vec<Uuid>,
-    mint: Box<dyn FnMut() -> Uuid + Send + Sync>,
+}
+
+#[derive(Default)]
+struct Remarks {
+    /// The argument that operations come from at present.
     path: Arc<str>,
+    notes: Vec<String>,
 }
 
 /// What a draft comes to.
@@ -53,13 +76,12 @@ pub struct Outcome {
     pub notes: Vec<String>,
 }
 
-impl Draft {
+impl<R> Draft<R> {
+    /// `snapshot` answers a read that `R` has widened.
     pub fn new(snapshot: Snapshot, mint: impl FnMut() -> Uuid + Send + Sync + 'static) -> Self {
         let Snapshot { tab, features, counts, settings, .. } = snapshot;
-        let element_count = (counts.cubes + counts.groups) as usize + snapshot.locators.len();
-        let worn: HashSet<_> =
-            snapshot.cubes.iter().flat_map(|cube| &cube.faces).flat_map(|face| &face.texture).collect();
-        let worn = worn.into_iter().cloned().collect();
+        let elements = (counts.cubes + counts.groups) as usize + snapshot.locators.len();
+        let textures = TextureSet::new(snapshot.textures, &snapshot.cubes, features.single_texture);
         let mut outline = Outline::default();
         let lines = snapshot.outline.into_iter().map(Element::Line);
         lines
@@ -67,41 +89,42 @@ impl Draft {
             .chain(snapshot.cubes.into_iter().map(|cube| Element::Cube(Box::new(cube))))
             .chain(snapshot.locators.into_iter().map(Element::Locator))
             .for_each(|element| outline.load(element));
+        let (has_meshes, original_settings) = (snapshot.mesh_bounds.is_some(), settings.clone());
         Self {
+            project: Project {
+                format: tab.format,
+                features,
+                name: tab.name,
+                has_meshes,
+                settings,
+                original_settings,
+            },
             outline,
-            features,
-            format: tab.format,
-            name: tab.name,
-            worn,
-            outgrown: BTreeMap::new(),
-            old_layout: None,
-            original_settings: settings.clone(),
-            settings,
-            skins: snapshot.textures.into_iter().map(|it| (it.uuid.clone(), Skin::read(it))).collect(),
-            has_meshes: snapshot.mesh_bounds.is_some(),
-            element_count,
-            cubes_made: counts.cubes as usize,
-            blame: HashMap::default(),
-            scanned: AtomicUsize::new(0),
-            notes: Vec::new(),
-            removed_textures: Vec::new(),
+            textures,
+            counts: Counts { elements, cubes: counts.cubes as usize, scanned: AtomicUsize::new(0) },
+            reshaped: Reshaped::default(),
+            remarks: Remarks::default(),
             mint: Box::new(mint),
-            path: "".into(),
+            reading: PhantomData,
         }
+    }
+
+    pub fn take_old_layout(&mut self) -> Option<OldLayout> {
+        self.reshaped.old_layout.take()
     }
 
     /// Names the argument that the next operations come from, such as `cubes.2`, for their errors.
     pub fn at(&mut self, path: impl Display) -> &mut Self {
-        self.path = path.to_string().into();
+        self.remarks.path = path.to_string().into();
         self
     }
 
     pub(crate) fn path(&self) -> &Arc<str> {
-        &self.path
+        &self.remarks.path
     }
 
     pub(crate) fn field(&self, field: &str) -> String {
-        format!("{}.{field}", self.path).trim_matches('.').to_owned()
+        format!("{}.{field}", self.remarks.path).trim_matches('.').to_owned()
     }
 
     pub(crate) fn invalid(&self, field: &str, message: impl Into<String>) -> Error {
@@ -113,14 +136,14 @@ impl Draft {
         if feature {
             return Ok(());
         }
-        let message = format!("{}: A {} project has no {lack}.", self.field(field), self.format);
+        let message = format!("{}: A {} project has no {lack}.", self.field(field), self.project.format);
         Err(Error::new(ErrorCode::FormatUnsupported, message.trim_start_matches(": ")))
     }
 
     pub fn note(&mut self, note: impl Into<String>) {
         let note = note.into();
-        if !self.notes.contains(&note) {
-            self.notes.push(note);
+        if !self.remarks.notes.contains(&note) {
+            self.remarks.notes.push(note);
         }
     }
 
@@ -129,12 +152,12 @@ impl Draft {
     }
 
     pub(crate) fn version_changed(&self) -> bool {
-        self.settings.minecraft_version != self.original_settings.minecraft_version
+        self.project.settings.minecraft_version != self.project.original_settings.minecraft_version
     }
 
     /// The middle of the floor that models stand on, which mirroring goes through.
     pub(crate) fn centre(&self) -> Vec3 {
-        if self.features.centered_grid { [0.0; 3] } else { [8.0, 0.0, 8.0] }
+        if self.project.features.centered_grid { [0.0; 3] } else { [8.0, 0.0, 8.0] }
     }
 
     pub fn uuid(&self, id: Id) -> &Uuid {
@@ -176,9 +199,30 @@ impl Draft {
         self.cubes().map(|(id, _)| id).collect()
     }
 
+    /// The cubes that tools may edit, of those read.
+    pub fn editable_cubes(&self) -> Vec<Id> {
+        self.cubes().filter(|(_, cube)| !cube.stand_in).map(|(id, _)| id).collect()
+    }
+
+    pub(crate) fn rig(&self) -> Rig<'_> {
+        let mut groups: Vec<_> = self.outline.ids().filter_map(|id| Some((id, self.as_group(id)?))).collect();
+        groups.sort_by_cached_key(|(id, _)| self.outline.ancestors(*id).count());
+        Rig::rest(self.project.features, groups.into_iter().map(|(_, group)| group))
+    }
+
+    /// # Panics
+    /// If the draft has no such texture.
+    pub fn texture(&self, uuid: &Uuid) -> &Texture {
+        &self.textures[uuid].texture
+    }
+
+    pub fn textures(&self) -> impl Iterator<Item = &Texture> {
+        self.textures.iter()
+    }
+
     /// Adds an element under a new UUID, at the end of `parent`.
     pub(crate) fn insert(&mut self, element: Element, name: String, parent: Option<Id>) -> Result<Id, Error> {
-        if self.element_count >= limits::MAX_ELEMENTS as usize {
+        if self.counts.elements >= limits::MAX_ELEMENTS as usize {
             let limit = limits::MAX_ELEMENTS;
             return Err(
                 self.invalid("", format!("A project holds at most {limit} cubes, groups and locators."))
@@ -189,36 +233,29 @@ impl Draft {
             self.check_group_name(&name, None)?;
             self.check_depth(parent, 1)?;
         }
-        self.element_count += 1;
+        self.counts.elements += 1;
         let (uuid, parent) = (self.mint(), parent.map(|parent| self.uuid(parent).clone()));
         let id = self.outline.add(element.with_identity(uuid, name, parent));
-        self.blame.insert(id, self.path.clone());
+        self.reshaped.by.insert(id, self.remarks.path.clone());
         Ok(id)
     }
 
     /// Removes an element with all inside it, and returns how many that makes: 0 if it had gone already.
     pub fn remove(&mut self, id: Id) -> usize {
         let removed = self.outline.remove(id);
-        self.element_count = self.element_count.saturating_sub(removed);
+        self.counts.elements = self.counts.elements.saturating_sub(removed);
         removed
-    }
-
-    pub(crate) fn drop_texture(&mut self, uuid: &Uuid) {
-        if self.skins.shift_remove(uuid).is_some_and(|skin| !skin.is_new()) {
-            self.removed_textures.push(uuid.clone());
-        }
     }
 
     /// Checks what changed against the game's rules, and gives the fewest edits that make the change.
     pub fn finish(mut self) -> Result<Outcome, Error> {
         let requires_minecraft = self.check_shapes()?;
         let mut edits = Vec::new();
-        if self.settings != self.original_settings {
-            edits.push(self.settings.into());
+        if self.project.settings != self.project.original_settings {
+            edits.push(self.project.settings.into());
         }
-        edits.extend(self.skins.into_values().filter_map(Skin::edit));
-        edits.extend(self.outline.edits());
-        edits.extend(self.removed_textures.into_iter().map(Edit::RemoveTexture));
-        Ok(Outcome { edits, requires_minecraft, notes: self.notes })
+        let (puts, removals) = self.textures.edits();
+        edits.extend(puts.chain(self.outline.edits()).chain(removals));
+        Ok(Outcome { edits, requires_minecraft, notes: self.remarks.notes })
     }
 }

@@ -43,7 +43,7 @@ fn fits(pattern: &str, name: &str) -> bool {
     parts.all(|part| rest.split_once(part).map(|(_, after)| rest = after).is_some()) && rest.ends_with(last)
 }
 
-impl Draft {
+impl<R> Draft<R> {
     fn located(&self, field: &str, mut error: Error) -> Error {
         error.message = format!("{}: {}", self.field(field), error.message);
         error
@@ -158,7 +158,7 @@ impl Draft {
     /// What a pattern, `group/pattern` or `group/index` means: at least one element.
     fn matching(&self, field: &str, pattern: &str, kinds: &[NodeKind]) -> Result<Vec<Id>, Error> {
         let picks = |pattern: &str, id: &Id| kinds.contains(&self.kind(*id)) && fits(pattern, self.name(*id));
-        if self.scanned.fetch_add(self.element_count, Ordering::Relaxed) > MAX_SCANNED {
+        if self.counts.scanned.fetch_add(self.counts.elements, Ordering::Relaxed) > MAX_SCANNED {
             return Err(self
                 .invalid(field, "Too many patterns for one call on a model of this size. Split the call."));
         }

@@ -9,34 +9,21 @@ use serde_json::Value;
 use crate::outline::Element;
 use crate::{Draft, Id};
 
-impl Draft {
+impl<R> Draft<R> {
     pub(crate) fn minecraft_version(&self) -> Option<Version> {
-        self.settings.minecraft_version.parse().ok()
-    }
-
-    /// The empty string lifts the limit. Needs all cubes read.
-    pub(crate) fn set_minecraft_version(&mut self, text: &str) -> Result<(), Error> {
-        let version = (!text.is_empty()).then(|| text.parse::<Version>()).transpose();
-        let version = version.map_err(|message| self.invalid("minecraft_version", message))?;
-        self.settings.minecraft_version = version.map(|version| version.to_string()).unwrap_or_default();
-        java::block_version(version).clone_into(&mut self.settings.java_block_version);
-        let path = self.path().clone();
-        for id in self.editable_cubes() {
-            self.blame.entry(id).or_insert_with(|| path.clone());
-        }
-        Ok(())
+        self.project.settings.minecraft_version.parse().ok()
     }
 
     /// Returns the game version that the model needs, if it is newer than the oldest.
     pub(crate) fn check_shapes(&mut self) -> Result<Option<String>, Error> {
         let mut changed: Vec<_> =
-            self.blame.keys().copied().filter(|id| !self.outline.is_removed(*id)).collect();
+            self.reshaped.by.keys().copied().filter(|id| !self.outline.is_removed(*id)).collect();
         changed.sort();
         let mut faults = Vec::new();
         for id in changed {
             self.check_magnitude(id)?;
             if let Some(cube) =
-                self.as_cube(id).filter(|cube| self.format.has_java_elements() && !cube.stand_in)
+                self.as_cube(id).filter(|cube| self.project.format.has_java_elements() && !cube.stand_in)
             {
                 faults.extend(self.java_faults(id, cube));
                 // Blockbench exports an angle that the project's own rules forbid as another angle.
@@ -44,23 +31,23 @@ impl Draft {
                     java::rotation_need(cube.rotation).map(|need| java::block_version(Some(need.version)));
                 let order = |text: &str| text.parse::<Version>().ok();
                 if let Some(needed) =
-                    needed.filter(|needed| order(needed) > order(&self.settings.java_block_version))
+                    needed.filter(|needed| order(needed) > order(&self.project.settings.java_block_version))
                 {
-                    needed.clone_into(&mut self.settings.java_block_version);
+                    needed.clone_into(&mut self.project.settings.java_block_version);
                 }
             }
         }
         if let Some(error) = together(faults) {
             return Err(error);
         }
-        let exported = self
-            .cubes()
-            .filter(|(_, cube)| self.format.has_java_elements() && !cube.unexported && !cube.stand_in);
+        let exported = self.cubes().filter(|(_, cube)| {
+            self.project.format.has_java_elements() && !cube.unexported && !cube.stand_in
+        });
         Ok(exported.filter_map(|(_, cube)| java::cube_need(cube)).max().map(|need| need.version.to_string()))
     }
 
     fn refusal(&self, id: Id, field: &str, message: &str) -> Error {
-        let path = &self.blame[&id];
+        let path = &self.reshaped.by[&id];
         // An edit of a batch may have caused this through a field of another name.
         let path = if path.starts_with("edits") { path.to_string() } else { format!("{path}.{field}") };
         Error::invalid(&path, format!("In {:?}, {message}", self.name(id)))

@@ -6,6 +6,7 @@ use bbmcp_protocol::{
 };
 
 use crate::outline::Element;
+use crate::reading::HasGroups;
 use crate::{Draft, Id};
 
 /// Where a group or locator stands. What is absent stays.
@@ -15,17 +16,16 @@ pub struct Joint {
     pub rotation: Option<Vec3>,
 }
 
-impl Draft {
-    /// Needs all groups read.
+impl<R: HasGroups> Draft<R> {
     pub fn add_group(&mut self, name: String, parent: Option<Id>, joint: Joint) -> Result<Id, Error> {
-        let origin = if self.features.centered_grid { [0.0; 3] } else { [8.0; 3] };
+        let origin = if self.project.features.centered_grid { [0.0; 3] } else { [8.0; 3] };
         let id = self.insert(Element::Group(Group { origin, ..Group::default() }), name, parent)?;
         self.set_joint(id, joint)?;
         Ok(id)
     }
 
     pub fn add_locator(&mut self, name: String, parent: Option<Id>, joint: Joint) -> Result<Id, Error> {
-        self.require(self.features.locators, "", "locators")?;
+        self.require(self.project.features.locators, "", "locators")?;
         self.check_locator(&name, parent, None)?;
         let position = parent.and_then(|parent| self.as_group(parent)).map_or([0.0; 3], |bone| bone.origin);
         let id = self.insert(Element::Locator(Locator { position, ..Locator::default() }), name, parent)?;
@@ -36,12 +36,12 @@ impl Draft {
     pub fn set_joint(&mut self, id: Id, joint: Joint) -> Result<(), Error> {
         if joint.rotation.is_some_and(|angles| angles != [0.0; 3]) {
             self.require(
-                self.features.bone_rig,
+                self.project.features.bone_rig,
                 "rotation",
                 "rotated groups. Once its cubes exist, edit_model's op \"rotate\" turns them together",
             )?;
         }
-        self.blame.insert(id, self.path().clone());
+        self.reshaped.by.insert(id, self.path().clone());
         if let Element::Group(Group { origin, rotation, .. })
         | Element::Locator(Locator { position: origin, rotation, .. }) = self.outline.get_mut(id)
         {
@@ -51,7 +51,6 @@ impl Draft {
         Ok(())
     }
 
-    /// For a group, needs all groups read.
     pub fn rename(&mut self, id: Id, name: String) -> Result<(), Error> {
         self.check_name_length(&name)?;
         match self.kind(id) {
@@ -65,7 +64,6 @@ impl Draft {
     }
 
     /// Moves an element to the end of a group or of the root, unless it is there already. Coordinates stay.
-    /// For a group, needs all groups read.
     pub fn reparent(&mut self, id: Id, field: &str, parent: Option<Id>) -> Result<(), Error> {
         let uuid = parent.map(|parent| self.uuid(parent).clone());
         if self.outline.get(id).parent() == uuid.as_ref() {
@@ -83,6 +81,23 @@ impl Draft {
         }
         self.outline.move_to(id, uuid, None);
         Ok(())
+    }
+}
+
+impl<R> Draft<R> {
+    /// Cubes may share names, so no other needs to be known.
+    pub fn rename_cube(&mut self, id: Id, name: String) -> Result<(), Error> {
+        self.check_name_length(&name)?;
+        self.outline.rename(id, name);
+        Ok(())
+    }
+
+    /// As `reparent`, for what can lie anywhere.
+    pub fn reparent_cube(&mut self, id: Id, parent: Option<Id>) {
+        let uuid = parent.map(|parent| self.uuid(parent).clone());
+        if self.outline.get(id).parent() != uuid.as_ref() {
+            self.outline.move_to(id, uuid, None);
+        }
     }
 
     /// Removes a group and leaves its children in its place. Needs the outline within it read.
@@ -139,7 +154,7 @@ impl Draft {
     }
 
     pub(crate) fn check_group_name(&self, name: &str, group: Option<Id>) -> Result<(), Error> {
-        match self.namesake(name, NodeKind::Group, group).filter(|_| self.features.bone_rig) {
+        match self.namesake(name, NodeKind::Group, group).filter(|_| self.project.features.bone_rig) {
             Some(taken) => Err(self.invalid(
                 "name",
                 format!("The bone {:?} exists. Bone names must differ by more than case.", self.name(taken)),

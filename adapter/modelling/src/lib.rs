@@ -2,12 +2,12 @@
 //! gives the fewest wire edits that make the change. Nothing here does I/O.
 //!
 //! ```
-//! use bbmcp_modelling::{Draft, Mapping, Shape};
+//! use bbmcp_modelling::{Draft, Mapping, Shape, reading::Whole};
 //! use bbmcp_protocol::{Edit, Features, Settings, Snapshot};
 //!
 //! let settings = Settings { resolution: [16, 16], ..Settings::default() };
 //! let snapshot = Snapshot { features: Features::JAVA, settings, ..Snapshot::default() };
-//! let mut draft = Draft::new(snapshot, || "uuid".to_owned());
+//! let mut draft = Draft::<Whole>::new(snapshot, || "uuid".to_owned());
 //! let shape = Shape { to: Some([16.0, 8.0, 16.0]), ..Shape::default() };
 //! draft.add_cube("slab".to_owned(), None, shape, &Mapping::default())?;
 //!
@@ -16,7 +16,7 @@
 //! # Ok::<(), bbmcp_protocol::Error>(())
 //! ```
 //!
-//! - A draft knows only what was read. Each operation says what it needs.
+//! - A draft knows only what was read. Its type says what that is, and which operations it has: see [`reading`].
 //! - Coordinates are absolute: a cube's do not depend on its group, whose rotation is applied afterwards.
 //! - The game's limits are checked by [`Draft::finish`], so a batch may pass through states that break them.
 //! - After an error a draft may be half changed. Drop it.
@@ -26,29 +26,30 @@ pub mod batch;
 mod cubes;
 mod display;
 mod draft;
-mod fields;
 mod find;
 mod game;
 mod grid;
 mod groups;
 mod layout;
+mod ops;
 mod outline;
 pub mod paint;
-mod parent;
+mod picture;
+pub mod reading;
 mod resolution;
 mod sheet;
 mod texture_edits;
+mod texture_set;
 mod textures;
 
 pub use cubes::{Mapping, Shape};
 pub use display::{DisplaySlot, Placement, Preset, inherited_display};
 pub use draft::{Draft, Outcome};
-pub use fields::check_fields;
 pub use find::Targets;
 pub use groups::Joint;
 pub use layout::{OldLayout, PackOptions, PackReport, Which};
 pub use outline::Id;
-pub use textures::Picture;
+pub use picture::Picture;
 
 /// Rounds away the dust of binary arithmetic, and the sign of zero.
 fn tidy(value: f64) -> f64 {

@@ -4,14 +4,19 @@ use bbmcp_protocol::{Error, ErrorCode};
 use serde_json::json;
 
 use crate::Draft;
+use crate::reading::HasCubes;
 
-impl Draft {
-    /// With `rescale`, needs all cubes read.
-    pub fn set_resolution(&mut self, size: [u32; 2], rescale: bool) -> Result<(), Error> {
-        let current = std::mem::replace(&mut self.settings.resolution, size);
-        if !rescale {
-            return Ok(());
-        }
+impl<R> Draft<R> {
+    /// UVs keep their numbers.
+    pub fn set_resolution(&mut self, size: [u32; 2]) {
+        self.project.settings.resolution = size;
+    }
+}
+
+impl<R: HasCubes> Draft<R> {
+    /// UVs keep their places.
+    pub fn rescale_resolution(&mut self, size: [u32; 2]) -> Result<(), Error> {
+        let current = std::mem::replace(&mut self.project.settings.resolution, size);
         let ([old, _], [width, height]) = (current, size);
         if current.contains(&0)
             || width != height
@@ -26,7 +31,11 @@ impl Draft {
             let details = json!({ "current": current, "requested": size });
             return Err(Error::new(ErrorCode::InvalidParams, message).with(details));
         }
-        self.require(!self.has_meshes, "rescale_existing_uv", "way to rescale the UVs of its meshes")?;
+        self.require(
+            !self.project.has_meshes,
+            "rescale_existing_uv",
+            "way to rescale the UVs of its meshes",
+        )?;
         let factor = [0, 1].map(|axis| f64::from(size[axis]) / f64::from(current[axis]));
         for id in self.cube_ids() {
             if self.cube(id).box_uv {

@@ -1,13 +1,11 @@
-//! A texture as pixels under faces: its frames, its scale, and the textures that share its layout.
+//! A texture as pixels under faces: its frames and its scale.
 
-use bbmcp_assets::names::stem;
-use bbmcp_protocol::{Cube, Error, Side, Texture, Uuid};
+use bbmcp_protocol::{Cube, Side};
 use bbmcp_scene::glam::{DVec2, IVec2, UVec2};
 use bbmcp_scene::{face_uv, texture_frames};
-use image::RgbaImage;
+use image::{RgbaImage, imageops};
 
 use crate::auto_uv::side_size;
-use crate::{Draft, Id};
 
 /// How a texture's pixels relate to UVs.
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +23,10 @@ impl Sheet {
         let frames = texture_frames(image.dimensions().into(), resolution);
         let size = UVec2::new(image.width(), image.height() / frames);
         Self { size, frames, scale: size.as_dvec2() / UVec2::from(resolution).as_dvec2() }
+    }
+
+    pub fn frame(&self, image: &RgbaImage, frame: u32) -> RgbaImage {
+        imageops::crop_imm(image, 0, frame * self.size.y, self.size.x, self.size.y).to_image()
     }
 
     pub fn patch(&self, cube: &Cube, side: Side) -> Patch {
@@ -110,93 +112,6 @@ impl Area {
 /// Whether a side has any surface to show.
 pub(crate) fn has_area(cube: &Cube, side: Side) -> bool {
     side_size(cube.size(), side).map(|length| length + 2.0 * cube.inflate).abs().min_element() > 1e-9
-}
-
-fn is_same_image(a: &Texture, b: &Texture) -> bool {
-    a.uuid == b.uuid || (a.path.is_some() && a.path == b.path && a.name == b.name)
-}
-
-impl Draft {
-    pub fn pixels(&self, texture: &Uuid) -> Result<&RgbaImage, Error> {
-        self.skins[texture].pixels.as_ref().ok_or_else(|| {
-            let name = &self.texture(texture).name;
-            self.invalid("texture", format!("{name:?} has no image. Paint it, or replace it with a file."))
-        })
-    }
-
-    /// Whether the editor has an image for the texture that the draft has not taken in.
-    pub fn lacks_pixels(&self, texture: &Uuid) -> bool {
-        let skin = &self.skins[texture];
-        skin.pixels.is_none() && !skin.is_new() && skin.texture.error.is_none()
-    }
-
-    /// Whether pictures of the model show the texture.
-    pub(crate) fn is_drawn(&self, texture: &Uuid) -> bool {
-        self.shown_texture().map_or_else(|| self.worn.contains(texture), |shown| shown == texture)
-    }
-
-    pub(crate) fn sheet(&self, texture: &Uuid) -> Result<Sheet, Error> {
-        Ok(Sheet::new(self.pixels(texture)?, self.settings.resolution))
-    }
-
-    /// Gives a texture new pixels, and with it the other Java variables that name its file.
-    pub(crate) fn store_pixels(&mut self, texture: &Uuid, pixels: RgbaImage) {
-        let own = self.texture(texture).clone();
-        for skin in self.skins.values_mut().filter(|skin| skin.texture.uuid != own.uuid) {
-            if is_same_image(&skin.texture, &own) && !self.features.single_texture {
-                skin.set_pixels(pixels.clone());
-            }
-        }
-        self.skins[texture].set_pixels(pixels);
-    }
-
-    /// Whether a face lies on this texture's layout. In a single-texture format every texture has the same.
-    pub(crate) fn lies_on(&self, cube: &Cube, side: Side, texture: &Uuid) -> bool {
-        let own = self.texture(texture);
-        // A cube that is neither drawn nor exported, such as the wearer in an armour template, needs no pixels.
-        let face = Some(cube.face(side)).filter(|_| !(cube.hidden && cube.unexported));
-        face.and_then(|face| self.texture_of(face)).is_some_and(|used| {
-            let used = self.texture(used);
-            self.features.single_texture || is_same_image(used, own) || self.is_companion(own, used)
-        })
-    }
-
-    /// The visible faces that lie on a texture, stand-ins' too.
-    pub(crate) fn faces_on<'a>(&'a self, texture: &'a Uuid) -> impl Iterator<Item = (Id, &'a Cube, Side)> {
-        let faces = self.cubes().flat_map(|(id, cube)| Side::ALL.map(|side| (id, cube, side)));
-        faces.filter(|(_, cube, side)| self.lies_on(cube, *side, texture) && has_area(cube, *side))
-    }
-
-    /// Whether a Java texture is a variant of `base`: no face shows it, it is as large, and if it is a file,
-    /// which other models may use, one is named after the other.
-    fn is_companion(&self, texture: &Texture, base: &Texture) -> bool {
-        let extends = |long: &Texture, short: &Texture| {
-            stem(&long.name).strip_prefix(stem(&short.name)).is_some_and(|rest| rest.starts_with('_'))
-        };
-        let related = texture.path.is_none() || extends(texture, base) || extends(base, texture);
-        related
-            && texture.error.is_none()
-            && texture.size == base.size
-            && self.worn.contains(&base.uuid)
-            && !self.worn.contains(&texture.uuid)
-    }
-
-    /// Whether the texture is one colour all over, as a new one is.
-    pub(crate) fn is_blank(&self, texture: &Uuid) -> bool {
-        self.skins[texture]
-            .pixels
-            .as_ref()
-            .is_none_or(|image| image.pixels().all(|pixel| pixel == image.get_pixel(0, 0)))
-    }
-
-    /// The textures that must move with this one's faces, itself first. Their pixels are needed to lay it out.
-    pub fn sharing_layout(&self, texture: &Uuid) -> Vec<Uuid> {
-        let own = self.texture(texture);
-        let others = self.textures().filter(|other| other.uuid != *texture).filter(|other| {
-            self.features.single_texture || self.is_companion(other, own) || self.is_companion(own, other)
-        });
-        std::iter::once(own).chain(others).map(|texture| texture.uuid.clone()).collect()
-    }
 }
 
 #[cfg(test)]

@@ -11,11 +11,11 @@ use indexmap::IndexSet;
 
 use crate::layout::is_unplaced;
 use crate::paint::{Colour, TOLERANCE};
-use crate::sheet::Sheet;
+use crate::reading::{Alone, HasCubes, HasTextures, Loaded};
 use crate::{Draft, Id, Picture, Targets};
 
-impl Draft {
-    /// The texture named, or else the one shown, the only one, or the only one on `targets`.
+impl<R: HasTextures> Draft<R> {
+    /// The texture named, or else the one shown, the only one, or the only one on `targets` or on the cubes read.
     pub fn choose_texture<'a>(
         &self,
         name: Option<&str>,
@@ -25,11 +25,11 @@ impl Draft {
             return self.find_texture("texture", name);
         }
         if let Some(only) =
-            self.shown_texture().or(self.skins.keys().next().filter(|_| self.skins.len() == 1))
+            self.textures.shown().or(self.textures.all.keys().next().filter(|_| self.textures.all.len() == 1))
         {
             return Ok(only.clone());
         }
-        if self.skins.is_empty() {
+        if self.textures.all.is_empty() {
             return Err(Error::new(
                 ErrorCode::NotFound,
                 "The project has no texture. paint_texture makes one.",
@@ -57,16 +57,17 @@ impl Draft {
         name: Option<&str>,
         targets: impl IntoIterator<Item = &'a Targets>,
     ) -> Result<Uuid, Error> {
-        let variable =
-            name.and_then(|name| name.strip_prefix('#')).filter(|_| self.format.has_texture_variables());
+        let variable = name
+            .and_then(|name| name.strip_prefix('#'))
+            .filter(|_| self.project.format.has_texture_variables());
         match (self.choose_texture(name, targets), variable) {
             (Err(error), Some(variable)) if error.code == ErrorCode::NotFound => {
-                let uuid = self.add_skin(self.file_name(Some(variable)));
-                variable.clone_into(&mut self.skins[&uuid].texture.id);
+                let uuid = self.add_empty_texture(self.file_name(Some(variable)));
+                variable.clone_into(&mut self.textures[&uuid].texture.id);
                 Ok(uuid)
             }
-            (Err(_), None) if self.skins.is_empty() => {
-                let uuid = self.add_skin(self.file_name(None));
+            (Err(_), None) if self.textures.all.is_empty() => {
+                let uuid = self.add_empty_texture(self.file_name(None));
                 name.map_or(Ok(()), |name| self.rename_texture(&uuid, name))?;
                 Ok(uuid)
             }
@@ -74,55 +75,18 @@ impl Draft {
         }
     }
 
-    /// The cubes of `targets` (none is all), if they are new and a Java project has only files and the game's
-    /// textures: other models may use those, so they must not be rearranged unasked.
-    pub fn needs_own_texture(&self, targets: &[Option<&Targets>]) -> Result<Option<Vec<Id>>, Error> {
-        let is_shared = |texture: &Texture| texture.path.is_some() || texture.error.is_some();
-        if !self.format.has_texture_variables() || self.skins.is_empty() || !self.textures().all(is_shared) {
-            return Ok(None);
-        }
-        let mut cubes = IndexSet::new();
-        for targets in targets {
-            cubes.extend(
-                targets.map_or_else(
-                    || Ok(self.editable_cubes()),
-                    |targets| self.select_cubes("target", targets),
-                )?,
-            );
-        }
-        let all_new = !cubes.is_empty() && cubes.iter().all(|id| is_unplaced(self.cube(*id)));
-        Ok(all_new.then(|| cubes.into_iter().collect()))
-    }
-
     /// The texture that these cubes show, if it is the same for all.
     pub fn common_texture(&self, cubes: &[Id]) -> Option<Uuid> {
         let mut used =
-            cubes.iter().flat_map(|id| &self.cube(*id).faces).filter_map(|face| self.texture_of(face));
+            cubes.iter().flat_map(|id| &self.cube(*id).faces).filter_map(|face| self.textures.of_face(face));
         let first = used.next()?;
         used.all(|other| other == first).then(|| first.clone())
     }
 
-    /// Moves cubes to a new texture, on which they look as they did if the pixels of their `common_texture` were read.
-    pub fn add_own_texture(&mut self, cubes: &[Id]) -> Result<Uuid, Error> {
-        let pixels = self.common_texture(cubes).and_then(|uuid| self.skins[&uuid].pixels.clone());
-        let pixels = pixels.map_or_else(|| self.blank(None, Colour::TRANSPARENT), Ok)?;
-        let endings =
-            std::iter::once("parts".to_owned()).chain((2..).map(|number| format!("parts_{number}")));
-        let name = endings
-            .map(|ending| self.file_name(Some(&ending)))
-            .find(|name| self.textures().all(|other| other.name != *name))
-            .unwrap_or_default();
-        let uuid = self.add_named(Some(&name), pixels)?;
-        self.apply_texture(&uuid, cubes, None);
-        self.note(format!(
-            "The new cubes got a texture of their own, {name:?}, as other models may use the existing ones."
-        ));
-        Ok(uuid)
-    }
-
     /// A name that the game accepts, after the model and a Java variable.
     fn file_name(&self, variable: Option<&str>) -> String {
-        let model = [&self.settings.identifier, &self.name].into_iter().find(|name| !name.is_empty());
+        let model =
+            [&self.project.settings.identifier, &self.project.name].into_iter().find(|name| !name.is_empty());
         let variable = variable.filter(|variable| !["all", "layer0", "texture", "cross"].contains(variable));
         let parts: Vec<_> =
             [Some(model.map_or("texture", String::as_str)), variable].into_iter().flatten().collect();
@@ -130,15 +94,16 @@ impl Draft {
     }
 
     /// Gives a texture without an image a blank one, and says whether it did.
-    pub fn ensure_pixels(&mut self, texture: &Uuid) -> Result<bool, Error> {
-        if self.skins[texture].pixels.is_some() {
+    pub fn ensure_pixels<P>(&mut self, texture: &Loaded<P>) -> Result<bool, Error> {
+        let texture = texture.uuid();
+        if self.textures[texture].pixels.is_some() {
             return Ok(false);
         }
         let own = self.texture(texture).clone();
         if own.name.starts_with('#') {
             self.name_placeholder(texture);
-        } else if !self.skins[texture].is_new() {
-            if self.format.has_texture_variables() && matches!(&*own.namespace, "" | "minecraft") {
+        } else if !self.textures[texture].is_new() {
+            if self.project.format.has_texture_variables() && matches!(&*own.namespace, "" | "minecraft") {
                 let message = format!(
                     "{} is one of the game's textures, whose pixels are not here. Paint a new variable, such as #trim.",
                     link(&own)
@@ -148,19 +113,19 @@ impl Draft {
             self.note(format!("{:?} had no image, so it started blank.", own.name));
         }
         let blank = self.blank(None, Colour::TRANSPARENT)?;
-        self.skins[texture].set_pixels(blank);
+        self.textures[texture].set_pixels(blank);
         Ok(true)
     }
 
     fn name_placeholder(&mut self, texture: &Uuid) {
         let (name, (namespace, folder)) = (self.file_name(Some(&self.texture(texture).id)), self.home());
-        let texture = &mut self.skins[texture].texture;
+        let texture = &mut self.textures[texture].texture;
         (texture.name, texture.namespace, texture.folder) = (name, namespace, folder);
     }
 
     fn blank(&self, size: Option<[u32; 2]>, colour: Colour) -> Result<RgbaImage, Error> {
-        let shown = self.shown_texture().map(|uuid| self.texture(uuid).size).filter(|size| size[0] > 0);
-        let [width, height] = size.or(shown).unwrap_or(self.settings.resolution);
+        let shown = self.textures.shown().map(|uuid| self.texture(uuid).size).filter(|size| size[0] > 0);
+        let [width, height] = size.or(shown).unwrap_or(self.project.settings.resolution);
         if width.min(height) == 0 || width > MAX_MADE_SIDE || height > MAX_IMAGE_SIDE {
             let message = format!(
                 "A texture of {width}×{height} cannot be made: a side has 1 to {MAX_MADE_SIDE} pixels."
@@ -171,36 +136,21 @@ impl Draft {
     }
 
     fn add_named(&mut self, name: Option<&str>, pixels: RgbaImage) -> Result<Uuid, Error> {
-        let uuid = self.add_skin(String::new());
+        let uuid = self.add_empty_texture(String::new());
         self.rename_texture(&uuid, name.unwrap_or(&self.file_name(None)))?;
-        self.skins[&uuid].set_pixels(pixels);
+        self.textures[&uuid].set_pixels(pixels);
         Ok(uuid)
     }
 
-    /// Of the project's resolution, or like the shown texture, unless `size` is given.
-    pub fn create_texture(
-        &mut self,
-        name: Option<&str>,
-        size: Option<[u32; 2]>,
-        colour: Option<Colour>,
-    ) -> Result<Uuid, Error> {
-        if let Some(size) = size.filter(|_| self.skins.is_empty() && self.features.single_texture) {
-            // The first texture sets the UV space, unless cubes already rely on that.
-            if self.cubes().all(|(_, cube)| is_unplaced(cube)) {
-                self.settings.resolution = size;
-            }
-        }
-        self.add_named(name, self.blank(size, colour.unwrap_or(Colour::TRANSPARENT))?)
-    }
-
-    pub fn duplicate_texture(&mut self, texture: &Uuid, name: &str) -> Result<Uuid, Error> {
+    pub fn duplicate_texture<P>(&mut self, texture: &Loaded<P>, name: &str) -> Result<Loaded<P>, Error> {
+        let texture = texture.uuid();
         let original = self.texture(texture).clone();
         let uuid = self.add_named(Some(name), self.pixels(texture)?.clone())?;
         if !name.contains([':', '/']) {
-            let copy = &mut self.skins[&uuid].texture;
+            let copy = &mut self.textures[&uuid].texture;
             (copy.namespace, copy.folder) = (original.namespace, original.folder);
         }
-        Ok(uuid)
+        Ok(Loaded::new(uuid))
     }
 
     pub fn replace_texture(&mut self, texture: &Uuid, picture: Picture) {
@@ -209,13 +159,13 @@ impl Draft {
             return self.link_picture(texture, picture);
         }
         // Only the pixels: linking the file would make an export overwrite it.
-        self.store_pixels(texture, picture.pixels);
+        self.textures.store_pixels(texture, picture.pixels);
     }
 
     /// In a Java project a name such as `mod:block/oak` also sets the namespace and folder.
     pub fn rename_texture(&mut self, texture: &Uuid, name: &str) -> Result<(), Error> {
         let mut renamed = self.texture(texture).clone();
-        if self.format.has_texture_variables() && name.contains([':', '/']) {
+        if self.project.format.has_texture_variables() && name.contains([':', '/']) {
             set_link(&mut renamed, name.trim_end_matches(".png"));
         } else {
             renamed.name = format!("{}.png", name.trim().trim_end_matches(".png"));
@@ -225,7 +175,7 @@ impl Draft {
         }
         let is_same = |other: &Texture| {
             stem(&other.name) == stem(&renamed.name)
-                && (!self.format.has_texture_variables() || other.folder == renamed.folder)
+                && (!self.project.format.has_texture_variables() || other.folder == renamed.folder)
         };
         if self.textures().any(|other| other.uuid != *texture && is_same(other)) {
             return Err(self.invalid(
@@ -233,52 +183,15 @@ impl Draft {
                 format!("The texture {:?} exists. Choose another name, or remove it.", renamed.name),
             ));
         }
-        self.skins[texture].texture = renamed;
+        self.textures[texture].texture = renamed;
         Ok(())
-    }
-
-    /// Needs all cubes read. Its faces lose their texture, or in a single-texture format show the next.
-    pub fn remove_texture(&mut self, texture: &Uuid) {
-        self.drop_texture(texture);
-        let next = self.shown_texture().cloned();
-        next.iter().for_each(|next| self.show(next));
-        self.repoint(texture, next.as_ref());
-    }
-
-    /// Draws the model with this texture. In a Java project it takes the place of the one it is a variant of.
-    pub fn show_texture(&mut self, texture: &Uuid) -> Result<(), Error> {
-        for other in self.sharing_layout(texture).iter().skip(1) {
-            self.repoint(other, Some(texture));
-            if self.format.has_texture_variables() && self.worn.remove(other) {
-                self.worn.insert(texture.clone());
-                self.skins[texture].texture.particle |=
-                    std::mem::take(&mut self.skins[other].texture.particle);
-            }
-        }
-        self.adopt_bare_faces(texture, &self.editable_cubes());
-        self.show(texture);
-        if self.cubes_made > 0 && !self.is_drawn(texture) {
-            return Err(self.invalid(
-                "texture",
-                "It is no variant of one in use. Put it on faces with edit_model's op \"faces\".",
-            ));
-        }
-        Ok(())
-    }
-
-    fn repoint(&mut self, old: &Uuid, new: Option<&Uuid>) {
-        for id in self.cube_ids() {
-            for side in Side::ALL {
-                if self.cube(id).face(side).texture.as_ref() == Some(old) {
-                    self.change_cube(id, |cube| cube.face_mut(side).texture = new.cloned());
-                }
-            }
-        }
     }
 
     /// Drops frames from the end, or adds copies of the last.
-    pub fn set_frames(&mut self, texture: &Uuid, frames: u32) -> Result<(), Error> {
-        let Sheet { size, frames: old, .. } = self.sheet(texture)?;
+    pub fn set_frames<P>(&mut self, texture: &Loaded<P>, frames: u32) -> Result<(), Error> {
+        let texture = texture.uuid();
+        let sheet = self.sheet(texture)?;
+        let size = sheet.size;
         if u64::from(frames) * u64::from(size.y) > MAX_IMAGE_SIDE.into() {
             return Err(self
                 .invalid("", format!("This texture can have at most {} frames.", MAX_IMAGE_SIDE / size.y)));
@@ -287,23 +200,28 @@ impl Draft {
         for frame in 0..frames {
             imageops::replace(
                 &mut image,
-                &self.frame(texture, frame.min(old - 1))?,
+                &sheet.frame(self.pixels(texture)?, frame.min(sheet.frames - 1)),
                 0,
                 (frame * size.y).into(),
             );
         }
-        self.store_pixels(texture, image);
+        self.textures.store_pixels(texture, image);
         Ok(())
     }
 
     /// Makes or renews GeckoLib's `<name>_glowmask`, which keeps only the pixels near these colours.
     pub fn mask_glow(
         &mut self,
-        texture: &Uuid,
+        texture: &Loaded<Alone>,
         colours: &[Colour],
         tolerance: Option<f64>,
     ) -> Result<(Uuid, usize), Error> {
-        self.require(self.features.single_texture, "action", "glow masks; give its cubes light_emission")?;
+        let texture = texture.uuid();
+        self.require(
+            self.project.features.single_texture,
+            "action",
+            "glow masks; give its cubes light_emission",
+        )?;
         let (mut mask, tolerance) = (self.pixels(texture)?.clone(), tolerance.unwrap_or(TOLERANCE / 2.0));
         let (mut glows, mut glowing) = (std::collections::HashMap::new(), 0);
         for pixel in mask.pixels_mut() {
@@ -324,8 +242,108 @@ impl Draft {
         }
         let name = format!("{}_glowmask.png", stem(&self.texture(texture).name));
         let existing = self.textures().find(|other| other.name == name).map(|other| other.uuid.clone());
-        let uuid = existing.unwrap_or_else(|| self.add_skin(name));
-        self.store_pixels(&uuid, mask);
+        let uuid = existing.unwrap_or_else(|| self.add_empty_texture(name));
+        self.textures.store_pixels(&uuid, mask);
         Ok((uuid, glowing))
+    }
+}
+
+impl<R: HasCubes + HasTextures> Draft<R> {
+    /// Of the project's resolution, or like the shown texture, unless `size` is given.
+    pub fn create_texture(
+        &mut self,
+        name: Option<&str>,
+        size: Option<[u32; 2]>,
+        colour: Option<Colour>,
+    ) -> Result<Uuid, Error> {
+        if let Some(size) =
+            size.filter(|_| self.textures.all.is_empty() && self.project.features.single_texture)
+        {
+            // The first texture sets the UV space, unless cubes already rely on that.
+            if self.cubes().all(|(_, cube)| is_unplaced(cube)) {
+                self.project.settings.resolution = size;
+            }
+        }
+        self.add_named(name, self.blank(size, colour.unwrap_or(Colour::TRANSPARENT))?)
+    }
+
+    /// Its faces lose their texture, or in a single-texture format show the next.
+    pub fn remove_texture(&mut self, texture: &Uuid) {
+        self.textures.remove(texture);
+        let next = self.textures.shown().cloned();
+        next.iter().for_each(|next| self.textures.show(next));
+        self.repoint(texture, next.as_ref());
+    }
+
+    /// Draws the model with this texture. In a Java project it takes the place of the one it is a variant of.
+    pub fn show_texture(&mut self, texture: &Uuid) -> Result<(), Error> {
+        for other in self.textures.sharing_layout(texture).iter().skip(1) {
+            self.repoint(other, Some(texture));
+            if self.project.format.has_texture_variables() && self.textures.on_faces.remove(other) {
+                self.textures.on_faces.insert(texture.clone());
+                self.textures[texture].texture.particle |=
+                    std::mem::take(&mut self.textures[other].texture.particle);
+            }
+        }
+        self.adopt_bare_faces(texture, &self.editable_cubes());
+        self.textures.show(texture);
+        if self.counts.cubes > 0 && !self.textures.is_drawn(texture) {
+            return Err(self.invalid(
+                "texture",
+                "It is no variant of one in use. Put it on faces with edit_model's op \"faces\".",
+            ));
+        }
+        Ok(())
+    }
+
+    fn repoint(&mut self, old: &Uuid, new: Option<&Uuid>) {
+        for id in self.cube_ids() {
+            for side in Side::ALL {
+                if self.cube(id).face(side).texture.as_ref() == Some(old) {
+                    self.change_cube(id, |cube| cube.face_mut(side).texture = new.cloned());
+                }
+            }
+        }
+    }
+
+    /// The cubes of `targets` (none is all), if they are new and a Java project has only files and the game's
+    /// textures: other models may use those, so they must not be rearranged unasked.
+    pub fn needs_own_texture(&self, targets: &[Option<&Targets>]) -> Result<Option<Vec<Id>>, Error> {
+        let is_shared = |texture: &Texture| texture.path.is_some() || texture.error.is_some();
+        if !self.project.format.has_texture_variables()
+            || self.textures.all.is_empty()
+            || !self.textures().all(is_shared)
+        {
+            return Ok(None);
+        }
+        let mut cubes = IndexSet::new();
+        for targets in targets {
+            cubes.extend(
+                targets.map_or_else(
+                    || Ok(self.editable_cubes()),
+                    |targets| self.select_cubes("target", targets),
+                )?,
+            );
+        }
+        let all_new = !cubes.is_empty() && cubes.iter().all(|id| is_unplaced(self.cube(*id)));
+        Ok(all_new.then(|| cubes.into_iter().collect()))
+    }
+
+    /// Moves cubes to a new texture, on which they look as they did on `old`, their `common_texture`.
+    pub fn add_own_texture(&mut self, cubes: &[Id], old: Option<&Loaded<Alone>>) -> Result<Uuid, Error> {
+        let pixels = old.and_then(|old| self.textures[old.uuid()].pixels.clone());
+        let pixels = pixels.map_or_else(|| self.blank(None, Colour::TRANSPARENT), Ok)?;
+        let endings =
+            std::iter::once("parts".to_owned()).chain((2..).map(|number| format!("parts_{number}")));
+        let name = endings
+            .map(|ending| self.file_name(Some(&ending)))
+            .find(|name| self.textures().all(|other| other.name != *name))
+            .unwrap_or_default();
+        let uuid = self.add_named(Some(&name), pixels)?;
+        self.apply_texture(&uuid, cubes, None);
+        self.note(format!(
+            "The new cubes got a texture of their own, {name:?}, as other models may use the existing ones."
+        ));
+        Ok(uuid)
     }
 }

@@ -151,7 +151,7 @@ impl Server {
         };
         let answer = match outcome {
             Ok(reply) => Answer::new(tool.name, reply, asks_for_bulk(&arguments)),
-            Err(error) => Answer::failure(tool.name, error),
+            Err(error) => Answer::failure(tool.name, tool.point_to_guide(error, &arguments)),
         };
         if let Some(tap) = &self.options.tap {
             tap.call_finished(tapped(), &answer).await;

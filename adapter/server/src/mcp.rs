@@ -80,9 +80,8 @@ fn advertise((tool, rank): (&Entry, Rank)) -> Tool {
         effect if effect.is_read_only() => annotations.read_only(true),
         effect => annotations.destructive(effect.is_destructive()),
     };
-    let schema = tool.schema();
     let advertised =
-        Tool::new(tool.name, schema.description.clone(), schema.advertised()).with_annotations(annotations);
+        Tool::new(tool.name, tool.description(), tool.schema().advertised()).with_annotations(annotations);
     match rank {
         Rank::Main => {
             advertised.with_meta(MetaObject([(PRELOAD.to_owned(), true.into())].into_iter().collect()))

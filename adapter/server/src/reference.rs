@@ -3,10 +3,10 @@
 use std::fmt::Write;
 
 use bbmcp_protocol::ErrorCode;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::{
-    schema::Rule,
+    schema::{Rule, fields, is_required},
     tools::{Listing, Rank, listed},
 };
 
@@ -32,13 +32,23 @@ pub fn tool_reference() -> String {
             page,
             "\n### {}\n\n{}",
             tool.name,
-            schema.description.replace('\n', "\n\n").replace("\n\n- ", "\n- ")
+            schema.about.replace('\n', "\n\n").replace("\n\n- ", "\n- ")
         );
         let mut rows = String::new();
-        parameter_rows(&schema.advertised().into(), "", &mut rows);
+        let (mut parameters, ops) = (Value::from(schema.advertised()), schema.ops());
+        // The fields of ops are listed op by op.
+        if let Some(ops) = &ops {
+            let flat = ops
+                .list
+                .into_iter()
+                .fold(&mut parameters, |tool, list| &mut tool["properties"][list]["items"]);
+            flat["properties"] = json!({ ops.tag: flat["properties"][ops.tag] });
+        }
+        parameter_rows(&parameters, "", &mut rows);
         if !rows.is_empty() {
             let _ = write!(page, "\n| Parameter | Type | Meaning |\n|---|---|---|\n{rows}");
         }
+        page.extend(ops.map(|ops| ops.reference(None, &format!("#### {}/", tool.name))));
     }
     page
 }
@@ -52,14 +62,12 @@ fn parameter_rows(schema: &Value, prefix: &str, rows: &mut String) {
             parameter_rows(&schema[key], &format!("{prefix}{mark}"), rows);
         }
     }
-    for (key, property) in schema["properties"].as_object().into_iter().flatten() {
+    for (key, property) in fields(schema) {
         let name = if prefix.is_empty() { key.clone() } else { format!("{prefix}.{key}") };
-        let required =
-            schema["required"].as_array().is_some_and(|keys| keys.iter().any(|wanted| wanted == key));
         let default = property.get("default").map(|value| format!(", default `{value}`")).unwrap_or_default();
         let meaning =
             property["description"].as_str().unwrap_or_default().replace('\n', " ").replace('|', "\\|");
-        let optional = if required { "" } else { "?" };
+        let optional = if is_required(schema, key) { "" } else { "?" };
         let _ =
             writeln!(rows, "| `{name}{optional}` | {}{default} | {meaning} |", Rule::of(property).describe());
         parameter_rows(property, &name, rows);

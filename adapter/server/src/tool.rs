@@ -142,6 +142,29 @@ impl Entry {
         }
     }
 
+    pub fn description(&self) -> String {
+        let overview = self.schema().ops().map(|ops| format!("\n{}", ops.overview(self.name)));
+        self.schema().about.clone() + &overview.unwrap_or_default()
+    }
+
+    /// Names the reference of the op in which a bad argument lies.
+    pub fn point_to_guide(&self, mut error: Error, arguments: &Value) -> Error {
+        let guide = || {
+            let (ops, path) = (self.schema().ops()?, error.details.as_ref()?.get(0)?.get("path")?);
+            let op = match ops.list {
+                Some(list) if path[0] == list => arguments[list].get(path[1].as_u64()? as usize)?,
+                Some(_) => return None,
+                None => arguments,
+            };
+            let name = ops.names().find(|name| op[ops.tag] == *name);
+            Some(name.map_or(self.name.to_owned(), |name| format!("{}/{name}", self.name)))
+        };
+        if let Some(guide) = guide() {
+            error.message += &format!(" See get_guide {guide:?}.");
+        }
+        error
+    }
+
     pub fn schema(&self) -> &ToolSchema {
         self.schema.get_or_init(self.derive_schema)
     }

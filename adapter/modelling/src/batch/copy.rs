@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use bbmcp_protocol::{Error, NodeKind};
 use bbmcp_scene::glam::DVec3;
 
-use super::{Batch, Request};
+use super::{Batch, Batchable, Duplicate};
 use crate::Id;
 
-impl Batch<'_> {
+impl<R: Batchable> Batch<'_, R> {
     /// Copies `root` and all inside it into `parent`, and returns the copies, the root's first.
     pub(super) fn copy(
         &mut self,
@@ -33,10 +33,10 @@ impl Batch<'_> {
                 _ => (name_for(self, id), true),
             };
             let element = self.draft.outline.get(id).clone();
-            self.draft.cubes_made += usize::from(element.kind() == NodeKind::Cube);
+            self.draft.counts.cubes += usize::from(element.kind() == NodeKind::Cube);
             let copy = self.draft.insert(element, name, inside.map(|(_, new)| new).or(parent))?;
-            if let Some(&net) = self.draft.outgrown.get(&id) {
-                self.draft.outgrown.insert(copy, net);
+            if let Some(&net) = self.draft.reshaped.outgrown.get(&id) {
+                self.draft.reshaped.outgrown.insert(copy, net);
             }
             if chosen_here {
                 self.named.push(copy);
@@ -47,14 +47,14 @@ impl Batch<'_> {
         Ok(copies)
     }
 
-    pub(super) fn duplicate(&mut self, request: &Request) -> Result<(), Error> {
-        let (roots, parent) = (self.roots(request)?, self.parent(request)?);
-        let count = request.count.unwrap_or(1);
-        if request.name.is_some() && roots.len() > 1 {
+    pub(super) fn duplicate(&mut self, op: &Duplicate) -> Result<(), Error> {
+        let (roots, parent) = (self.roots(&op.target)?, self.parent(op.parent.as_deref())?);
+        let count = op.count.unwrap_or(1);
+        if op.name.is_some() && roots.len() > 1 {
             return Err(self.draft.invalid("name", "Needs a single target."));
         }
-        if request.rotation.is_some() {
-            self.draft.require(self.draft.features.rotate_cubes, "rotation", "rotated cubes")?;
+        if op.rotation.is_some() {
+            self.draft.require(self.draft.project.features.rotate_cubes, "rotation", "rotated cubes")?;
         }
         // The next number to try for each stem, so that a thousand copies take linear time.
         let mut numbers: HashMap<String, u64> = HashMap::new();
@@ -68,21 +68,21 @@ impl Batch<'_> {
                     .draft
                     .invalid("parent", "Several copies cannot go inside their own original."));
             }
-            let pivot = request.pivot.map_or_else(|| self.draft.pivot(root), DVec3::from);
+            let pivot = op.pivot.map_or_else(|| self.pivot(root), DVec3::from);
             for step in 1..=count {
-                let name = request
+                let name = op
                     .name
                     .as_ref()
                     .map(|name| if count > 1 { format!("{name}_{step}") } else { name.clone() });
                 let copies = self.copy(root, parent, name, |batch, id| batch.numbered(id, &mut numbers))?;
-                if request.name.is_some() && count > 1 {
+                if op.name.is_some() && count > 1 {
                     self.named.push(copies[0]);
                 }
-                if let Some(angles) = request.rotation {
-                    self.draft.turn(copies[0], DVec3::from(angles) * f64::from(step), pivot);
+                if let Some(angles) = op.rotation {
+                    self.turn(copies[0], DVec3::from(angles) * f64::from(step), pivot);
                 }
-                let shift = DVec3::from(request.by.unwrap_or_default()) * f64::from(step);
-                copies.into_iter().for_each(|id| self.draft.map_points(id, |point| point + shift));
+                let shift = DVec3::from(op.by.unwrap_or_default()) * f64::from(step);
+                copies.into_iter().for_each(|id| self.map_points(id, |point| point + shift));
             }
         }
         Ok(())

@@ -4,7 +4,7 @@ use bbmcp_protocol::{Axis, Error, Side, limits::MAX_EXTRUDED_SIDE};
 use bbmcp_scene::glam::DVec3;
 use bbmcp_scene::{outward, right_and_up};
 
-use super::{Batch, Request};
+use super::{Batch, Batchable, CubeOp, Extrude};
 use crate::grid::Grid;
 use crate::{Joint, tidy};
 
@@ -36,13 +36,12 @@ fn slabs(width: usize, mut depths: Vec<Option<f64>>) -> Vec<Slab> {
     slabs
 }
 
-impl Batch<'_> {
-    pub(super) fn extrude(&mut self, request: &Request) -> Result<(), Error> {
-        let grid =
-            Grid::parse(self.need("rows", &request.rows)?, MAX_EXTRUDED_SIDE, &self.draft.field("rows"))?;
-        let name = self.need("name", &request.name)?;
-        let depth = request.depth.unwrap_or(1.0);
-        let mut depths = request.depths.iter().flatten();
+impl<R: Batchable> Batch<'_, R> {
+    pub(super) fn extrude(&mut self, op: &Extrude) -> Result<(), Error> {
+        let grid = Grid::parse(&op.rows, MAX_EXTRUDED_SIDE, &self.draft.field("rows"))?;
+        let name = &op.name;
+        let depth = op.depth.unwrap_or(1.0);
+        let mut depths = op.depths.iter().flatten();
         if depth < 0.0 || depths.clone().any(|(_, depth)| *depth < 0.0) {
             return Err(self.draft.invalid("depth", "A thickness cannot be negative."));
         }
@@ -50,7 +49,7 @@ impl Batch<'_> {
             return Err(self.draft.invalid("depths", format!("{key:?} names no character of the rows.")));
         }
         let depth_of = |cell: char| {
-            request.depths.iter().flatten().find(|(key, _)| key.contains(cell)).map_or(depth, |(_, own)| *own)
+            op.depths.iter().flatten().find(|(key, _)| key.contains(cell)).map_or(depth, |(_, own)| *own)
         };
         let depth_at = |x, y| grid.at(x, y).map(depth_of);
         let cells = (0..grid.height * grid.width)
@@ -62,22 +61,23 @@ impl Batch<'_> {
                 .invalid("rows", "Every cell is empty. Use any character but \".\" for a solid one."));
         }
 
-        let front = [Side::East, Side::Up, Side::South][request.axis.unwrap_or(Axis::Z) as usize];
+        let front = [Side::East, Side::Up, Side::South][op.axis.unwrap_or(Axis::Z) as usize];
         let ((right, up), towards) = (right_and_up(front), outward(front));
         let extent = right.abs() * grid.width as f64 + up.abs() * grid.height as f64 + towards * depth;
         let centred = DVec3::from(self.draft.centre()) - extent * DVec3::new(0.5, 0.0, 0.5);
-        let middle = request.from.map_or(centred, DVec3::from) + extent / 2.0;
+        let middle = op.from.map_or(centred, DVec3::from) + extent / 2.0;
         let top_left = middle + (up * grid.height as f64 - right * grid.width as f64) / 2.0;
 
-        let pivot = request.pivot.unwrap_or(middle.to_array());
+        let pivot = op.pivot.unwrap_or(middle.to_array());
         let joint = Joint { origin: Some(pivot), rotation: None };
-        let group = self.draft.add_group(name.clone(), self.parent(request)?.flatten(), joint)?;
+        let group =
+            self.draft.add_group(name.clone(), self.parent(op.parent.as_deref())?.flatten(), joint)?;
         for (index, slab) in slabs.iter().enumerate() {
             let first = top_left + right * slab.x as f64 - up * slab.y as f64 - towards * slab.depth / 2.0;
             let last = first + right * slab.width as f64 - up * slab.height as f64 + towards * slab.depth;
             let [from, to] =
                 [first.min(last), first.max(last)].map(|corner| Some(corner.to_array().map(tidy)));
-            let cube = Request { from, to, ..Request::default() };
+            let cube = CubeOp { from, to, ..CubeOp::default() };
             let id = self.new_cube(&cube, format!("{name}_{}", index + 1), Some(group))?;
             let [x, y, width, height] = [slab.x, slab.y, slab.width, slab.height].map(|cells| cells as i64);
             let covers = |x, y| depth_at(x, y).is_some_and(|depth| depth >= slab.depth);
@@ -96,8 +96,8 @@ impl Batch<'_> {
                 }
             });
         }
-        if let Some(angles) = request.rotation {
-            self.draft.turn(group, angles.into(), pivot.into());
+        if let Some(angles) = op.rotation {
+            self.turn(group, angles.into(), pivot.into());
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use bbmcp_protocol::{Axis, Cube, Error, Face, NodeKind, Side};
 use bbmcp_scene::glam::DVec3;
 use bbmcp_scene::{derive_box_uv, outward, right_and_up};
 
-use super::{Batch, Request};
+use super::{Batch, Batchable, Mirror};
 use crate::outline::Element;
 use crate::{Id, tidy};
 
@@ -65,23 +65,23 @@ pub(crate) fn mirrored_faces(cube: &Cube, axis: Axis) -> [Face; 6] {
     })
 }
 
-impl Batch<'_> {
-    pub(super) fn mirror(&mut self, request: &Request) -> Result<(), Error> {
-        let (roots, parent) = (self.roots(request)?, self.parent(request)?);
-        if request.name.is_some() && roots.len() > 1 {
+impl<R: Batchable> Batch<'_, R> {
+    pub(super) fn mirror(&mut self, op: &Mirror) -> Result<(), Error> {
+        let (roots, parent) = (self.roots(&op.target)?, self.parent(op.parent.as_deref())?);
+        if op.name.is_some() && roots.len() > 1 {
             return Err(self.draft.invalid("name", "Needs a single target."));
         }
-        let axis = request.axis.unwrap_or(Axis::X);
+        let axis = op.axis.unwrap_or(Axis::X);
         let mut centre = self.draft.centre();
         centre[1] = centre[0];
-        let centre = DVec3::from(request.pivot.unwrap_or(centre));
+        let centre = DVec3::from(op.pivot.unwrap_or(centre));
         let name_for = |batch: &Self, id| {
             let name = batch.draft.name(id);
             opposite_name(name, axis).unwrap_or_else(|| format!("{name}_mirrored"))
         };
         for root in roots {
-            let name = request.name.clone().unwrap_or_else(|| name_for(self, root));
-            if self.draft.features.bone_rig
+            let name = op.name.clone().unwrap_or_else(|| name_for(self, root));
+            if self.draft.project.features.bone_rig
                 && self.draft.kind(root) == NodeKind::Group
                 && self.draft.namesake(&name, NodeKind::Group, None).is_some()
             {
@@ -90,7 +90,7 @@ impl Batch<'_> {
                 return Err(self.draft.invalid("target", message));
             }
             let parent = parent.unwrap_or_else(|| self.opposite_parent(root, axis));
-            for id in self.copy(root, parent, request.name.clone(), name_for)? {
+            for id in self.copy(root, parent, op.name.clone(), name_for)? {
                 self.reflect(id, axis, centre);
             }
         }
@@ -105,8 +105,8 @@ impl Batch<'_> {
     }
 
     fn reflect(&mut self, id: Id, axis: Axis, centre: DVec3) {
-        self.draft.map_points(id, |point| centre + (point - centre) * reflection(axis));
-        if let Some(angles) = self.draft.angles_mut(id) {
+        self.map_points(id, |point| centre + (point - centre) * reflection(axis));
+        if let Some(angles) = self.angles_mut(id) {
             *angles = (DVec3::from(*angles) * -reflection(axis)).to_array().map(tidy);
         }
         let Element::Cube(cube) = self.draft.outline.get_mut(id) else { return };
@@ -116,7 +116,7 @@ impl Batch<'_> {
         // Box UV can only be mirrored sideways. A cube that has no place on the texture yet loses nothing.
         if axis == Axis::X {
             cube.mirror_uv ^= cube.box_uv;
-        } else if !crate::layout::is_unplaced(cube) && self.draft.features.optional_box_uv {
+        } else if !crate::layout::is_unplaced(cube) && self.draft.project.features.optional_box_uv {
             cube.box_uv = false;
         }
         derive_box_uv(cube);

@@ -4,9 +4,10 @@ mod copy;
 mod elements;
 mod extrude;
 mod mirror;
+mod model;
+mod ops;
 mod properties;
 mod quarters;
-mod request;
 mod transform;
 
 use bbmcp_protocol::{DisplayTransform, Error, NodeKind, Pick, Read, limits::MAX_BATCH_WORK};
@@ -15,8 +16,9 @@ use serde::Serialize;
 
 pub use self::mirror::opposite_name;
 pub(crate) use self::mirror::{mirrored_faces, mirrored_side};
-pub use self::request::*;
-use crate::{Draft, Id, Targets, check_fields};
+pub use self::ops::*;
+use crate::reading::{HasGroups, HasTextures};
+use crate::{Draft, Id, Targets};
 
 /// What a batch did.
 #[derive(Debug, Default, PartialEq, Serialize)]
@@ -32,24 +34,31 @@ pub struct BatchReport {
     pub deleted: usize,
 }
 
-struct Batch<'a> {
-    draft: &'a mut Draft,
+/// A batch may name any group or texture.
+pub trait Batchable: HasGroups + HasTextures {}
+
+impl<R: HasGroups + HasTextures> Batchable for R {}
+
+struct Batch<'a, R> {
+    draft: &'a mut Draft<R>,
     named: Vec<Id>,
     work: usize,
 }
 
 /// The least that these edits need read. They need the whole model after all if the draft `inherits_shape` or
 /// ends with an `outgrown_texture`.
-pub fn needs(requests: &[Request]) -> Read {
+pub fn needs(ops: &[Op]) -> Read {
     let mut named = IndexSet::new();
-    for request in requests {
-        if request.op == Op::Model
-            || request.preset.is_some()
-            || (request.op == Op::Faces && request.target.is_none())
-        {
+    for op in ops {
+        if matches!(
+            op,
+            Op::Model(_)
+                | Op::Display(Display { preset: Some(_), .. })
+                | Op::Faces(Faces { target: None, .. })
+        ) {
             return Read::model();
         }
-        for reference in request.target.iter().flat_map(Targets::references) {
+        for reference in op.target().into_iter().flat_map(Targets::references) {
             let group = reference.rsplit_once('/').map_or(reference.as_str(), |(group, _)| group);
             if group.contains('*') {
                 return Read::model();
@@ -59,58 +68,53 @@ pub fn needs(requests: &[Request]) -> Read {
     }
     let targets = Pick::Within(named.into_iter().map(str::to_owned).collect());
     // A copy's name must be free.
-    let names_copies = requests.iter().any(|request| request.op == Op::Duplicate);
+    let names_copies = ops.iter().any(|op| matches!(op, Op::Duplicate(_)));
     Read { outline: if names_copies { Pick::All } else { targets.clone() }, cubes: targets, ..Read::model() }
 }
 
-impl Draft {
+impl<R: Batchable> Draft<R> {
     /// Needs what `needs` says read.
-    pub fn run_batch(&mut self, requests: &[Request]) -> Result<BatchReport, Error> {
+    pub fn run_batch(&mut self, ops: &[Op]) -> Result<BatchReport, Error> {
         let mut batch = Batch { draft: self, named: Vec::new(), work: 0 };
-        for (index, request) in requests.iter().enumerate() {
+        for (index, op) in ops.iter().enumerate() {
             batch.draft.at(format_args!("edits.{index}"));
-            batch.run(request)?;
+            batch.run(op)?;
         }
         let named = std::mem::take(&mut batch.named).into_iter().filter(|id| !self.outline.is_removed(*id));
         let named: IndexSet<_> = named.map(|id| self.name(id).to_owned()).collect();
         let [created, changed, deleted] = self.outline.tally();
         self.at("");
-        let slots = requests.iter().filter_map(|request| Some(request.slot?.name()));
+        let slots =
+            ops.iter().filter_map(|op| if let Op::Display(op) = op { Some(op.slot?.name()) } else { None });
         let display = slots
-            .filter_map(|slot| Some((slot.clone(), self.settings.display.get(&slot)?.clone())))
+            .filter_map(|slot| Some((slot.clone(), self.project.settings.display.get(&slot)?.clone())))
             .collect();
         Ok(BatchReport { named: named.into_iter().take(60).collect(), display, created, changed, deleted })
     }
 }
 
-impl Request {
-    /// Refuses fields that the op would ignore. `path` leads to this request.
-    pub fn check(&self, path: &str) -> Result<(), Error> {
-        check_fields(self, "op", self.op.fields(), path)
-    }
-}
-
-impl Batch<'_> {
-    fn run(&mut self, request: &Request) -> Result<(), Error> {
-        match request.op {
-            Op::Bone => self.bone(request),
-            Op::Cube => self.cube(request),
-            Op::Locator => self.locator(request),
-            Op::Move => self.shift(request),
-            Op::Rotate => self.rotate(request),
-            Op::Scale => self.scale(request),
-            Op::Duplicate => self.duplicate(request),
-            Op::Mirror => self.mirror(request),
-            Op::Delete => {
-                self.roots(request).map(|ids| ids.into_iter().for_each(|id| _ = self.draft.remove(id)))
+impl<R: Batchable> Batch<'_, R> {
+    fn run(&mut self, op: &Op) -> Result<(), Error> {
+        match op {
+            Op::Bone(op) => self.bone(op),
+            Op::Cube(op) => self.cube(op),
+            Op::Locator(op) => self.locator(op),
+            Op::Move(op) => self.shift(op),
+            Op::Rotate(op) => self.rotate(op),
+            Op::Scale(op) => self.scale(op),
+            Op::Duplicate(op) => self.duplicate(op),
+            Op::Mirror(op) => self.mirror(op),
+            Op::Delete(op) => {
+                self.roots(&op.target).map(|ids| ids.into_iter().for_each(|id| _ = self.draft.remove(id)))
             }
-            Op::Extrude => self.extrude(request),
-            Op::Faces => self.faces(request),
-            Op::Model => self.model(request),
-            Op::Display => self.display(request),
+            Op::Extrude(op) => self.extrude(op),
+            Op::Faces(op) => self.faces(op),
+            Op::Model(op) => self.model(op),
+            Op::Display(op) => self.display(op),
         }
     }
 
+    /// A field that only some uses of an op require.
     fn need<'v, T>(&self, field: &str, value: &'v Option<T>) -> Result<&'v T, Error> {
         value.as_ref().ok_or_else(|| self.draft.invalid(field, "Required here."))
     }
@@ -125,15 +129,15 @@ impl Batch<'_> {
         Ok(())
     }
 
-    fn targets(&mut self, request: &Request, kinds: &[NodeKind]) -> Result<Vec<Id>, Error> {
-        let ids = self.draft.select("target", self.need("target", &request.target)?, kinds)?;
+    fn targets(&mut self, target: &Targets, kinds: &[NodeKind]) -> Result<Vec<Id>, Error> {
+        let ids = self.draft.select("target", target, kinds)?;
         self.spend(ids.len())?;
         Ok(ids)
     }
 
     /// The targets of any kind, less those that lie inside another.
-    fn roots(&mut self, request: &Request) -> Result<Vec<Id>, Error> {
-        let ids = self.targets(request, &[NodeKind::Group, NodeKind::Cube, NodeKind::Locator])?;
+    fn roots(&mut self, target: &Targets) -> Result<Vec<Id>, Error> {
+        let ids = self.targets(target, &[NodeKind::Group, NodeKind::Cube, NodeKind::Locator])?;
         let all: std::collections::HashSet<_> = ids.iter().copied().collect();
         Ok(ids
             .into_iter()
@@ -155,8 +159,8 @@ impl Batch<'_> {
         Ok(ids)
     }
 
-    /// The new parent, if the request names one; the inner none is the root.
-    fn parent(&self, request: &Request) -> Result<Option<Option<Id>>, Error> {
-        request.parent.as_deref().map(|name| self.draft.find_parent("parent", name)).transpose()
+    /// The new parent, if the op names one; the inner none is the root.
+    fn parent(&self, parent: Option<&str>) -> Result<Option<Option<Id>>, Error> {
+        parent.map(|name| self.draft.find_parent("parent", name)).transpose()
     }
 }

@@ -5,8 +5,9 @@ use bbmcp_rules::{Version, java::rotation_need};
 use bbmcp_scene::glam::{DMat3, DQuat, DVec3};
 use bbmcp_scene::{outward, right_and_up, rotation};
 
+use super::{Batch, Batchable};
 use crate::layout::is_unplaced;
-use crate::{Draft, Id, tidy};
+use crate::{Id, tidy};
 
 /// One of the 24 turns that map a box onto a box, and the one angle of at most 45 degrees left after it.
 fn split(angles: DVec3) -> Option<(DMat3, DVec3)> {
@@ -41,15 +42,15 @@ fn turn_shape(cube: &mut Cube, quarters: DMat3) {
     }
 }
 
-impl Draft {
+impl<R: Batchable> Batch<'_, R> {
     /// Leaves the cube looking the same, if `version` could not load its rotation as it is.
     pub(super) fn build_in_quarters(&mut self, id: Id, version: Version) {
         let is_plain = |cube: &&Cube| {
-            self.format.has_java_elements()
+            self.draft.project.format.has_java_elements()
                 && !cube.rescale
                 && cube.size().iter().all(|length| *length >= 0.0)
         };
-        let Some(cube) = self.as_cube(id).filter(is_plain) else { return };
+        let Some(cube) = self.draft.as_cube(id).filter(is_plain) else { return };
         let need = rotation_need(cube.rotation);
         let helps = |(_, rest): &(DMat3, DVec3)| {
             rotation_need(rest.to_array()).map(|it| it.version) < need.map(|it| it.version)
@@ -58,11 +59,12 @@ impl Draft {
         if let Some((quarters, rest)) =
             is_too_new.then(|| split(cube.rotation.into())).flatten().filter(helps)
         {
-            self.change_cube(id, |cube| {
+            self.draft.change_cube(id, |cube| {
                 turn_shape(cube, quarters);
                 cube.rotation = rest.to_array();
             });
-            self.note("Quarter turns were built into from, to and the faces, so that older games load them.");
+            self.draft
+                .note("Quarter turns were built into from, to and the faces, so that older games load them.");
         }
     }
 }

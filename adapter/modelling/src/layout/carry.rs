@@ -7,26 +7,27 @@ use image::RgbaImage;
 use super::Job;
 use super::islands::Move;
 use super::packer::Occupancy;
+use crate::reading::Whole;
 use crate::sheet::{Area, Patch, Sheet};
 use crate::{Draft, Id};
 
-impl Draft {
+impl Job {
     /// The texture after the moves, at `size` (in the main texture's pixels). `vacated` pixels are cleared.
     pub(super) fn carried(
         &self,
-        job: &Job,
+        draft: &Draft<Whole>,
         texture: &Uuid,
         moves: &[Move],
         size: UVec2,
         vacated: &Occupancy,
     ) -> Result<Option<RgbaImage>, Error> {
-        let Some(old) = &self.skins[texture].pixels else { return Ok(None) };
-        let sheet = Sheet::new(old, self.settings.resolution);
-        let ratio = sheet.size.as_dvec2() / job.sheet.size.as_dvec2();
+        let Some(old) = &draft.textures[texture].pixels else { return Ok(None) };
+        let sheet = Sheet::new(old, draft.project.settings.resolution);
+        let ratio = sheet.size.as_dvec2() / self.sheet.size.as_dvec2();
         let size = (size.as_dvec2() * ratio).round().as_uvec2().max(UVec2::ONE);
         if size.x > MAX_IMAGE_SIDE || size.y.saturating_mul(sheet.frames) > MAX_IMAGE_SIDE {
-            let name = &self.texture(texture).name;
-            return Err(self.invalid(
+            let name = &draft.texture(texture).name;
+            return Err(draft.invalid(
                 "",
                 format!("{name:?} would grow beyond {MAX_IMAGE_SIDE} pixels a side. Remove it first."),
             ));
@@ -35,7 +36,7 @@ impl Draft {
         for frame in 0..sheet.frames {
             let read = |at: UVec2| *old.get_pixel(at.x, at.y + frame * sheet.size.y);
             let mut write = |at: UVec2, colour| new.put_pixel(at.x, at.y + frame * size.y, colour);
-            if job.partial {
+            if self.partial {
                 let stays = |at: &UVec2| !vacated.is_taken(((at.as_dvec2() + 0.5) / ratio).as_uvec2());
                 Area::whole(sheet.size).pixels(size).filter(stays).for_each(|at| write(at, read(at)));
             }
@@ -43,9 +44,9 @@ impl Draft {
                 let [from, to] =
                     [step.from, step.to].map(|it| Patch { start: it.start * ratio, end: it.end * ratio });
                 // Per-face UV may be turned, which a box's cannot.
-                let cube = self.cube(step.cube);
+                let cube = draft.cube(step.cube);
                 let quarters =
-                    if job.gets_box(cube) && !cube.box_uv { cube.face(step.side).rotation / 90 } else { 0 };
+                    if self.gets_box(cube) && !cube.box_uv { cube.face(step.side).rotation / 90 } else { 0 };
                 for at in to.area().pixels(size) {
                     let along = (at.as_dvec2() + 0.5 - to.start) / (to.end - to.start);
                     let along = (0..quarters).fold(along, |along, _| DVec2::new(along.y, 1.0 - along.x));
@@ -59,31 +60,31 @@ impl Draft {
         Ok(Some(new))
     }
 
-    /// Where any frame of any of these textures has paint, in the main texture's pixels.
-    pub(super) fn painted(&self, textures: &[Uuid], size: UVec2) -> Occupancy {
-        let mut painted = Occupancy::new(size);
-        for image in textures
-            .iter()
-            .filter(|uuid| !self.is_blank(uuid))
-            .filter_map(|uuid| self.skins[uuid].pixels.as_ref())
-        {
-            let sheet = Sheet::new(image, self.settings.resolution);
-            let ratio = size.as_dvec2() / sheet.size.as_dvec2();
-            for (x, y, _) in image.enumerate_pixels().filter(|(_, _, pixel)| pixel[3] > 0) {
-                let start = UVec2::new(x, y % sheet.size.y).as_dvec2();
-                painted.take(Patch { start: start * ratio, end: (start + 1.0) * ratio }.area());
-            }
-        }
-        painted
-    }
-
     /// The pixels under the faces on a texture that pass `wanted`.
-    pub(super) fn covered(&self, job: &Job, wanted: impl Fn(Id) -> bool) -> Occupancy {
-        let mut covered = Occupancy::new(job.sheet.size);
-        let faces = self.faces_on(&job.texture).map(|(id, _, side)| (id, side));
+    pub(super) fn covered(&self, draft: &Draft<Whole>, wanted: impl Fn(Id) -> bool) -> Occupancy {
+        let mut covered = Occupancy::new(self.sheet.size);
+        let faces = draft.faces_on(&self.texture).map(|(id, _, side)| (id, side));
         faces
             .filter(|(id, _)| wanted(*id))
-            .for_each(|(id, side)| covered.take(self.source(job, id, side).area()));
+            .for_each(|(id, side)| covered.take(self.source(draft, id, side).area()));
         covered
     }
+}
+
+/// Where any frame of any of these textures has paint, in the main texture's pixels.
+pub(super) fn painted(draft: &Draft<Whole>, textures: &[Uuid], size: UVec2) -> Occupancy {
+    let mut painted = Occupancy::new(size);
+    for image in textures
+        .iter()
+        .filter(|uuid| !draft.textures[uuid].is_blank())
+        .filter_map(|uuid| draft.textures[uuid].pixels.as_ref())
+    {
+        let sheet = Sheet::new(image, draft.project.settings.resolution);
+        let ratio = size.as_dvec2() / sheet.size.as_dvec2();
+        for (x, y, _) in image.enumerate_pixels().filter(|(_, _, pixel)| pixel[3] > 0) {
+            let start = UVec2::new(x, y % sheet.size.y).as_dvec2();
+            painted.take(Patch { start: start * ratio, end: (start + 1.0) * ratio }.area());
+        }
+    }
+    painted
 }

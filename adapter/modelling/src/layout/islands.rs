@@ -10,6 +10,7 @@ use indexmap::IndexMap;
 use super::{Job, is_unplaced};
 use crate::auto_uv::side_size;
 use crate::batch::{mirrored_faces, mirrored_side};
+use crate::reading::Whole;
 use crate::sheet::{Area, Patch, has_area};
 use crate::{Draft, Id, tidy};
 
@@ -45,17 +46,17 @@ pub(super) fn suits_box(cube: &Cube) -> bool {
         .all(|(length, whole)| whole >= 1.0 || (*length == 0.0 && cube.inflate == 0.0))
 }
 
-impl Draft {
-    pub(super) fn islands(&self, job: &Job) -> Vec<Island> {
-        let twins = if job.options.share { self.twins(&job.moving) } else { HashMap::new() };
+impl Job {
+    pub(super) fn islands(&self, draft: &Draft<Whole>) -> Vec<Island> {
+        let twins = if self.options.share { twins(draft, &self.moving) } else { HashMap::new() };
         let mut islands: IndexMap<_, Island> = IndexMap::new();
-        for &id in &job.moving {
-            let (cube, twin) = (self.cube(id), twins.get(&id).copied());
+        for &id in &self.moving {
+            let (cube, twin) = (draft.cube(id), twins.get(&id).copied());
             let mut add = |island: Island, owner: Owner| {
                 let sources = island.moves.iter().map(|step| step.from.area());
-                let painted = || sources.clone().any(|area| job.is_painted(area));
+                let painted = || sources.clone().any(|area| self.is_painted(area));
                 let owner =
-                    if job.options.share && !is_unplaced(cube) && painted() { Owner::Anyone } else { owner };
+                    if self.options.share && !is_unplaced(cube) && painted() { Owner::Anyone } else { owner };
                 let mut sources: Vec<_> =
                     sources.map(|area| (area.min.to_array(), area.size.to_array())).collect();
                 sources.sort_unstable();
@@ -66,48 +67,48 @@ impl Draft {
                 let shared = islands.entry((owner, size, is_box, sources, places));
                 shared.or_insert(Island { size, is_box, moves: Vec::new() }).moves.extend(moves);
             };
-            if job.gets_box(cube) {
-                add(self.box_island(job, id), Owner::Box(twin.unwrap_or(id)));
+            if self.gets_box(cube) {
+                add(self.box_island(draft, id), Owner::Box(twin.unwrap_or(id)));
                 continue;
             }
             for side in Side::ALL
                 .into_iter()
-                .filter(|side| self.lies_on(cube, *side, &job.texture) && has_area(cube, *side))
+                .filter(|side| draft.textures.lies_on(cube, *side, &self.texture) && has_area(cube, *side))
             {
                 let owner = twin
                     .map_or(Owner::Face(id, side), |twin| Owner::Face(twin, mirrored_side(side, Axis::X)));
-                add(self.face_island(job, id, side), owner);
+                add(self.face_island(draft, id, side), owner);
             }
         }
         islands.into_values().collect()
     }
 
     /// Where a face's paint is: for a box that was resized, under its old net.
-    pub(super) fn source(&self, job: &Job, id: Id, side: Side) -> Patch {
-        match self.outgrown.get(&id).filter(|_| self.cube(id).box_uv) {
-            Some(&to) => job.sheet.patch(&Cube { from: [0.0; 3], to, ..self.cube(id).clone() }, side),
-            None => job.sheet.patch(self.cube(id), side),
+    pub(super) fn source(&self, draft: &Draft<Whole>, id: Id, side: Side) -> Patch {
+        match draft.reshaped.outgrown.get(&id).filter(|_| draft.cube(id).box_uv) {
+            Some(&to) => self.sheet.patch(&Cube { from: [0.0; 3], to, ..draft.cube(id).clone() }, side),
+            None => self.sheet.patch(draft.cube(id), side),
         }
     }
 
-    fn box_island(&self, job: &Job, id: Id) -> Island {
-        let net = Cube { box_uv: true, uv_offset: [0.0; 2], ..self.cube(id).clone() };
+    fn box_island(&self, draft: &Draft<Whole>, id: Id) -> Island {
+        let net = Cube { box_uv: true, uv_offset: [0.0; 2], ..draft.cube(id).clone() };
         let moves = Side::ALL.into_iter().filter(|side| has_area(&net, *side)).map(|side| {
             let [x1, y1, x2, y2] = box_uv(&net, side);
-            let to = Patch { start: DVec2::new(x1, y1) * job.scale, end: DVec2::new(x2, y2) * job.scale };
-            Move { cube: id, side, from: self.source(job, id, side), to }
+            let to = Patch { start: DVec2::new(x1, y1) * self.scale, end: DVec2::new(x2, y2) * self.scale };
+            Move { cube: id, side, from: self.source(draft, id, side), to }
         });
-        let size = (DVec2::from(box_uv_footprint(&net)) * job.scale).as_uvec2();
+        let size = (DVec2::from(box_uv_footprint(&net)) * self.scale).as_uvec2();
         Island { size: size.max(UVec2::ONE), is_box: true, moves: moves.collect() }
     }
 
-    fn face_island(&self, job: &Job, id: Id, side: Side) -> Island {
-        let (cube, from) = (self.cube(id), self.source(job, id, side));
-        let keeps_size = !job.refit && !is_unplaced(cube) && !self.outgrown.contains_key(&id);
+    fn face_island(&self, draft: &Draft<Whole>, id: Id, side: Side) -> Island {
+        let (cube, from) = (draft.cube(id), self.source(draft, id, side));
+        let keeps_size = !self.refit && !is_unplaced(cube) && !draft.reshaped.outgrown.contains_key(&id);
         let (size, to) = if keeps_size && from.size().min_element() > 0.0 {
             (from.area().size, from.shifted(-from.area().min.as_dvec2()))
         } else {
-            let mut size = (side_size(cube.size(), side) * job.density).round().max(DVec2::ONE).as_uvec2();
+            let mut size = (side_size(cube.size(), side) * self.density).round().max(DVec2::ONE).as_uvec2();
             if cube.face(side).rotation % 180 == 90 && !cube.box_uv {
                 size = UVec2::new(size.y, size.x);
             }
@@ -116,34 +117,34 @@ impl Draft {
             }
             // A side under one unit has no direction in its own net.
             let unit = Cube { from: [0.0; 3], to: [1.0; 3], ..cube.clone() };
-            let direction = if cube.box_uv { job.sheet.patch(&unit, side) } else { from };
+            let direction = if cube.box_uv { self.sheet.patch(&unit, side) } else { from };
             (size, direction.stretched_over(Area { min: IVec2::ZERO, size: size.min(UVec2::splat(1 << 20)) }))
         };
         Island { size, is_box: false, moves: vec![Move { cube: id, side, from, to }] }
     }
+}
 
-    /// For each cube that mirrors an earlier one, in shape and UVs, that one.
-    fn twins(&self, cubes: &[Id]) -> HashMap<Id, Id> {
-        let across = 2.0 * self.centre()[0];
-        let key = |corners: [[f64; 3]; 2]| corners.map(|corner| corner.map(|value| tidy(value).to_bits()));
-        let (mut single, mut twins) = (HashMap::new(), HashMap::new());
-        for &id in cubes {
-            let cube = self.cube(id);
-            let ([x1, y1, z1], [x2, y2, z2]) = (cube.from, cube.to);
-            let others: &mut Vec<Id> =
-                single.entry(key([[across - x2, y1, z1], [across - x1, y2, z2]])).or_default();
-            let mirrors = |other: &Id| {
-                let faces = mirrored_faces(self.cube(*other), Axis::X);
-                Side::ALL
-                    .into_iter()
-                    .all(|side| cube.face(side).disabled || faces[side as usize].uv == face_uv(cube, side))
-            };
-            // A few, as thousands of cubes may lie in one place.
-            match others.iter().take(8).position(mirrors) {
-                Some(index) => _ = twins.insert(id, others.swap_remove(index)),
-                None => single.entry(key([cube.from, cube.to])).or_default().push(id),
-            }
+/// For each cube that mirrors an earlier one, in shape and UVs, that one.
+fn twins(draft: &Draft<Whole>, cubes: &[Id]) -> HashMap<Id, Id> {
+    let across = 2.0 * draft.centre()[0];
+    let key = |corners: [[f64; 3]; 2]| corners.map(|corner| corner.map(|value| tidy(value).to_bits()));
+    let (mut single, mut twins) = (HashMap::new(), HashMap::new());
+    for &id in cubes {
+        let cube = draft.cube(id);
+        let ([x1, y1, z1], [x2, y2, z2]) = (cube.from, cube.to);
+        let others: &mut Vec<Id> =
+            single.entry(key([[across - x2, y1, z1], [across - x1, y2, z2]])).or_default();
+        let mirrors = |other: &Id| {
+            let faces = mirrored_faces(draft.cube(*other), Axis::X);
+            Side::ALL
+                .into_iter()
+                .all(|side| cube.face(side).disabled || faces[side as usize].uv == face_uv(cube, side))
+        };
+        // A few, as thousands of cubes may lie in one place.
+        match others.iter().take(8).position(mirrors) {
+            Some(index) => _ = twins.insert(id, others.swap_remove(index)),
+            None => single.entry(key([cube.from, cube.to])).or_default().push(id),
         }
-        twins
     }
+    twins
 }

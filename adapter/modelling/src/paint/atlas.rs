@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
-use bbmcp_protocol::{Error, Side, Uuid};
+use bbmcp_protocol::{Error, Side};
 use bbmcp_scene::draw::{self, CHARACTER_SIZE};
 use bbmcp_scene::glam::{DVec2, UVec2};
 use image::{Pixel, Rgba, RgbaImage};
 
-use crate::{Draft, Targets};
+use super::TextureView;
+use crate::Targets;
 
 const LONGEST_SIDE: f64 = 896.0;
 const OUTLINE: Rgba<u8> = Rgba([0, 0, 0, 150]);
@@ -28,20 +29,18 @@ pub fn enlarged(image: &RgbaImage) -> (RgbaImage, f64) {
     (picture, zoom)
 }
 
-impl Draft {
+impl TextureView<'_> {
     /// Labels give the side's initial and as much of the cube's name as fits.
     pub fn atlas(
         &self,
-        texture: &Uuid,
-        frame: u32,
         targets: Option<&Targets>,
         sides: Option<&[Side]>,
     ) -> Result<(RgbaImage, f64), Error> {
-        let image = self.frame(texture, frame)?;
-        let (mut picture, zoom) = enlarged(&image);
+        let image = &self.image;
+        let (mut picture, zoom) = enlarged(image);
         let mut seen = HashSet::new();
         for surface in
-            self.chosen_surfaces(texture, targets, sides)?.iter().filter(|surface| seen.insert(surface.area))
+            self.chosen_surfaces(targets, sides)?.iter().filter(|surface| seen.insert(surface.area))
         {
             let area = surface.area.clipped(image.dimensions().into());
             let [min, max] = [area.min, area.max()].map(|corner| (corner.as_dvec2() * zoom).as_ivec2());
@@ -57,7 +56,7 @@ impl Draft {
             let room = ((DVec2::new(width.into(), height.into()) - 2.0)
                 / UVec2::from(CHARACTER_SIZE).as_dvec2())
             .as_uvec2();
-            let name = surface.cube.map_or("", |id| self.name(id));
+            let name = surface.cube.map_or("", |id| self.draft.name(id));
             let label: Vec<_> =
                 format!("{} {name}", surface.side.name()[..1].to_uppercase()).chars().collect();
             let lines = label.chunks(room.x.max(1) as usize).take(if room.x < 4 {

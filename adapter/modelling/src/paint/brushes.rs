@@ -8,7 +8,8 @@ use bbmcp_scene::outward;
 
 use super::colour::STEP;
 use super::noise::Noise;
-use super::{Brush, Colour, Stroke};
+use super::stroke::{Gradient, Patches};
+use super::{Colour, Stroke};
 
 /// The `amount` of a recolouring or mask: about the reach of one ramp.
 pub(crate) const TOLERANCE: f64 = 0.2;
@@ -26,24 +27,23 @@ pub(super) struct Texel {
 
 /// The new colour of each texel, given its old one; none where it stays.
 pub(super) fn apply(stroke: &Stroke, texels: &[Texel], old: &[Colour], noise: Noise) -> Vec<Option<Colour>> {
-    let contrast = stroke.contrast.unwrap_or(1.0);
+    let contrast = stroke.finish().contrast.unwrap_or(1.0);
     let mut ramps = HashMap::new();
     let mut shaded = |colour: Colour, tone: i8| {
         *ramps.entry((colour, tone)).or_insert_with(|| colour.shade(f64::from(tone) * contrast))
     };
-    let colour = stroke.color.unwrap_or(Colour::TRANSPARENT);
     let with_old = texels.iter().zip(old);
-    match stroke.op {
-        Brush::Coat => texels.iter().map(|texel| Some(shaded(colour, texel.tone))).collect(),
-        Brush::Rect | Brush::Line | Brush::Grid | Brush::Stamp => {
+    match stroke {
+        Stroke::Coat(coat) => texels.iter().map(|texel| Some(shaded(coat.color, texel.tone))).collect(),
+        Stroke::Rect(_) | Stroke::Line(_) | Stroke::Grid(_) | Stroke::Stamp(_) => {
             texels.iter().map(|texel| Some(shaded(texel.drawn?, texel.tone))).collect()
         }
-        Brush::Gradient => {
+        Stroke::Gradient(stroke) => {
             let mut mixes = HashMap::new();
             let bands = with_old.zip(gradient_bands(stroke, texels, noise)).map(|((texel, old), band)| {
                 let (start, end) = (
                     stroke.from_color.map_or(*old, |start| shaded(start, texel.tone)),
-                    shaded(colour, texel.tone),
+                    shaded(stroke.color, texel.tone),
                 );
                 // A fade over existing paint leaves its holes open.
                 let mixed = *mixes
@@ -53,7 +53,7 @@ pub(super) fn apply(stroke: &Stroke, texels: &[Texel], old: &[Colour], noise: No
             });
             bands.collect()
         }
-        Brush::Noise => {
+        Stroke::Noise(stroke) => {
             let is_blank = old.iter().all(|old| old.is_transparent());
             let patches = with_old.zip(ranks(stroke, texels, noise)).map(|((texel, old), rank)| {
                 let amount = stroke.amount.unwrap_or(0.25);
@@ -65,14 +65,16 @@ pub(super) fn apply(stroke: &Stroke, texels: &[Texel], old: &[Colour], noise: No
             });
             patches.collect()
         }
-        Brush::Recolor => recolour(old, stroke.from_color, colour, stroke.amount.unwrap_or(TOLERANCE)),
+        Stroke::Recolor(stroke) => {
+            recolour(old, stroke.from_color, stroke.color, stroke.amount.unwrap_or(TOLERANCE))
+        }
     }
 }
 
 const BANDS: u8 = 4;
 
 /// For each texel, how far the gradient has come: it ends on the far side of the texels and covers `amount` of them.
-fn gradient_bands(stroke: &Stroke, texels: &[Texel], noise: Noise) -> Vec<u8> {
+fn gradient_bands(stroke: &Gradient, texels: &[Texel], noise: Noise) -> Vec<u8> {
     let direction = outward(stroke.toward.unwrap_or(Side::Down));
     let along = texels.iter().map(|texel| texel.world.dot(direction));
     let (first, last) = along.fold((f64::MAX, f64::MIN), |(low, high), at| (low.min(at), high.max(at)));
@@ -90,7 +92,7 @@ fn gradient_bands(stroke: &Stroke, texels: &[Texel], noise: Noise) -> Vec<u8> {
 }
 
 /// For each texel, the share of texels that are deeper in a patch, so that `amount` is met exactly.
-fn ranks(stroke: &Stroke, texels: &[Texel], noise: Noise) -> Vec<f64> {
+fn ranks(stroke: &Patches, texels: &[Texel], noise: Noise) -> Vec<f64> {
     let scale = DVec3::from(stroke.scale.map_or([2.5; 3], |scale| scale.each()));
     let depth = |texel: &Texel| {
         noise.smooth(texel.world / scale + 0.37)

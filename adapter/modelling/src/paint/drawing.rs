@@ -7,9 +7,10 @@ use bbmcp_scene::glam::{DVec2, DVec3, IVec2};
 use bbmcp_scene::{Bounds, outward, right_and_up};
 use image::RgbaImage;
 
-use super::palette::shrink;
+use super::palette::{crop, shrink};
+use super::stroke::Characters;
 use super::surface::Surface;
-use super::{Brush, Colour, Job, Spread, Stroke};
+use super::{Colour, Job, Spread, Stroke};
 use crate::batch::mirrored_side;
 use crate::grid::Grid;
 
@@ -48,12 +49,36 @@ impl Figure<'_> {
     }
 }
 
+/// What is drawn, whatever the size of the face.
+enum Motif {
+    Rect { outline: bool, colour: Colour },
+    Line(Colour),
+    Grid(Grid, HashMap<char, Colour>),
+    Stamp(RgbaImage),
+}
+
+impl Motif {
+    fn of_characters(stroke: &Characters, job: &Job, path: &str) -> Result<Self, Error> {
+        let grid = Grid::parse(&stroke.rows, MAX_GRID_SIDE, &format!("{path}.rows"))?;
+        let entries = job.palette.iter().chain(stroke.palette.iter().flatten());
+        let palette: HashMap<_, _> =
+            entries.flat_map(|(key, colour)| key.chars().map(|cell| (cell, *colour))).collect();
+        if let Some(cell) = grid.cells().find(|cell| !palette.contains_key(cell)) {
+            let message = format!(
+                "The palette has no colour for {cell:?}. Add it, or write \".\" to leave a pixel as it is."
+            );
+            return Err(Error::invalid(&format!("{path}.rows"), message));
+        }
+        Ok(Self::Grid(grid, palette))
+    }
+}
+
 /// What a drawing needs that does not depend on the face.
 pub(super) struct Drawing<'a> {
     stroke: &'a Stroke,
-    grid: Option<Grid>,
-    palette: HashMap<char, Colour>,
-    reference: Option<RgbaImage>,
+    motif: Motif,
+    at: Option<[i32; 2]>,
+    to: Option<[i32; 2]>,
     path: String,
 }
 
@@ -89,26 +114,22 @@ impl Projection {
 }
 
 impl<'a> Drawing<'a> {
-    pub fn new(stroke: &'a Stroke, job: &Job, path: &str) -> Result<Self, Error> {
-        let grid = stroke
-            .rows
-            .as_ref()
-            .map(|rows| Grid::parse(rows, MAX_GRID_SIDE, &format!("{path}.rows")))
-            .transpose()?;
-        let entries = job.palette.iter().chain(stroke.palette.iter().flatten());
-        let palette: HashMap<_, _> =
-            entries.flat_map(|(key, colour)| key.chars().map(|cell| (cell, *colour))).collect();
-        if let Some(cell) = grid.iter().flat_map(Grid::cells).find(|cell| !palette.contains_key(cell)) {
-            let message = format!(
-                "The palette has no colour for {cell:?}. Add it, or write \".\" to leave a pixel as it is."
-            );
-            return Err(Error::invalid(&format!("{path}.rows"), message));
-        }
-        let reference = stroke.path.as_ref().and_then(|file| job.references.get(file));
-        let reference = reference
-            .map(|image| super::palette::crop(image, stroke.crop, &format!("{path}.crop")))
-            .transpose()?;
-        Ok(Self { stroke, grid, palette, reference, path: path.to_owned() })
+    /// None if the stroke is no drawing.
+    pub fn new(stroke: &'a Stroke, job: &Job, path: &str) -> Result<Option<Self>, Error> {
+        let (motif, to) = match stroke {
+            Stroke::Rect(rect) => {
+                (Motif::Rect { outline: rect.outline == Some(true), colour: rect.color }, rect.to)
+            }
+            Stroke::Line(line) => (Motif::Line(line.color), Some(line.to)),
+            Stroke::Grid(grid) => (Motif::of_characters(grid, job, path)?, None),
+            Stroke::Stamp(stamp) => (
+                Motif::Stamp(crop(&job.references[&stamp.path], stamp.crop, &format!("{path}.crop"))?),
+                stamp.to,
+            ),
+            Stroke::Coat(_) | Stroke::Gradient(_) | Stroke::Noise(_) | Stroke::Recolor(_) => return Ok(None),
+        };
+        let at = stroke.placing().and_then(|placing| placing.at);
+        Ok(Some(Self { stroke, motif, at, to, path: path.to_owned() }))
     }
 
     /// `what` names the frame, which is `size` cells large.
@@ -127,21 +148,23 @@ impl<'a> Drawing<'a> {
                 Err(misfit(field, format!("Is {},{} counting from 0", given.x, given.y)))
             }
         };
-        let (at, to) = (point("at", self.stroke.at, 0)?, point("to", self.stroke.to, -1)?);
-        let (min, max, colour) = (at.min(to), at.max(to), self.stroke.color.unwrap_or(Colour::TRANSPARENT));
-        Ok(match (&self.grid, &self.reference) {
-            (Some(grid), _) => {
+        let (at, to) = (point("at", self.at, 0)?, point("to", self.to, -1)?);
+        let (min, max) = (at.min(to), at.max(to));
+        Ok(match self.motif {
+            Motif::Grid(ref grid, ref palette) => {
                 if (at + IVec2::new(grid.width as i32, grid.height as i32)).cmpgt(size).any() {
                     return Err(misfit(
                         "rows",
                         format!("The grid is {}×{} at {},{}", grid.width, grid.height, at.x, at.y),
                     ));
                 }
-                Figure::Grid { at, grid, palette: &self.palette }
+                Figure::Grid { at, grid, palette }
             }
-            (_, Some(image)) => Figure::Stamp { at: min, image: shrink(image, (max - min + 1).as_uvec2()) },
-            _ if self.stroke.op == Brush::Line => Figure::Line { from: at, to, colour },
-            _ => Figure::Rect { min, max, outline: self.stroke.outline == Some(true), colour },
+            Motif::Stamp(ref image) => {
+                Figure::Stamp { at: min, image: shrink(image, (max - min + 1).as_uvec2()) }
+            }
+            Motif::Line(colour) => Figure::Line { from: at, to, colour },
+            Motif::Rect { outline, colour } => Figure::Rect { min, max, outline, colour },
         })
     }
 
@@ -151,8 +174,8 @@ impl<'a> Drawing<'a> {
         surfaces: &[&Surface],
         name: impl Fn(&Surface) -> String,
     ) -> Result<Vec<Vec<Option<Colour>>>, Error> {
-        let (stroke, mirror) = (self.stroke, self.stroke.mirror == Some(true));
-        let spread = stroke.spread.unwrap_or_default();
+        let (stroke, mirror) = (self.stroke, self.stroke.is_mirrored());
+        let spread = stroke.spread();
         let sides = if surfaces.iter().any(|surface| surface.cube.is_none()) {
             &[Side::South]
         } else {

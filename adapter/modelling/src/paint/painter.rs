@@ -16,10 +16,11 @@ use super::brushes::{self, Texel};
 use super::drawing::Drawing;
 use super::noise::Noise;
 use super::solids::Solids;
-use super::surface::Surface;
-use super::{Brush, Colour, Job, Material, PaintReport, Spread, Stroke, shading};
+use super::surface::{Surface, surfaces};
+use super::{Colour, Job, Material, PaintReport, Spread, Stroke, shading};
 use crate::batch::mirrored_side;
 use crate::layout::Occupancy;
+use crate::reading::Whole;
 use crate::sheet::Sheet;
 use crate::{Draft, Id};
 
@@ -28,7 +29,7 @@ const LISTED: usize = 20;
 
 /// The state of one call.
 pub(super) struct Painter<'a> {
-    draft: &'a Draft,
+    draft: &'a Draft<Whole>,
     job: &'a Job,
     sheet: Sheet,
     pub image: RgbaImage,
@@ -54,22 +55,22 @@ fn surfaces_under<'s>(
 ) -> Vec<&'s Surface> {
     let Some(cubes) = cubes else { return vec![whole] };
     let is_painted = |side: &Side| {
-        let mirrored = stroke.mirror == Some(true) && stroke.sides().contains(&mirrored_side(*side, Axis::X));
-        stroke.sides().contains(side) || mirrored || stroke.spread == Some(Spread::Through)
+        let mirrored = stroke.is_mirrored() && stroke.sides().contains(&mirrored_side(*side, Axis::X));
+        stroke.sides().contains(side) || mirrored || stroke.spread() == Spread::Through
     };
     let faces = cubes.iter().flat_map(|id| Side::ALL.into_iter().filter(is_painted).map(|side| (*id, side)));
     faces.filter_map(|face| surfaces.get(&face)).collect()
 }
 
 impl<'a> Painter<'a> {
-    pub fn new(draft: &'a Draft, texture: &Uuid, job: &'a Job) -> Result<Self, Error> {
+    pub fn new(draft: &'a Draft<Whole>, texture: &Uuid, job: &'a Job) -> Result<Self, Error> {
         let sheet = draft.sheet(texture)?;
         Ok(Self {
             draft,
             job,
             sheet,
             image: draft.pixels(texture)?.clone(),
-            surfaces: draft.surfaces(texture, sheet),
+            surfaces: surfaces(draft, texture, sheet),
             whole: Surface::of_image(sheet.size),
             solids: Solids::new(&draft.rig(), draft.cubes()),
             coats: HashMap::default(),
@@ -97,29 +98,35 @@ impl<'a> Painter<'a> {
         Ok(())
     }
 
+    fn surface_name(&self, surface: &Surface) -> String {
+        surface.cube.map_or("the image".to_owned(), |id| {
+            format!("the {} face of {:?}", surface.side.name(), self.draft.name(id))
+        })
+    }
+
     fn frames(&self, stroke: &Stroke) -> Range<u32> {
-        stroke.frame.map_or(0..self.sheet.frames, |frame| frame..frame + 1)
+        stroke.reach().frame.map_or(0..self.sheet.frames, |frame| frame..frame + 1)
     }
 
     /// `cubes` is none for the whole image.
     pub fn paint(&mut self, stroke: &Stroke, cubes: Option<&[Id]>, index: usize) -> Result<(), Error> {
         let path = format!("strokes.{index}");
         let surfaces = surfaces_under(stroke, cubes, &self.surfaces, &self.whole);
-        let drawing = stroke.is_drawing().then(|| Drawing::new(stroke, self.job, &path)).transpose()?;
+        let drawing = Drawing::new(stroke, self.job, &path)?;
         let drawn = drawing
-            .map(|drawing| drawing.colours(&surfaces, |surface| self.draft.surface_name(surface)))
+            .map(|drawing| drawing.colours(&surfaces, |surface| self.surface_name(surface)))
             .transpose()?;
 
-        let seed = stroke.seed.unwrap_or(0);
-        let within = stroke.within.map(|at| [DVec3::from_slice(&at[..3]), DVec3::from_slice(&at[3..])]);
+        let seed = stroke.finish().seed.unwrap_or(0);
+        let within =
+            stroke.reach().within.map(|at| [DVec3::from_slice(&at[..3]), DVec3::from_slice(&at[3..])]);
         let (mut texels, mut backs, mut seen) = (Vec::new(), Vec::new(), Occupancy::new(self.sheet.size));
         for (number, surface) in surfaces.iter().enumerate() {
             let coat = self.coats.entry((surface.cube, surface.side)).or_default();
-            if stroke.op == Brush::Coat && within.is_none() {
-                *coat = stroke.material.unwrap_or_default();
+            if matches!(stroke, Stroke::Coat(_)) && within.is_none() {
+                *coat = stroke.finish().material.unwrap_or_default();
             }
             let material = stroke.material(*coat);
-            let material = if stroke.op == Brush::Recolor { Material::Flat } else { material };
             let grain = Noise(0).fork(seed);
             let tones = self.tones.entry((surface.cube, surface.side, material, grain.0));
             let tones = tones.or_insert_with(|| shading::tones(surface, material, &self.solids, grain));
@@ -161,7 +168,7 @@ impl<'a> Painter<'a> {
                 .map(|texel| Colour::from(*self.image.get_pixel(texel.pixel.x, top + texel.pixel.y)))
                 .collect();
             // Without a seed, two noises in one call must still differ.
-            let noise = Noise(1).fork(stroke.seed.unwrap_or(-1 - index as i32));
+            let noise = Noise(1).fork(stroke.finish().seed.unwrap_or(-1 - index as i32));
             for ((texel, back), colour) in
                 texels.iter().zip(&backs).zip(brushes::apply(stroke, &texels, &old, noise))
             {
@@ -173,13 +180,14 @@ impl<'a> Painter<'a> {
                 reached = true;
             }
         }
-        match stroke.op {
-            _ if reached || stroke.amount == Some(0.0) && stroke.op == Brush::Noise => Ok(()),
+        match stroke {
+            _ if reached => Ok(()),
+            Stroke::Noise(noise) if noise.amount == Some(0.0) => Ok(()),
             _ if texels.is_empty() => Err(Error::invalid(
                 &path,
                 "Reaches no pixel. Check target, faces and within, and that those faces are enabled and show this texture.",
             )),
-            Brush::Recolor => Err(Error::invalid(
+            Stroke::Recolor(_) => Err(Error::invalid(
                 &path,
                 "Finds no such paint. get_texture lists the colours; amount widens the match.",
             )),

@@ -8,7 +8,8 @@ use serde::Serialize;
 
 use super::Colour;
 use super::palette::{self, dominant, nearest};
-use super::surface::Surface;
+use super::surface::{Surface, surfaces};
+use crate::reading::{Alone, Loaded, Whole};
 use crate::{Draft, Targets};
 
 /// Need no escaping in JSON.
@@ -99,50 +100,48 @@ impl Excerpt {
     }
 }
 
-impl Draft {
-    /// One frame of a texture.
-    pub fn frame(&self, texture: &Uuid, frame: u32) -> Result<RgbaImage, Error> {
-        let sheet = self.sheet(texture)?;
+/// One frame of a texture, with the faces that lie on it.
+pub struct TextureView<'a> {
+    pub image: RgbaImage,
+    pub(super) draft: &'a Draft<Whole>,
+    texture: &'a Uuid,
+}
+
+impl<'a> TextureView<'a> {
+    pub fn new(draft: &'a Draft<Whole>, texture: &'a Loaded<Alone>, frame: u32) -> Result<Self, Error> {
+        let sheet = draft.sheet(texture.uuid())?;
         if frame >= sheet.frames {
-            return Err(self.invalid("frame", format!("The last frame is {}.", sheet.frames - 1)));
+            return Err(draft.invalid("frame", format!("The last frame is {}.", sheet.frames - 1)));
         }
-        palette::crop(
-            self.pixels(texture)?,
-            Some([0, frame * sheet.size.y, sheet.size.x, sheet.size.y]),
-            "frame",
-        )
+        Ok(Self { image: sheet.frame(draft.image(texture)?, frame), draft, texture: texture.uuid() })
     }
 
     pub(super) fn chosen_surfaces(
         &self,
-        texture: &Uuid,
         targets: Option<&Targets>,
         sides: Option<&[Side]>,
     ) -> Result<Vec<Surface>, Error> {
+        let Self { draft, texture, .. } = *self;
         let cubes = targets
-            .map_or_else(|| Ok(self.editable_cubes()), |targets| self.select_cubes("target", targets))?;
-        let mut surfaces = self.surfaces(texture, self.sheet(texture)?);
+            .map_or_else(|| Ok(draft.editable_cubes()), |targets| draft.select_cubes("target", targets))?;
+        let mut surfaces = surfaces(draft, texture, draft.sheet(texture)?);
         let faces =
             cubes.into_iter().flat_map(|id| sides.unwrap_or(&Side::ALL).iter().map(move |side| (id, *side)));
         let chosen: Vec<_> = faces.filter_map(|face| surfaces.swap_remove(&face)).collect();
         if chosen.is_empty() && (targets.is_some() || sides.is_some()) {
-            return Err(self
-                .invalid("target", format!("None of these faces shows {:?}.", self.texture(texture).name)));
+            return Err(draft
+                .invalid("target", format!("None of these faces shows {:?}.", draft.texture(texture).name)));
         }
         Ok(chosen)
     }
 
     /// Faces as they look from outside.
-    pub fn excerpt(
-        &self,
-        texture: &Uuid,
-        frame: u32,
-        targets: Option<&Targets>,
-        sides: Option<&[Side]>,
-    ) -> Result<Excerpt, Error> {
-        let (image, surfaces) = (self.frame(texture, frame)?, self.chosen_surfaces(texture, targets, sides)?);
+    pub fn excerpt(&self, targets: Option<&Targets>, sides: Option<&[Side]>) -> Result<Excerpt, Error> {
+        let (image, surfaces) = (&self.image, self.chosen_surfaces(targets, sides)?);
         if surfaces.iter().map(Surface::cell_count).sum::<usize>() > 1 << 24 {
-            return Err(self.invalid("target", "These faces have too many pixels to read. Name fewer."));
+            return Err(self
+                .draft
+                .invalid("target", "These faces have too many pixels to read. Name fewer."));
         }
         let size = UVec2::from(image.dimensions());
         let parts = surfaces.into_iter().map(|surface| {
@@ -150,7 +149,7 @@ impl Draft {
                 let pixel = surface.pixel(UVec2::new(x, y).as_ivec2(), size);
                 pixel.map_or(Colour::TRANSPARENT.into(), |at| *image.get_pixel(at.x, at.y))
             });
-            (surface.cube.map(|id| (self.name(id).to_owned(), surface.side)), picture)
+            (surface.cube.map(|id| (self.draft.name(id).to_owned(), surface.side)), picture)
         });
         Ok(Excerpt { parts: parts.collect() })
     }

@@ -1,11 +1,13 @@
 //! A face as a small upright picture: its cells, the pixels under them, and where they are in space.
 
-use bbmcp_protocol::{Cube, Side};
+use bbmcp_protocol::{Cube, Side, Uuid};
 use bbmcp_scene::glam::{DAffine3, DVec2, DVec3, IVec2, UVec2};
 use bbmcp_scene::{Bounds, Quad, inflated};
+use indexmap::IndexMap;
 
-use crate::Id;
+use crate::reading::Whole;
 use crate::sheet::{Area, Sheet};
+use crate::{Draft, Id};
 
 /// Cells count from the top left, seen from outside. From above north is at the top, from below south.
 pub(super) struct Surface {
@@ -80,4 +82,12 @@ impl Surface {
     pub fn pitch(&self) -> f64 {
         (self.local.area() / self.cell_count() as f64).sqrt().max(1e-6)
     }
+}
+
+pub(super) fn surfaces(draft: &Draft<Whole>, texture: &Uuid, sheet: Sheet) -> IndexMap<(Id, Side), Surface> {
+    let rig = draft.rig();
+    let faces = draft.faces_on(texture).filter(|(_, cube, _)| !cube.stand_in);
+    faces
+        .map(|(id, cube, side)| ((id, side), Surface::of_face(id, cube, side, sheet, &rig.cube(cube))))
+        .collect()
 }

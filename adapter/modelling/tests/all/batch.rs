@@ -128,10 +128,6 @@ fn a_parent_brings_its_shape_until_the_model_has_one() {
 fn slips_are_named() {
     let mut project = creature();
     let cases = [
-        (
-            json!({"op": "move", "target": "body", "to": [0, 0, 0]}),
-            "to: Not used by op \"move\", which takes: target, by, parent.",
-        ),
         (json!({"op": "cube", "from": [3, 0, 0], "to": [1, 1, 1]}), "x runs from 3 down to 1"),
         (json!({"op": "cube", "from": [3, 0, 0]}), "edits.0.to: Required"),
         (json!({"op": "scale", "target": "body", "scale": 1e9}), "must stay within"),

@@ -1,6 +1,6 @@
 //! The rules that every editing tool stands on.
 
-use bbmcp_modelling::{Draft, Joint, Mapping, Picture, Shape};
+use bbmcp_modelling::{Draft, Joint, Mapping, Picture, Shape, reading::Whole};
 use bbmcp_protocol::ErrorCode::{FormatUnsupported, InvalidParams, NotFound};
 use bbmcp_protocol::{AutoUv, Binary, Edit, Error, NodeKind, Side, limits};
 use bbmcp_scene::encode_png;
@@ -168,7 +168,7 @@ fn bones_have_unique_names_and_no_cycles() {
 
 #[test]
 fn nesting_and_element_counts_are_bounded() {
-    let nest = |draft: &mut Draft, depth| {
+    let nest = |draft: &mut Draft<Whole>, depth| {
         (0..depth).try_fold(None, |parent, level| {
             draft.add_group(format!("g{level}"), parent, Joint::default()).map(Some)
         })
@@ -183,7 +183,8 @@ fn nesting_and_element_counts_are_bounded() {
     let deeper = json!([{"op": "bone", "name": "top"}, {"op": "move", "target": "g0", "parent": "top"}]);
     assert_refused(project.edit(deeper), InvalidParams, "at most 128 deep");
     project.model.counts.cubes = limits::MAX_ELEMENTS;
-    let add = |draft: &mut Draft| draft.add_cube("a".into(), None, Shape::default(), &Mapping::default());
+    let add =
+        |draft: &mut Draft<Whole>| draft.add_cube("a".into(), None, Shape::default(), &Mapping::default());
     assert_refused(project.change(add), InvalidParams, "at most 50000");
 }
 
@@ -201,10 +202,10 @@ fn rescaling_needs_a_square_multiple() {
         .with(cube(json!({})))
         .with(cube(json!({"name": "b", "box_uv": true, "uv_offset": [3, 5]})));
     for size in [[16, 16], [24, 24], [32, 16]] {
-        let error = project.change(|draft| draft.set_resolution(size, true)).unwrap_err();
+        let error = project.change(|draft| draft.rescale_resolution(size)).unwrap_err();
         assert_eq!(error.details.as_deref(), Some(&json!({"current": [16, 16], "requested": size})));
     }
-    project.change(|draft| draft.set_resolution([8, 8], true)).unwrap();
+    project.change(|draft| draft.rescale_resolution([8, 8])).unwrap();
     assert_eq!((project.cube("a").faces[0].uv, project.cube("b").uv_offset), ([0., 0., 2., 1.], [1., 2.]));
 }
 
@@ -226,7 +227,7 @@ fn a_file_gives_its_texture_an_id_and_the_first_one_makes_particles() {
 fn the_texture_assigned_last_is_the_one_shown() {
     let mut project = Project::geckolib().with(cube(json!({})));
     for _ in 0..2 {
-        let assign = |draft: &mut Draft| {
+        let assign = |draft: &mut Draft<Whole>| {
             let texture = draft.add_texture(None, picture(None));
             draft.apply_texture(&texture, &draft.editable_cubes(), None);
             Ok(())

@@ -122,8 +122,9 @@ fn variants_and_masks_on_disk_are_told_from_other_mobs() {
     project.model.textures[0].path = Some("/m/fox.png".into());
     let mut draft = project.draft();
     let texture = &project.model.textures[0].uuid;
-    draft.pack(texture, &Which::All, PackOptions::default()).unwrap();
-    let (layout, own) = (draft.old_layout.unwrap(), &project.images[texture]);
+    let loaded = draft.load(draft.want_layout(texture), Vec::new());
+    draft.pack(&loaded, &Which::All, PackOptions::default()).unwrap();
+    let (layout, own) = (draft.take_old_layout().unwrap(), &project.images[texture]);
     let dot = |x, y| {
         RgbaImage::from_fn(16, 16, |at_x, at_y| Rgba([9, 9, 9, 255 * u8::from((at_x, at_y) == (x, y))]))
     };

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use bbmcp_modelling::paint::{Colour, Excerpt, Job};
-use bbmcp_modelling::{Draft, Targets};
+use bbmcp_modelling::paint::{Colour, Excerpt, Job, TextureView};
+use bbmcp_modelling::{Draft, Targets, reading::Whole};
 use bbmcp_protocol::ErrorCode::InvalidParams;
 use bbmcp_protocol::Side;
 use bbmcp_scene::glam::DVec2;
@@ -11,7 +11,7 @@ use image::{Rgba, RgbaImage};
 use rstest::rstest;
 use serde_json::{Value, json};
 
-use crate::project::{Project, assert_refused};
+use crate::project::{Project, assert_refused, loaded};
 
 fn boxed(project: Project, size: [u32; 3]) -> Project {
     project.with(json!([{"op": "cube", "name": "a", "from": [0, 0, 0], "to": size}]))
@@ -30,12 +30,11 @@ fn a_grid_lands_upright_and_reads_back(#[values(Project::java(), Project::geckol
     for side in Side::ALL {
         project.paint(json!([{"op": "grid", "faces": [side], "rows": ["rgg", "b"]}])).unwrap();
         assert_eq!(project.rows("a", side), "rgg/b../...");
-        let read = project.draft().excerpt(
-            &project.model.textures[0].uuid,
-            0,
-            Some(&Targets::One("a".into())),
-            Some(&[side]),
-        );
+        let mut draft = project.draft();
+        let texture = loaded(&mut draft, &project.model.textures[0].uuid);
+        let read = TextureView::new(&draft, &texture, 0)
+            .unwrap()
+            .excerpt(Some(&Targets::One("a".into())), Some(&[side]));
         let grids = json!(read.unwrap().grids().unwrap());
         assert_eq!(
             (&grids["grids"][0]["rows"], &grids["palette"]["a"]),
@@ -183,7 +182,10 @@ fn frames_are_added_by_painting_them_and_a_mask_keeps_what_glows() {
     let texture = project.model.textures[0].uuid.clone();
     let mask = |colour: &str| {
         let (texture, colours) = (texture.clone(), [colour.parse().unwrap()]);
-        move |draft: &mut Draft| draft.mask_glow(&texture, &colours, None)
+        move |draft: &mut Draft<Whole>| {
+            let texture = loaded(draft, &texture);
+            draft.mask_glow(&texture, &colours, None)
+        }
     };
     let ((uuid, glowing), _) = project.change(mask("#f00")).unwrap();
     assert_eq!(
@@ -192,7 +194,7 @@ fn frames_are_added_by_painting_them_and_a_mask_keeps_what_glows() {
     );
     assert_eq!(project.images[&uuid].get_pixel(1, 33).0, [255, 0, 0, 255]);
     assert_refused(project.change(mask("#0f0")), InvalidParams, "empty mask");
-    let remove = |draft: &mut Draft| {
+    let remove = |draft: &mut Draft<Whole>| {
         draft.remove_texture(&texture);
         Ok(())
     };
@@ -212,8 +214,10 @@ fn a_reference_gives_a_palette_and_a_crisp_stamp() {
         serde_json::from_value(json!([{"op": "stamp", "path": "p", "crop": [0, 0, 40, 20]}])).unwrap();
     let job = Job { strokes, references: [("p".to_owned(), photo)].into(), ..Job::default() };
     let mut project = boxed(Project::java(), [4, 1, 1]);
-    let stamp = |draft: &mut Draft| {
-        draft.choose_or_add_texture(None, None).and_then(|texture| draft.paint(&texture, &job))
+    let stamp = |draft: &mut Draft<Whole>| {
+        let texture = draft.choose_or_add_texture(None, None)?;
+        let texture = draft.load(Job::wants(draft, &texture), Vec::new());
+        job.paint(draft, &texture)
     };
     project.change(stamp).unwrap();
     assert_eq!(project.rows("a", Side::North), "rrrb");
@@ -225,7 +229,7 @@ fn a_reference_gives_a_palette_and_a_crisp_stamp() {
 #[case(json!({"op": "rect", "color": "#f00", "to": [4, 0]}), "to: Is 4,0 counting from 0")]
 #[case(json!({"op": "coat", "color": "#f00", "within": [9, 9, 9, 10, 10, 10]}), "Reaches no pixel")]
 #[case(json!({"op": "gradient", "color": "#f00"}), "Put a coat on first")]
-#[case(json!({"op": "coat", "color": "#f00", "at": [0, 0]}), "Not used by op \"coat\"")]
+#[case(json!({"op": "noise", "scale": 0}), "scale: Must be at least 0.01")]
 fn a_stroke_that_cannot_do_as_asked_fails(#[case] stroke: Value, #[case] words: &str) {
     assert_refused(boxed(Project::geckolib(), [4, 3, 2]).paint(json!([stroke])), InvalidParams, words);
 }

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use bbmcp_modelling::batch::{Request, needs};
+use bbmcp_modelling::batch::{Op, needs};
 use bbmcp_modelling::paint::{Job, PaintReport, Stroke};
+use bbmcp_modelling::reading::{Alone, Loaded, Whole};
 use bbmcp_modelling::{Draft, Outcome, PackOptions, PackReport, Which};
 use bbmcp_protocol::*;
 use bbmcp_scene::glam::{DVec2, DVec3};
@@ -44,14 +45,14 @@ impl Project {
         self
     }
 
-    pub fn draft(&self) -> Draft {
+    pub fn draft(&self) -> Draft<Whole> {
         self.draft_of(self.model.clone())
     }
 
     /// Edits a draft that holds only what the edits say that they need.
     pub fn edit_in_part(&mut self, edits: Value) -> Result<(), Error> {
-        let requests: Vec<Request> = serde_json::from_value(edits).unwrap();
-        let (read, mut part) = (needs(&requests), self.model.clone());
+        let ops: Vec<Op> = serde_json::from_value(edits).unwrap();
+        let (read, mut part) = (needs(&ops), self.model.clone());
         let picks = |pick: &Pick, uuid: &Uuid| {
             let Pick::Within(names) = pick else { return true };
             let node = |uuid: &Uuid| lookup::find(&self.model.outline, uuid).ok();
@@ -61,22 +62,24 @@ impl Project {
         part.outline.retain(|node| picks(&read.outline, &node.uuid));
         part.cubes.retain(|cube| picks(&read.cubes, &cube.uuid));
         let mut draft = self.draft_of(part);
-        draft.run_batch(&requests)?;
+        draft.run_batch(&ops)?;
         draft.finish()?.edits.into_iter().for_each(|edit| self.apply(edit));
         self.sort();
         Ok(())
     }
 
-    fn draft_of(&self, snapshot: Snapshot) -> Draft {
+    fn draft_of(&self, snapshot: Snapshot) -> Draft<Whole> {
         static NEXT: AtomicUsize = AtomicUsize::new(0);
         let mut draft = Draft::new(snapshot, || format!("uuid-{}", NEXT.fetch_add(1, Ordering::Relaxed)));
-        self.images.iter().for_each(|(uuid, image)| draft.load_pixels(uuid, image.clone()));
+        for (uuid, image) in &self.images {
+            draft.load(draft.want_pixels(uuid), vec![Some(image.clone())]);
+        }
         draft
     }
 
     pub fn change<T>(
         &mut self,
-        change: impl FnOnce(&mut Draft) -> Result<T, Error>,
+        change: impl FnOnce(&mut Draft<Whole>) -> Result<T, Error>,
     ) -> Result<(T, Outcome), Error> {
         let mut draft = self.draft();
         let (result, outcome) = (change(&mut draft)?, draft.finish()?);
@@ -86,11 +89,12 @@ impl Project {
     }
 
     pub fn edit(&mut self, edits: Value) -> Result<Outcome, Error> {
-        let requests: Vec<Request> = serde_json::from_value(edits).unwrap();
-        requests.iter().try_for_each(|request| request.check("edit"))?;
-        let run = |draft: &mut Draft| {
-            draft.run_batch(&requests)?;
-            draft.outgrown_texture().map_or(Ok(()), |texture| draft.refit_outgrown(&texture))
+        let ops: Vec<Op> = serde_json::from_value(edits).unwrap();
+        let run = |draft: &mut Draft<Whole>| {
+            draft.run_batch(&ops)?;
+            let Some(texture) = draft.outgrown_texture() else { return Ok(()) };
+            let texture = draft.load(draft.want_layout(&texture), Vec::new());
+            draft.refit_outgrown(&texture)
         };
         Ok(self.change(run)?.1)
     }
@@ -101,21 +105,22 @@ impl Project {
 
     pub fn paint_on(&mut self, texture: Option<&str>, strokes: Value) -> Result<PaintReport, Error> {
         let strokes: Vec<Stroke> = serde_json::from_value(strokes).unwrap();
-        strokes.iter().try_for_each(|stroke| stroke.check("stroke"))?;
         let palette =
             serde_json::from_value(json!({"r": "#f00", "g": "#0f0", "b": "#00f", "w": "#fff"})).unwrap();
         let job = Job { strokes, palette, ..Job::default() };
-        let paint = |draft: &mut Draft| {
+        let paint = |draft: &mut Draft<Whole>| {
             let texture = draft.choose_or_add_texture(texture, None)?;
-            draft.paint(&texture, &job)
+            let texture = draft.load(Job::wants(draft, &texture), Vec::new());
+            job.paint(draft, &texture)
         };
         Ok(self.change(paint)?.0)
     }
 
     pub fn pack(&mut self, which: &Which, options: PackOptions) -> Result<PackReport, Error> {
         let first = self.model.textures.first().map(|texture| texture.uuid.clone());
-        let pack = |draft: &mut Draft| {
+        let pack = |draft: &mut Draft<Whole>| {
             let texture = draft.choose_or_add_texture(first.as_deref(), None)?;
+            let texture = draft.load(draft.want_layout(&texture), Vec::new());
             draft.ensure_pixels(&texture)?;
             draft.pack(&texture, which, options)
         };
@@ -317,6 +322,11 @@ impl Project {
         model.counts.cubes = model.cubes.iter().filter(|cube| !cube.stand_in).count() as u32;
         model.counts.groups = model.groups.len() as u32;
     }
+}
+
+/// A project's drafts have all its images already.
+pub fn loaded(draft: &mut Draft<Whole>, texture: &Uuid) -> Loaded<Alone> {
+    draft.load(draft.want_pixels(texture), Vec::new())
 }
 
 #[track_caller]

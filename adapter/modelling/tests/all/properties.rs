@@ -68,7 +68,12 @@ fn repacking_changes_no_texture_as_seen_on_the_model() {
         let mut rng = Rng::with_seed(seed);
         let mut project = random_model(&mut rng).with(json!([{"op": "mirror", "target": "c0"}]));
         let first = project.model.textures[0].uuid.clone();
-        let (variant, _) = project.change(|draft| draft.duplicate_texture(&first, "thing_snow")).unwrap();
+        let (variant, _) = project
+            .change(|draft| {
+                let first = crate::project::loaded(draft, &first);
+                Ok(draft.duplicate_texture(&first, "thing_snow")?.uuid().clone())
+            })
+            .unwrap();
         project.scribble();
         let with_variant = |project: &Project| {
             let mut shown = project.clone();

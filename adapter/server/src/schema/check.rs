@@ -55,6 +55,9 @@ fn check_value(rule: &Rule, value: &mut Value, path: &Path, issues: &mut Vec<Iss
             format!("expected {}, got {}.", rule.describe(), kind_of(value))
         });
     }
+    if let (Some(tag), Value::Object(object)) = (&rule.tag, &mut *value) {
+        return check_op(tag, &rule.branches, object, path, issues);
+    }
     if !rule.branches.is_empty() {
         return check_branches(&rule.branches, value, path, issues);
     }
@@ -93,6 +96,41 @@ fn decode_text(rule: &Rule, value: &mut Value) {
         && rule.takes_type_of(&decoded)
     {
         *value = decoded;
+    }
+}
+
+/// Holds an object to the op that its tag names, and puts the tag first.
+fn check_op(tag: &str, ops: &[Rule], object: &mut Map<String, Value>, path: &Path, issues: &mut Vec<Issue>) {
+    let name = object.shift_remove(tag);
+    let is_named = |op: &&Rule| name.as_ref().is_some_and(|name| op.properties[tag].takes_as_text(name));
+    let Some((op, name)) = ops.iter().find(is_named).zip(name.clone()) else {
+        let names = || ops.iter().map(|op| op.properties[tag].describe()).collect::<Vec<_>>().join(" or ");
+        return match name {
+            None => {
+                Path::Key(path, tag).report(issues, "invalid_type", || format!("is required: {}.", names()))
+            }
+            Some(_) => {
+                Path::Key(path, tag).report(issues, "invalid_value", || format!("expected {}.", names()))
+            }
+        };
+    };
+    for (key, value) in object.iter_mut() {
+        let path = Path::Key(path, key);
+        match op.properties.get(key) {
+            Some(field) => check_value(field, value, &path, issues),
+            None if ops.iter().any(|other| other.properties.contains_key(key)) => {
+                path.report(issues, "custom", || {
+                    let own: Vec<_> =
+                        op.properties.keys().map(String::as_str).filter(|key| *key != tag).collect();
+                    format!("Not used by {tag} {name}, which takes: {}.", own.join(", "))
+                })
+            }
+            None => report_unknown(op, key, &path, issues),
+        }
+    }
+    object.shift_insert(0, tag.to_owned(), name);
+    for key in op.required.iter().filter(|key| !object.contains_key(*key)) {
+        Path::Key(path, key).report(issues, "custom", || "Required here.".to_owned());
     }
 }
 
@@ -156,15 +194,19 @@ fn check_object(rule: &Rule, object: &mut Map<String, Value>, path: &Path, issue
     for (key, value) in object {
         let path = Path::Key(path, key);
         match rule.properties.get(key).or(rule.other_values.as_deref()) {
-            None if rule.refuses_other_keys => path.report(issues, "unrecognized_keys", || {
-                match closest(key, rule.properties.keys().cloned()).join(", ") {
-                    known if known.is_empty() => "unknown key; none is taken here.".to_owned(),
-                    known => format!("unknown key. Closest: {known}."),
-                }
-            }),
+            None if rule.refuses_other_keys => report_unknown(rule, key, &path, issues),
             property => check_value(property.unwrap_or(&ANY), value, &path, issues),
         }
     }
+}
+
+fn report_unknown(rule: &Rule, key: &str, path: &Path, issues: &mut Vec<Issue>) {
+    path.report(issues, "unrecognized_keys", || {
+        match closest(key, rule.properties.keys().cloned()).join(", ") {
+            known if known.is_empty() => "unknown key; none is taken here.".to_owned(),
+            known => format!("unknown key. Closest: {known}."),
+        }
+    });
 }
 
 fn kind_of(value: &Value) -> &'static str {

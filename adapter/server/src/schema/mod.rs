@@ -1,6 +1,7 @@
 //! A tool's parameters as JSON Schema: advertised to clients, and enforced on arguments.
 
 mod check;
+mod ops;
 mod rule;
 mod simplify;
 
@@ -11,11 +12,15 @@ use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-pub use self::rule::Rule;
+pub use self::{
+    ops::{Ops, fields, is_required},
+    rule::Rule,
+};
 use crate::Result;
 
 pub struct ToolSchema {
-    pub description: String,
+    /// Without the lines about its ops.
+    pub about: String,
     /// Still holds what is hidden from clients.
     enforced: Value,
     rule: OnceLock<Rule>,
@@ -30,14 +35,20 @@ impl ToolSchema {
         let mut enforced = settings.into_generator().into_root_schema_for::<T>().to_value();
         simplify::simplify(&mut enforced);
         let root = enforced.as_object_mut().expect("a tool's parameters are a struct");
-        root.entry("properties").or_insert_with(|| Map::new().into());
-        root.insert("additionalProperties".into(), false.into());
+        if !root.contains_key("anyOf") {
+            root.entry("properties").or_insert_with(|| Map::new().into());
+            root.insert("additionalProperties".into(), false.into());
+        }
         let description = root.shift_remove("description").and_then(|text| text.as_str().map(str::to_owned));
-        Self { description: description.unwrap_or_default(), enforced, rule: OnceLock::new() }
+        Self { about: description.unwrap_or_default(), enforced, rule: OnceLock::new() }
+    }
+
+    pub fn ops(&self) -> Option<Ops<'_>> {
+        Ops::of(&self.enforced)
     }
 
     pub fn advertised(&self) -> Map<String, Value> {
-        let mut schema = self.enforced.clone();
+        let mut schema = ops::flattened(&self.enforced);
         simplify::hide_unportable(&mut schema);
         match schema {
             Value::Object(schema) => schema,

@@ -43,6 +43,8 @@ pub type Sizes = [Option<usize>; 2];
 pub struct Rule {
     pub nullable: bool,
     pub branches: Vec<Rule>,
+    /// The key by which `branches` are chosen, if they are ops.
+    pub tag: Option<String>,
     /// Empty for any.
     pub types: Vec<Type>,
     pub allowed: Option<Vec<Value>>,
@@ -60,6 +62,15 @@ pub struct Rule {
     pub other_values: Option<Box<Rule>>,
 }
 
+/// The key that has one fixed value in each branch of a union.
+pub fn tag_of(schema: &Value) -> Option<&str> {
+    let branches = schema["anyOf"].as_array()?;
+    let is_fixed =
+        |branch: &Value, key: &str| branch["properties"][key]["enum"].as_array().map(Vec::len) == Some(1);
+    let mut keys = branches.first()?["properties"].as_object()?.keys().map(String::as_str);
+    keys.find(|key| branches.iter().all(|branch| is_fixed(branch, key)))
+}
+
 impl Rule {
     pub fn of(schema: &Value) -> Self {
         let list = |key: &str| schema[key].as_array().into_iter().flatten();
@@ -70,6 +81,7 @@ impl Rule {
         Self {
             nullable: schema["nullable"] == true,
             branches: list("anyOf").map(Self::of).collect(),
+            tag: tag_of(schema).map(str::to_owned),
             types: list("type").chain([&schema["type"]]).filter_map(type_named).collect(),
             allowed: schema["enum"].as_array().cloned(),
             minimum: schema["minimum"].as_f64(),

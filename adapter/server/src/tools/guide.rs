@@ -5,16 +5,21 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
+use super::editing::{EditModel, ManageTexture, PaintTexture};
 use crate::{
     Result,
     call::Call,
     guides::{self, GUIDES},
     reply::Reply,
-    tool::{Effect, Tool},
+    tool::{Effect, Entry, Tool},
 };
 
+/// The tools whose ops have a reference.
+static WITH_OPS: [Entry; 3] =
+    [Entry::of::<EditModel>(), Entry::of::<PaintTexture>(), Entry::of::<ManageTexture>()];
+
 /// A short guide with working examples. Read `start` (the default) first. Others: mob, block-or-item, armour,
-/// texturing, animation, axes, files.
+/// texturing, animation, axes, files; and the ops of a tool: edit_model, or just edit_model/cube.
 #[derive(Deserialize, JsonSchema)]
 pub struct GetGuide {
     name: Option<String>,
@@ -26,11 +31,21 @@ impl Tool for GetGuide {
 
     async fn run(self, _: &mut Call<'_>) -> Result<Reply> {
         let name = self.name.as_deref().unwrap_or("start");
-        let guide = guides::find(name).ok_or_else(|| {
-            let names: Vec<_> = GUIDES.iter().map(|guide| guide.name).collect();
+        let text = guides::find(name).map(|guide| guide.text.to_owned()).or_else(|| reference(name));
+        let text = text.ok_or_else(|| {
+            let tools = WITH_OPS.iter().map(|tool| tool.name);
+            let names: Vec<_> = GUIDES.iter().map(|guide| guide.name).chain(tools).collect();
             let message = format!("No guide {:?}. There are: {}.", abridged(name), names.join(", "));
             Error::new(ErrorCode::NotFound, message).with(json!({ "candidates": names }))
         })?;
-        Ok(Reply::new(format!("{}.", guide.title()), json!({ "name": guide.name, "text": guide.text })))
+        Ok(Reply::new(format!("The guide {name:?}."), json!({ "name": name, "text": text })))
     }
+}
+
+/// For `tool`, or `tool/op`.
+fn reference(name: &str) -> Option<String> {
+    let (tool, op) = name.split_once('/').map_or((name, None), |(tool, op)| (tool, Some(op)));
+    let schema = WITH_OPS.iter().find(|known| known.name == tool)?.schema();
+    let ops = Some(schema.ops()?.reference(op, "## ")).filter(|text| !text.is_empty())?;
+    Some(format!("# {tool}\n\n{}\n\n`?` marks an optional field.\n{ops}", schema.about))
 }

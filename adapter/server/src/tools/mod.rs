@@ -11,6 +11,7 @@ mod inspect;
 mod page;
 pub mod pictures;
 mod projects;
+mod single_step;
 mod validation;
 
 use crate::tool::Entry;
@@ -94,15 +95,15 @@ catalogue! {
         connection::GetPluginStatus,
     }
     SingleStep {
-        editing::CreateCubes,
-        editing::UpdateCube,
-        editing::SetCubeUv,
-        editing::DeleteCubes,
-        editing::CreateGroup,
-        editing::UpdateGroup,
-        editing::DeleteGroup,
-        editing::AssignTexture,
-        editing::SetDisplayTransform,
+        single_step::CreateCubes,
+        single_step::UpdateCube,
+        single_step::SetCubeUv,
+        single_step::DeleteCubes,
+        single_step::CreateGroup,
+        single_step::UpdateGroup,
+        single_step::DeleteGroup,
+        single_step::AssignTexture,
+        single_step::SetDisplayTransform,
         pictures::CaptureGeckolibAnimationFrame,
     }
 }

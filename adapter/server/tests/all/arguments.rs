@@ -27,6 +27,10 @@ async fn error_without_editor(tool: &'static str, arguments: Value) -> Value {
 #[case("write_files", json!({"files": [{"path": "a", "content": "!", "encoding": "base64"}]}), "custom", json!(["files", 0, "content"]))]
 #[case("get_elements", json!({"offset": 1e12}), "custom", json!(["offset"]))]
 #[case("save_project", json!({"path": "a.json"}), "custom", json!(["path"]))]
+#[case("edit_model", json!({"edits": [{"name": "a"}]}), "invalid_type", json!(["edits", 0, "op"]))]
+#[case("edit_model", json!({"edits": [{"op": "cub"}]}), "invalid_value", json!(["edits", 0, "op"]))]
+#[case("edit_model", json!({"edits": [{"op": "cube", "form": 1}]}), "unrecognized_keys", json!(["edits", 0, "form"]))]
+#[case("paint_texture", json!({"strokes": [{"color": "rde", "op": "coat"}]}), "custom", json!(["strokes", 0, "color"]))]
 #[tokio::test]
 async fn a_bad_argument_is_named_before_the_connection_is_checked(
     #[case] tool: &'static str,
@@ -56,6 +60,26 @@ async fn harmless_spellings_reach_the_connection_check(#[case] tool: &'static st
     let error = error_without_editor(tool, arguments).await;
     assert_eq!(error["code"], "E_PLUGIN_NOT_CONNECTED");
     assert_eq!(error["details"]["setup_errors"][0]["code"], "E_SECRET_MISSING");
+}
+
+#[rstest]
+#[case("edit_model", json!({"edits": [{"op": "move", "target": "a", "to": [0, 0, 0]}]}), "edits.0.to: Not used by op \"move\", which takes: target, by, parent.", "| `by?` |")]
+#[case("paint_texture", json!({"strokes": [{"op": "noise"}, {"op": "line", "color": "#f00"}]}), "strokes.1.to: Required here.", "| `to` |")]
+#[case("manage_texture", json!({"action": "frames"}), "count: Required here.", "| `count` |")]
+#[tokio::test]
+async fn a_fault_in_an_op_names_a_guide_to_that_op(
+    #[case] tool: &'static str,
+    #[case] arguments: Value,
+    #[case] fault: &str,
+    #[case] row: &str,
+) {
+    let error = error_without_editor(tool, arguments).await;
+    let (said, guide) = error["message"].as_str().unwrap().split_once(" See get_guide ").unwrap();
+    assert_eq!(said, fault);
+    let (server, _editor) = connected().await;
+    let guide = start(&server, "get_guide", json!({"name": guide.trim_matches(['"', '.'])})).await.unwrap();
+    let text = guide["result"]["text"].as_str().unwrap();
+    assert!(text.contains(row) && text.matches("\n## ").count() == 1, "{text}");
 }
 
 #[tokio::test]

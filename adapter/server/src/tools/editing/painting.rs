@@ -3,18 +3,17 @@
 use bbmcp_modelling::{
     Draft, PackOptions, Targets, Which,
     paint::{Colour, Job, Stroke},
+    reading::Whole,
 };
-use bbmcp_protocol::{Error, Read, Uuid};
+use bbmcp_protocol::{Error, Uuid};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
 use super::{
-    Editing,
-    pixels::{load_pixels, refuse_stranding},
-    project::read_picture,
-    with_picture,
+    pixels::{load_layout, load_pixels, load_texture, read_picture, refuse_stranding},
+    transaction::{Editing, with_picture},
 };
 use crate::{
     Result,
@@ -58,11 +57,11 @@ impl Tool for PackUv {
         if self.shrink && !matches!(which, Which::All) {
             return Err(Error::invalid("shrink", "Needs all cubes to move, so no target or only_new."));
         }
-        let mut editing = Editing::start(call, Read::model()).await?;
+        let mut editing = Editing::<Whole>::start(call).await?;
         let draft = &mut editing.draft;
         let texture = draft.choose_or_add_texture(self.texture.as_deref(), &self.target)?;
-        load_pixels(call, draft, draft.sharing_layout(&texture)).await?;
-        if draft.texture(&texture).error.is_none() && draft.ensure_pixels(&texture)? {
+        let texture = load_layout(call, draft, &texture).await?;
+        if draft.texture(texture.uuid()).error.is_none() && draft.ensure_pixels(&texture)? {
             draft.note("The new texture is transparent until paint_texture paints it.");
         }
         let Self { density, box_uv, shrink, .. } = self;
@@ -74,7 +73,7 @@ impl Tool for PackUv {
         if !self.strand {
             refuse_stranding(call, draft, "pass strand: true").await?;
         }
-        let (name, [width, height]) = (&draft.texture(&texture).name, report.size);
+        let (name, [width, height]) = (&draft.texture(texture.uuid()).name, report.size);
         let summary = format!("Placed {} on {name:?}, {width}×{height}.", count(report.placed, "cube"));
         let mut result = json!(report);
         result["texture"] = json!(name);
@@ -83,21 +82,8 @@ impl Tool for PackUv {
 }
 
 /// Paints by cube and face; strokes go on in order. It makes the texture and places new cubes on it as needed
-/// (`density`: pixels per unit, default 1). Each stroke takes `target` (default all; a cube, "leg_*", or "head/*"
-/// for all in a bone), `faces`, `within` (a box x1,y1,z1,x2,y2,z2 in cube coordinates) and `frame` (adds frames).
-/// Colours: "#rrggbb", with alpha, "#rrggbb-1" or "+1" (a shade darker, lighter), "transparent". By `op`:
-/// - coat: color, shaded and grained as `material`; contrast=1, seed
-/// - gradient: fades the paint (or from_color) into color, `toward`=down, over the last `amount`=1 of the targets
-/// - noise: patches of color (default a darker shade) on amount=0.25; scale=2.5 units, [9,4,1.5] makes stripes
-/// - rect (outline), line: color, at, to
-/// - grid: rows of characters from `palette` {character: colour}, at; "." leaves a pixel
-/// - stamp: the PNG at path, crop [x,y,w,h], fitted to at..to
-/// - recolor: from_color and its shades (amount=0.2; default all paint) become color's
-///
-/// `at` and `to` are [x,y] pixels of a face seen from outside, 0,0 top left, -1 the last; default its corners.
-/// On up, the front (north) is at the top. line, grid and stamp default to north, and like rect are exact unless
-/// given a material. `mirror` adds the left-right mirror image (east onto west too). `spread`: each face (default),
-/// across all targets as one picture, or through them onto every side (from south: for an extrude's rows).
+/// (`density`: pixels per unit, default 1). Colours: "#rrggbb", with alpha, "#rrggbb-1" or "+1" (a shade darker,
+/// lighter), "transparent". `at` and `to` are pixels of a face seen from outside, 0,0 top left, -1 the last.
 /// `variant` paints a copy with that name. `whole_image`, or a model without cubes, paints the image as one face;
 /// `texture` "#side" picks a Java variable.
 #[derive(Deserialize, JsonSchema)]
@@ -121,10 +107,6 @@ impl Tool for PaintTexture {
     const EFFECT: Effect = Effect::Edit;
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
-        self.strokes
-            .iter()
-            .enumerate()
-            .try_for_each(|(index, stroke)| stroke.check(&format!("strokes.{index}")))?;
         let Self { strokes, whole_image, density, .. } = self;
         let mut job = Job {
             strokes,
@@ -134,23 +116,25 @@ impl Tool for PaintTexture {
             ..Job::default()
         };
         for (index, stroke) in job.strokes.iter().enumerate() {
-            if let Some(path) = stroke.path.as_ref().filter(|path| !job.references.contains_key(*path)) {
-                let picture = read_picture(call, path.clone(), &format!("strokes.{index}.path")).await?;
-                job.references.insert(path.clone(), picture.pixels);
+            if let Stroke::Stamp(stamp) = stroke
+                && !job.references.contains_key(&stamp.path)
+            {
+                let picture =
+                    read_picture(call, stamp.path.clone(), &format!("strokes.{index}.path")).await?;
+                job.references.insert(stamp.path.clone(), picture.pixels);
             }
         }
-        let mut editing = Editing::start(call, Read::model()).await?;
+        let mut editing = Editing::<Whole>::start(call).await?;
         let draft = &mut editing.draft;
-        let mut texture = choose(call, draft, self.texture.as_deref(), &job).await?;
-        let needed =
-            if draft.has_new_cubes() { draft.sharing_layout(&texture) } else { vec![texture.clone()] };
-        load_pixels(call, draft, needed).await?;
+        let texture = choose(call, draft, self.texture.as_deref(), &job).await?;
+        let wanted = Job::wants(draft, &texture);
+        let mut texture = load_pixels(call, draft, wanted).await?;
         if let Some(name) = &self.variant {
             texture = draft.duplicate_texture(&texture, name)?;
         }
-        let report = draft.paint(&texture, &job)?;
+        let report = job.paint(draft, &texture)?;
         refuse_stranding(call, draft, "first call pack_uv with only_new and strand").await?;
-        let name = &draft.texture(&texture).name;
+        let name = &draft.texture(texture.uuid()).name;
         let summary = format!("Changed {} of {name:?}.", count(report.pixels_changed, "pixel"));
         let mut result = json!(report);
         result["texture"] = json!(name);
@@ -160,12 +144,21 @@ impl Tool for PaintTexture {
 }
 
 /// The texture that a job paints.
-async fn choose(call: &mut Call<'_>, draft: &mut Draft, name: Option<&str>, job: &Job) -> Result<Uuid> {
+async fn choose(
+    call: &mut Call<'_>,
+    draft: &mut Draft<Whole>,
+    name: Option<&str>,
+    job: &Job,
+) -> Result<Uuid> {
     let on_faces = job.strokes.iter().filter(|stroke| name.is_none() && job.is_on_faces(stroke));
-    let targets: Vec<_> = on_faces.map(|stroke| stroke.target.as_ref()).collect();
+    let targets: Vec<_> = on_faces.map(|stroke| stroke.reach().target.as_ref()).collect();
     let Some(cubes) = draft.needs_own_texture(&targets)? else {
-        return draft.choose_or_add_texture(name, job.strokes.iter().flat_map(|stroke| &stroke.target));
+        return draft
+            .choose_or_add_texture(name, job.strokes.iter().flat_map(|stroke| &stroke.reach().target));
     };
-    load_pixels(call, draft, draft.common_texture(&cubes).into_iter().collect()).await?;
-    draft.add_own_texture(&cubes)
+    let old = match draft.common_texture(&cubes) {
+        Some(texture) => Some(load_texture(call, draft, &texture).await?),
+        None => None,
+    };
+    draft.add_own_texture(&cubes, old.as_ref())
 }

@@ -1,7 +1,12 @@
 //! Fetching what an edit of pixels needs, and guarding images on disk that depend on a layout.
 
-use bbmcp_modelling::Draft;
-use bbmcp_protocol::{EntryKind, Error, ErrorCode, ListFiles, ReadPixels, Uuid};
+use bbmcp_modelling::{
+    Draft, Picture,
+    reading::{Alone, HasTextures, Loaded, Wanted, Whole, WithLayout},
+};
+use bbmcp_protocol::{
+    Binary, EntryKind, Error, ErrorCode, ListFiles, ReadFile, ReadPixels, Uuid, limits::MAX_FILE_BYTES,
+};
 use bbmcp_scene::{decode_png, png_size};
 use serde_json::json;
 
@@ -11,28 +16,54 @@ use crate::{Result, call::Call};
 const MAX_NEIGHBOURS: usize = 48;
 const MAX_FOLDER_ENTRIES: u32 = 20_000;
 
-pub async fn load_pixels(call: &mut Call<'_>, draft: &mut Draft, mut textures: Vec<Uuid>) -> Result<()> {
-    textures.retain(|uuid| draft.lacks_pixels(uuid));
-    if textures.is_empty() {
-        return Ok(());
-    }
-    let images = call.ask(ReadPixels { textures: textures.clone() }).await?;
-    for (uuid, png) in textures.iter().zip(images) {
-        let Some(png) = png else { continue };
-        let pixels = decode_png(&png.decode()?).map_err(|cause| {
+pub async fn load_pixels<P>(
+    call: &mut Call<'_>,
+    draft: &mut Draft<impl HasTextures>,
+    wanted: Wanted<P>,
+) -> Result<Loaded<P>> {
+    let textures = wanted.missing.clone();
+    let pngs = if textures.is_empty() { Vec::new() } else { call.ask(ReadPixels { textures }).await? };
+    let decode = |uuid, png: Binary| {
+        decode_png(&png.decode()?).map_err(|cause| {
             Error::new(
                 ErrorCode::BlockbenchError,
                 format!("The texture {:?} is {cause}.", draft.texture(uuid).name),
             )
-        })?;
-        draft.load_pixels(uuid, pixels);
-    }
-    Ok(())
+        })
+    };
+    let images =
+        wanted.missing.iter().zip(pngs).map(|(uuid, png)| png.map(|png| decode(uuid, png)).transpose());
+    let images = images.collect::<Result<_>>()?;
+    Ok(draft.load(wanted, images))
+}
+
+/// Those of one texture.
+pub async fn load_texture(
+    call: &mut Call<'_>,
+    draft: &mut Draft<impl HasTextures>,
+    texture: &Uuid,
+) -> Result<Loaded<Alone>> {
+    let wanted = draft.want_pixels(texture);
+    load_pixels(call, draft, wanted).await
+}
+
+pub async fn load_layout(
+    call: &mut Call<'_>,
+    draft: &mut Draft<Whole>,
+    texture: &Uuid,
+) -> Result<Loaded<WithLayout>> {
+    let wanted = draft.want_layout(texture);
+    load_pixels(call, draft, wanted).await
+}
+
+pub async fn read_picture(call: &mut Call<'_>, path: String, field: &str) -> Result<Picture> {
+    let file = call.ask(ReadFile { path: path.into(), max_bytes: MAX_FILE_BYTES }).await?;
+    Picture::new(file.content, Some(file.path.into()), field)
 }
 
 /// Refuses a draft that changes a layout which an image beside the texture's file was painted for.
-pub async fn refuse_stranding(call: &mut Call<'_>, draft: &mut Draft, way_round: &str) -> Result<()> {
-    let Some(layout) = draft.old_layout.take() else { return Ok(()) };
+pub async fn refuse_stranding(call: &mut Call<'_>, draft: &mut Draft<Whole>, way_round: &str) -> Result<()> {
+    let Some(layout) = draft.take_old_layout() else { return Ok(()) };
     let folder = layout.path.rsplit_once('/').map_or(".", |(folder, _)| folder).to_owned();
     let entries =
         match call.ask(ListFiles { path: folder.into(), depth: 1, max_entries: MAX_FOLDER_ENTRIES }).await {

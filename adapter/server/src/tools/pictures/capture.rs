@@ -7,7 +7,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{bad_picture, check_destinations, describe, reply, shapes, shot, take, time_in_clip};
+use super::shots::{
+    bad_picture, check_destinations, describe, read_animated, reply, shapes, shot, take, time_in_clip,
+};
 use crate::{
     Result,
     call::Call,
@@ -149,7 +151,7 @@ impl Tool for CaptureGeckolibAnimationFrame {
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         self.picture.check()?;
-        let (model, clip) = super::read_animated(call, &self.animation).await?;
+        let (model, clip) = read_animated(call, &self.animation).await?;
         let (name, time, length) = (&clip.head.name, self.time, clip.head.length);
         let Some(rendered_time) = time_in_clip(clip.head.loop_mode, length, time) else {
             // A playing timeline is reported first, and only the editor knows of one.

@@ -1,12 +1,14 @@
 //! What each kind of sheet shows.
 
 use bbmcp_animation::clip_points;
-use bbmcp_protocol::{Camera, Clip, Snapshot};
+use bbmcp_protocol::{Binary, Camera, Clip, Snapshot};
 use bbmcp_scene::sheet::{Tile, compose};
-use bbmcp_scene::{Bounds, DISPLAY_SLOTS, Preset, SlotShot, glam::DVec3, rest_points, share_scale};
+use bbmcp_scene::{
+    Bounds, DISPLAY_SLOTS, Preset, SlotShot, encode_png, glam::DVec3, rest_points, share_scale,
+};
 use image::RgbaImage;
 
-use super::{shot, take_pixels};
+use super::shots::{shapes, shot, take_pixels};
 use crate::{Result, call::Call};
 
 /// Clients shrink a larger picture, and its labels with it.
@@ -131,4 +133,11 @@ pub async fn display(
     let unset =
         DISPLAY_SLOTS.into_iter().filter(|slot| transform(slot).is_none() && !is_flat(slot)).collect();
     Ok((compose(&title(model, "display slots"), &tiles, columns as u32), unset))
+}
+
+/// A small PNG of the current project from two sides, for an editing tool to attach.
+pub async fn thumbnail(call: &mut Call<'_>) -> Result<Binary> {
+    let model = call.read(shapes()).await?;
+    let sheet = views(call, &model, &[Preset::IsometricRight, Preset::East], 256).await?;
+    Ok(Binary::encode(encode_png(&sheet)))
 }

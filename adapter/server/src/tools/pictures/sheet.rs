@@ -10,7 +10,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::layouts;
-use super::{check_destinations, describe, file, read_animated, reply, shapes, shot, take_pixels};
+use super::shots::{
+    check_destinations, describe, file, read_animated, reply, shapes, shot, take_pixels, time_in_clip,
+};
 use crate::{
     Result,
     call::Call,
@@ -198,7 +200,7 @@ impl CaptureSheet {
     fn times(&self, clip: &Clip) -> Result<Vec<f64>> {
         let Some(times) = &self.times else { return Ok(spread(clip, 6).map(brief).collect()) };
         let length = clip.head.length;
-        let within = |&time: &f64| match super::time_in_clip(clip.head.loop_mode, length, time) {
+        let within = |&time: &f64| match time_in_clip(clip.head.loop_mode, length, time) {
             _ if length == 0.0 || time == length => Ok(time),
             Some(time) => Ok(brief(time)),
             None => {

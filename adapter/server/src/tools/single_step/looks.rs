@@ -1,46 +1,22 @@
-//! The texture, UV size and display slots of a project.
+//! A texture for faces, and a display slot.
 
-use bbmcp_modelling::{DisplaySlot, Picture, Placement};
-use bbmcp_protocol::{Error, NodeKind, Pick, Read, ReadFile, Side, Vec3, limits::MAX_FILE_BYTES};
+use bbmcp_modelling::{
+    DisplaySlot, Picture, Placement,
+    reading::{AllTextures, Picked},
+};
+use bbmcp_protocol::{Error, NodeKind, Pick, Read, Side, Vec3, limits::MAX_FILE_BYTES};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Editing, pick};
+use super::arguments::pick;
 use crate::{
     Result,
     call::Call,
     reply::{Reply, count},
     tool::{Effect, Tool},
+    tools::editing::{pixels::read_picture, transaction::Editing},
 };
-
-/// Sets the size that UVs are measured in; images stay. Rescaling needs a square whose width is a multiple or
-/// divisor of the old one.
-#[derive(Deserialize, JsonSchema)]
-pub struct SetTextureResolution {
-    #[schemars(range(min = 1))]
-    width: u32,
-    #[schemars(range(min = 1))]
-    height: u32,
-    #[serde(default)]
-    rescale_existing_uv: bool,
-}
-
-impl Tool for SetTextureResolution {
-    const NAME: &'static str = "set_texture_resolution";
-    const EFFECT: Effect = Effect::Edit;
-
-    async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
-        let Self { width, height, rescale_existing_uv } = self;
-        let cubes = if rescale_existing_uv { Pick::All } else { Pick::None };
-        let mut editing = Editing::start(call, Read { cubes, ..Read::default() }).await?;
-        editing.draft.set_resolution([width, height], rescale_existing_uv)?;
-        let result = json!({ "width": width, "height": height, "updated": true });
-        editing
-            .commit(call, "Set texture resolution", format!("The resolution is {width}×{height}."), result)
-            .await
-    }
-}
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -70,11 +46,6 @@ impl Source {
             }
         }
     }
-}
-
-pub(super) async fn read_picture(call: &mut Call<'_>, path: String, field: &str) -> Result<Picture> {
-    let file = call.ask(ReadFile { path: path.into(), max_bytes: MAX_FILE_BYTES }).await?;
-    Picture::new(file.content, Some(file.path.into()), field)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -116,8 +87,7 @@ impl Tool for AssignTexture {
             }
         };
         let cubes = listed.as_ref().map_or(Pick::All, pick);
-        let mut editing =
-            Editing::start(call, Read { cubes, textures: Pick::All, ..Read::default() }).await?;
+        let mut editing = Editing::<AllTextures>::picking(call, Read { cubes, ..Read::default() }).await?;
         let draft = &mut editing.draft;
         let cubes = match &listed {
             Some(listed) => draft.find_all("apply_to.cube_uuids", listed, &[NodeKind::Cube])?,
@@ -149,7 +119,7 @@ impl Tool for SetDisplayTransform {
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         let Self { slot, translation, rotation, scale } = self;
-        let mut editing = Editing::start(call, Read::default()).await?;
+        let mut editing = Editing::<Picked>::start(call).await?;
         editing.draft.set_display(slot, Placement { translation, rotation, scale })?;
         let summary = format!("Set the {} slot.", slot.name());
         editing.commit(call, "Set display transform", summary, json!({ "slot": slot, "updated": true })).await

@@ -1,18 +1,22 @@
 //! Cubes, one kind of change at a time.
 
-use bbmcp_modelling::{Mapping, Shape};
+use bbmcp_modelling::{
+    Mapping, Shape,
+    reading::{AllTextures, Picked},
+};
 use bbmcp_protocol::{Axis, Error, NodeKind, Patch, Pick, Read, Side, Vec2, Vec3};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Editing, new_parent, pick};
+use super::arguments::{new_parent, pick};
 use crate::{
     Result,
     call::Call,
     reply::{Reply, count},
     tool::{Effect, Tool},
+    tools::editing::transaction::Editing,
 };
 
 #[derive(Deserialize, JsonSchema)]
@@ -63,10 +67,10 @@ impl Tool for CreateCubes {
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         let groups = pick(self.cubes.iter().flat_map(|cube| &cube.group_uuid));
-        let read = Read { groups, textures: Pick::All, ..Read::default() };
-        let mut editing = Editing::start(call, read.clone()).await?;
+        let read = Read { groups, ..Read::default() };
+        let mut editing = Editing::<AllTextures>::picking(call, read.clone()).await?;
         if editing.draft.inherits_shape() {
-            editing = Editing::start(call, Read { cubes: Pick::All, ..read }).await?;
+            editing = Editing::picking(call, Read { cubes: Pick::All, ..read }).await?;
         }
         let mut made = Vec::with_capacity(self.cubes.len());
         for (index, cube) in self.cubes.into_iter().enumerate() {
@@ -114,7 +118,7 @@ impl Tool for UpdateCube {
         let CubeChanges { name, from, to, origin, rotation, inflate, visibility, parent_uuid } = self.set;
         let parent = new_parent(parent_uuid);
         let read = Read { cubes: Pick::named(&self.uuid), groups: pick(&parent), ..Read::default() };
-        let mut editing = Editing::start(call, read).await?;
+        let mut editing = Editing::<Picked>::picking(call, read).await?;
         let id = editing.draft.find("uuid", &self.uuid, &[NodeKind::Cube])?;
         let draft = editing.draft.at("set");
         let shape = Shape { from, to, origin, inflate, visible: visibility, ..Shape::default() };
@@ -125,10 +129,10 @@ impl Tool for UpdateCube {
         };
         draft.set_shape(id, shape)?;
         if let Some(name) = name {
-            draft.rename(id, name)?;
+            draft.rename_cube(id, name)?;
         }
         if let Some(parent) = parent {
-            draft.reparent(id, "parent_uuid", draft.find_parent("parent_uuid", &parent)?)?;
+            draft.reparent_cube(id, draft.find_parent("parent_uuid", &parent)?);
         }
         let (summary, result) =
             (format!("Updated {:?}.", draft.name(id)), json!({ "uuid": draft.uuid(id), "updated": true }));
@@ -170,7 +174,8 @@ impl Tool for SetCubeUv {
             .flatten()
             .map(|(side, face)| (side, face.uv, face.rotation.map(|angle| angle as u16)));
         let mapping = Mapping { box_uv, uv_offset, mirror_uv, faces: faces.collect() };
-        let mut editing = Editing::start(call, Read { cubes: Pick::named(&uuid), ..Read::default() }).await?;
+        let mut editing =
+            Editing::<Picked>::picking(call, Read { cubes: Pick::named(&uuid), ..Read::default() }).await?;
         let draft = &mut editing.draft;
         let id = draft.find("uuid", &uuid, &[NodeKind::Cube])?;
         draft.set_mapping(id, &mapping)?;
@@ -194,7 +199,8 @@ impl Tool for DeleteCubes {
     const EFFECT: Effect = Effect::Edit;
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
-        let mut editing = Editing::start(call, Read { cubes: pick(&self.uuids), ..Read::default() }).await?;
+        let mut editing =
+            Editing::<Picked>::picking(call, Read { cubes: pick(&self.uuids), ..Read::default() }).await?;
         let ids = editing.draft.find_all("uuids", &self.uuids, &[NodeKind::Cube])?;
         let deleted: usize = ids.into_iter().map(|id| editing.draft.remove(id)).sum();
         let summary = format!("Deleted {}.", count(deleted, "cube"));

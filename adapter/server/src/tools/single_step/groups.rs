@@ -1,17 +1,21 @@
 //! Groups, one change at a time.
 
-use bbmcp_modelling::Joint;
+use bbmcp_modelling::{
+    Joint,
+    reading::{AllGroups, Picked},
+};
 use bbmcp_protocol::{NodeKind, Patch, Pick, Read, Vec3};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Editing, new_parent};
+use super::arguments::new_parent;
 use crate::{
     Result,
     call::Call,
     reply::Reply,
     tool::{Effect, Tool},
+    tools::editing::transaction::Editing,
 };
 
 /// Adds a group: in GeckoLib a bone, with a unique name, that turns about `origin`.
@@ -28,7 +32,7 @@ impl Tool for CreateGroup {
     const EFFECT: Effect = Effect::Add;
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
-        let mut editing = Editing::start(call, Read { groups: Pick::All, ..Read::default() }).await?;
+        let mut editing = Editing::<AllGroups>::start(call).await?;
         let draft = &mut editing.draft;
         let parent = draft.find_parent("parent_uuid", &self.parent_uuid.unwrap_or_default())?;
         let id =
@@ -61,7 +65,7 @@ impl Tool for UpdateGroup {
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         let GroupChanges { name, origin, rotation, parent_uuid } = self.set;
-        let mut editing = Editing::start(call, Read { groups: Pick::All, ..Read::default() }).await?;
+        let mut editing = Editing::<AllGroups>::start(call).await?;
         let id = editing.draft.find("uuid", &self.uuid, &[NodeKind::Group])?;
         let draft = editing.draft.at("set");
         draft.set_joint(id, Joint { origin, rotation })?;
@@ -94,7 +98,7 @@ impl Tool for DeleteGroup {
         let within = || Pick::Within(vec![self.uuid.clone()]);
         let read =
             Read { outline: within(), cubes: within(), groups: Pick::named(&self.uuid), ..Read::default() };
-        let mut editing = Editing::start(call, read).await?;
+        let mut editing = Editing::<Picked>::picking(call, read).await?;
         let draft = &mut editing.draft;
         let id = draft.find("uuid", &self.uuid, &[NodeKind::Group])?;
         let summary = format!("Deleted the group {:?}.", draft.name(id));

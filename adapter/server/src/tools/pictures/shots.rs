@@ -1,0 +1,99 @@
+//! Asking the editor for pictures, and handing them on.
+
+use bbmcp_protocol::{
+    Binary, Camera, Clip, Error, ErrorCode, FileWrite, LoopMode, Pick, Pose, Read, Render, Shot, Snapshot,
+    WriteFiles, sha256,
+};
+use bbmcp_scene::decode_png;
+use image::RgbaImage;
+use serde_json::{Value, json};
+
+use crate::{
+    Result,
+    call::Call,
+    reply::Reply,
+    tools::geckolib::{read_geckolib, unknown_clip},
+};
+
+/// Keeps each command well within the editor's limits on time and message size.
+const SHOTS_PER_COMMAND: usize = 12;
+
+/// What fitting a camera takes.
+pub fn shapes() -> Read {
+    Read { cubes: Pick::All, as_shapes: true, groups: Pick::All, ..Read::default() }
+}
+
+/// A GeckoLib project and one of its clips.
+pub async fn read_animated(call: &mut Call<'_>, name: &str) -> Result<(Snapshot, Clip)> {
+    let read = Read { clips: Pick::named(name), ..shapes() };
+    let mut model = read_geckolib(call, read).await?;
+    if model.clips.is_empty() {
+        return Err(unknown_clip(name, model.clip_heads.into_iter().map(|head| head.name)));
+    }
+    let clip = model.clips.swap_remove(0);
+    Ok((model, clip))
+}
+
+pub fn shot([width, height]: [u32; 2], camera: Camera, pose: Option<(&Clip, f64)>) -> Shot {
+    let pose = pose.map(|(clip, time)| Pose { clip: clip.head.uuid.clone(), time });
+    Shot { width, height, camera, current_view: false, pose, texture_frame: 0 }
+}
+
+pub fn bad_picture(what: impl std::fmt::Display) -> Error {
+    Error::new(ErrorCode::ProtocolMismatch, format!("The plugin's picture is {what}. Update the plugin."))
+}
+
+/// A PNG for each shot.
+pub async fn take(call: &mut Call<'_>, shots: &[Shot]) -> Result<Vec<Binary>> {
+    let mut pictures = Vec::new();
+    for batch in shots.chunks(SHOTS_PER_COMMAND) {
+        pictures.extend(call.ask(Render { shots: batch.to_vec() }).await?);
+    }
+    if pictures.len() == shots.len() { Ok(pictures) } else { Err(bad_picture("missing")) }
+}
+
+pub async fn take_pixels(call: &mut Call<'_>, shots: &[Shot]) -> Result<Vec<RgbaImage>> {
+    take(call, shots).await?.iter().map(|png| decode_png(&png.decode()?).map_err(bad_picture)).collect()
+}
+
+/// Where in a clip a time falls. None beyond the end of one that plays once.
+pub fn time_in_clip(loop_mode: LoopMode, length: f64, time: f64) -> Option<f64> {
+    match loop_mode {
+        LoopMode::Loop if length > 0.0 => Some(time % length),
+        LoopMode::Loop => Some(0.0),
+        LoopMode::Hold => Some(time.min(length)),
+        LoopMode::Once => (time <= length).then_some(time),
+    }
+}
+
+/// Fails as writing these files would, so that no rendering is wasted.
+pub async fn check_destinations(call: &mut Call<'_>, paths: &[&String], overwrite: bool) -> Result<()> {
+    let files: Vec<_> = paths.iter().map(|path| file(path, Binary::default(), overwrite)).collect();
+    if !files.is_empty() {
+        call.ask(WriteFiles { files, check_only: true }).await?;
+    }
+    Ok(())
+}
+
+pub fn file(path: &str, content: Binary, overwrite: bool) -> FileWrite {
+    FileWrite { path: path.into(), content, overwrite, expected_sha256: None }
+}
+
+/// What every result says about its picture, and then the fields of `more`.
+pub fn describe(png: &[u8], [width, height]: [u32; 2], model: &Snapshot, more: Value) -> Value {
+    let mut result = json!({
+        "width": width,
+        "height": height,
+        "sha256": sha256(png),
+        "project": { "uuid": model.tab.uuid, "name": model.tab.name },
+        "counts": model.counts,
+    });
+    for (key, value) in more.as_object().into_iter().flatten() {
+        result[key] = value.clone();
+    }
+    result
+}
+
+pub fn reply(summary: String, result: Value, image: Option<Binary>) -> Reply {
+    image.into_iter().fold(Reply::new(summary, result), Reply::with_image)
+}
