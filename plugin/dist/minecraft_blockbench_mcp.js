@@ -1374,6 +1374,13 @@
     return `${root.startsWith("/") ? root : root.toUpperCase()}/${segments.join("/")}`;
   }
   var parentOf = (path) => normalise("..", path);
+  function relativeTo(folder, path) {
+    const [from, to] = [folder.replace(/\/$/, "").split("/"), path.split("/")];
+    if (ROOT.exec(folder)?.[0] !== ROOT.exec(path)?.[0]) return path;
+    const parting = from.findIndex((name, index) => name !== to[index]);
+    const shared = parting < 0 ? from.length : parting;
+    return [...from.slice(shared).map(() => ".."), ...to.slice(shared)].join("/");
+  }
   var fold = (name) => name.normalize("NFC").toLowerCase();
   var isHidden = (name) => name.startsWith(".");
   function scopeRoot(proposed, windows) {
@@ -1563,6 +1570,8 @@
     return {
       tab: describeTab(tab),
       revision: revisionOf(tab),
+      base_revision: tab.mcp_base_revision === 0 ? void 0 : tab.mcp_base_revision,
+      is_found: tab.mcp_base_revision === void 0 ? true : void 0,
       features: featuresOf(tab),
       counts: { cubes: census.cubes, groups: tab.groups.length, textures: tab.textures.length },
       settings: readSettings(tab),
@@ -2338,6 +2347,45 @@
     }
   }
 
+  // src/tabs/base.ts
+  function readBase(tab) {
+    const clips = tab.animations.flatMap(({ uuid, path }) => {
+      const file = normalise(textIn(path));
+      return file === void 0 ? [] : [[uuid, file]];
+    });
+    return {
+      base: tab.mcp_base ?? {},
+      files: {
+        exported_to: normalise(textIn(tab.export_path)),
+        clips: clips.length > 0 ? Object.fromEntries(clips) : void 0
+      }
+    };
+  }
+  function putBase(tab, base) {
+    tab.mcp_base = base;
+    tab.mcp_base_revision = (tab.mcp_base_revision ?? 0) + 1;
+    return null;
+  }
+  function folderOf(file) {
+    const path = normalise(textIn(file));
+    return path === void 0 ? void 0 : parentOf(path);
+  }
+  function save({ model }) {
+    const { paths = [], saved } = project().mcp_base ?? {};
+    const folder = folderOf(project().save_path);
+    if (paths.length === 0) return;
+    model.mcp_base = { paths: folder === void 0 ? paths : paths.map((path) => relativeTo(folder, path)), data: saved };
+  }
+  function load({ model, path }) {
+    const { mcp_base: base } = model;
+    if (!isObject(base) || !Array.isArray(base.paths)) return;
+    const folder = folderOf(path) ?? "/";
+    project().mcp_base = { paths: base.paths.map((each) => normalise(textIn(each), folder)), saved: textIn(base.data) };
+  }
+  function keepBasesInProjects() {
+    return [bb.Blockbench.on("save_project", save), bb.Blockbench.on("load_project", load)];
+  }
+
   // src/tabs/bbmodel.ts
   var isDataUrl = (value) => textIn(value).startsWith("data:");
   function namedPaths(texture, model, file) {
@@ -2458,6 +2506,7 @@
     const prepared = await prepareEdits(edits, () => call.folder());
     const fill = (tab) => {
       Object.assign(tab, { name, java_block_version: NEWEST_JAVA_RULES, geckolib_modid: "" });
+      tab.mcp_base_revision = 0;
       settleGeckolib(tab);
       makeEdits(prepared);
     };
@@ -2521,7 +2570,7 @@
       };
       this.listeners = [
         // A dialog may begin its edit just before it shows.
-        bb.Blockbench.on("init_edit", ({ save }) => queueMicrotask(() => this.dialogOf.set(save, openDialog()))),
+        bb.Blockbench.on("init_edit", ({ save: save2 }) => queueMicrotask(() => this.dialogOf.set(save2, openDialog()))),
         bb.Blockbench.on("finished_edit", ({ aspects }) => {
           if (aspects?.mcp_client === void 0) edited();
         }),
@@ -2839,7 +2888,12 @@
         return paths.map((path) => folder.locate(path));
       },
       list_files: async (command, call) => (await settled(() => call.folder(), [command.path])).list(command),
-      write_files: (command, call) => writeFiles(() => call.folder(), command),
+      async write_files(command, call) {
+        const written = await writeFiles(() => call.folder(), command);
+        const tab = bb.ModelProject.all.find(({ uuid }) => uuid === call.project);
+        if (tab && command.base && !command.check_only) putBase(tab, command.base);
+        return written;
+      },
       list_tabs: () => bb.ModelProject.all.map(describeTab),
       select_tab: ({ uuid }, call) => this.tabs.select(call, uuid),
       new_tab: (command, call) => newTab(this.tabs, call, command),
@@ -2851,6 +2905,8 @@
       close_tab: (_, call) => this.tabs.close(call),
       read: (command, call) => this.tabs.read(call, () => snapshot(command)).catch(nullWithoutProject),
       read_pixels: async ({ textures }, call) => await this.tabs.read(call, () => readPixels(textures)),
+      read_base: (_, call) => this.tabs.read(call, readBase),
+      put_base: ({ base }, call) => this.tabs.read(call, (tab) => putBase(tab, base)),
       apply: async ({ label, revision, edits }, call) => {
         const prepared = await prepareEdits(edits, () => call.folder());
         return this.tabs.edit(call, (tab) => {
@@ -3189,7 +3245,7 @@
 
   // src/plugin.ts
   var textOf = ({ value }) => typeof value === "string" ? value : "";
-  function load() {
+  function load2() {
     const setting = (suffix, options) => new bb.Setting(ID + suffix, { ...options, category: "general", onChange: reconnectIfChanged });
     const port = setting("_port", {
       name: "MCP Adapter Port",
@@ -3250,7 +3306,7 @@
     }
     const parts = [bb.Blockbench.on("update_settings", reconnectIfChanged)];
     try {
-      parts.push(...registerProperties());
+      parts.push(...registerProperties(), ...keepBasesInProjects());
       parts.push(menuItem("_status", "MCP Connection Status", "lan", showStatus));
       parts.push(menuItem("_locate_config", "Locate MCP Config File", "folder_open", locateConfig));
       parts.push(menuItem("_revoke_scope", "Revoke MCP Scoped Directory", "folder_off", revoke));
@@ -3286,7 +3342,7 @@
     min_version: "5.1.4",
     onload() {
       unload?.();
-      unload = load();
+      unload = load2();
     },
     onunload() {
       unload?.();

@@ -15,7 +15,7 @@ export const REMEMBERED_CALLS = 256;
 /**
  * Exists to give the plugin each command's answer by name.
  */
-export type Answers = { get_status: Status, propose_scope: ScopeStatus, read_file: FileContent, locate: Array<Located>, list_files: Array<FileEntry>, write_files: Array<Written>, list_tabs: Array<Tab>, select_tab: Tab, new_tab: Snapshot, open_tab: Snapshot, save_tab: Written, close_tab: Tab, read: Snapshot | null, read_pixels: Array<Binary | null>, apply: null, undo: Array<string>, redo: Array<string>, compile: string, check: Array<Finding>, render: Array<Binary>, };
+export type Answers = { get_status: Status, propose_scope: ScopeStatus, read_file: FileContent, locate: Array<Located>, list_files: Array<FileEntry>, write_files: Array<Written>, list_tabs: Array<Tab>, select_tab: Tab, new_tab: Snapshot, open_tab: Snapshot, save_tab: Written, close_tab: Tab, read: Snapshot | null, read_pixels: Array<Binary | null>, read_base: BaseAndFiles, put_base: null, apply: null, undo: Array<string>, redo: Array<string>, compile: string, check: Array<Finding>, render: Array<Binary>, };
 
 /**
  * Makes all of the edits, in order and as one undo step, or none.
@@ -39,6 +39,8 @@ export type AutoUv = "off" | "size" | "position";
 export type Axis = "x" | "y" | "z";
 
 export type Backend = "blockbench" | "mock";
+
+export type BaseAndFiles = { base: StoredBase, files: TabFiles, };
 
 /**
  * Offsets from the keyframe, per axis.
@@ -113,7 +115,7 @@ length: number, loop_mode: LoopMode, };
 
 export type CloseTab = Record<symbol, never>;
 
-export type Command = { "get_status": GetStatus } | { "propose_scope": ProposeScope } | { "read_file": ReadFile } | { "locate": Locate } | { "list_files": ListFiles } | { "write_files": WriteFiles } | { "list_tabs": ListTabs } | { "select_tab": SelectTab } | { "new_tab": NewTab } | { "open_tab": OpenTab } | { "save_tab": SaveTab } | { "close_tab": CloseTab } | { "read": Read } | { "read_pixels": ReadPixels } | { "apply": Apply } | { "undo": UndoSteps } | { "redo": RedoSteps } | { "compile": Compile } | { "check": Check } | { "render": Render };
+export type Command = { "get_status": GetStatus } | { "propose_scope": ProposeScope } | { "read_file": ReadFile } | { "locate": Locate } | { "list_files": ListFiles } | { "write_files": WriteFiles } | { "list_tabs": ListTabs } | { "select_tab": SelectTab } | { "new_tab": NewTab } | { "open_tab": OpenTab } | { "save_tab": SaveTab } | { "close_tab": CloseTab } | { "read": Read } | { "read_pixels": ReadPixels } | { "read_base": ReadBase } | { "put_base": PutBase } | { "apply": Apply } | { "undo": UndoSteps } | { "redo": RedoSteps } | { "compile": Compile } | { "check": Check } | { "render": Render };
 
 /**
  * Answers the text of Blockbench's own export, changing nothing.
@@ -430,6 +432,11 @@ export type Projection = { "perspective": { fov: number, } } | { "orthographic":
 export type ProposeScope = { path: WirePath, reason: string | null, };
 
 /**
+ * It is no undo step, and does not mark the tab unsaved.
+ */
+export type PutBase = { base: StoredBase, };
+
+/**
  * Answers null if no project is open.
  */
 export type Read = { outline?: Selector, cubes?: Selector,
@@ -442,6 +449,8 @@ cube_samples?: boolean,
  * The picked cubes come as `shapes`, a quarter of the size, and only those that are drawn.
  */
 as_shapes?: boolean, groups?: Selector, locators?: Selector, textures?: Selector, clips?: Selector, };
+
+export type ReadBase = Record<symbol, never>;
 
 export type ReadFile = { path: WirePath, max_bytes: number, };
 
@@ -507,7 +516,15 @@ export type Snapshot = { tab: Tab,
 /**
  * Rises with every change, whoever made it.
  */
-revision: number, features: Features, counts: Counts, settings: ProjectSettings, outline?: Array<OutlineNode>, cubes?: Array<Cube>, shapes?: Array<CubeShape>, groups?: Array<Group>, locators?: Array<Locator>, textures?: Array<Texture>,
+revision: number,
+/**
+ * How often a base has been put on the tab.
+ */
+base_revision?: number,
+/**
+ * The tab came from a `.bbmodel` or a person, and no base has been put on it since.
+ */
+is_found?: boolean, features: Features, counts: Counts, settings: ProjectSettings, outline?: Array<OutlineNode>, cubes?: Array<Cube>, shapes?: Array<CubeShape>, groups?: Array<Group>, locators?: Array<Locator>, textures?: Array<Texture>,
 /**
  * Every clip, in every snapshot.
  */
@@ -519,7 +536,33 @@ mesh_bounds?: [[number, number, number], [number, number, number]] | null, };
 
 export type Status = { editor: EditorInfo, scope: ScopeStatus, recalled?: CallOutcome | null, };
 
+/**
+ * The editor understands only the paths, which it saves relative to the `.bbmodel`.
+ */
+export type StoredBase = { paths?: Array<WirePath>,
+/**
+ * Goes into the `.bbmodel`, as `mcp_base`, if there are paths.
+ */
+saved?: string,
+/**
+ * Lasts as long as the tab.
+ */
+unsaved?: string, };
+
 export type Tab = { uuid: string, name: string, format: FormatId, saved: boolean, };
+
+/**
+ * The files that Blockbench itself would export the tab to. They may lie anywhere, or nowhere.
+ */
+export type TabFiles = {
+/**
+ * The model's file, if a person opened or exported it.
+ */
+exported_to?: WirePath | null,
+/**
+ * By clip.
+ */
+clips?: { [key in string]: WirePath }, };
 
 /**
  * A texture without its pixels. Its Java id is `namespace:folder/name`, less the name's extension.
@@ -603,7 +646,11 @@ export type WriteFiles = { files: Array<FileWrite>,
 /**
  * Give the same answer, but write nothing.
  */
-check_only?: boolean, };
+check_only?: boolean,
+/**
+ * Put on the current project in the same step, if the files are written.
+ */
+base?: StoredBase | null, };
 
 export type WriteStatus = "created" | "overwritten";
 

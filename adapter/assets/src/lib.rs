@@ -14,6 +14,8 @@
 //! - Paths are absolute, with `/`.
 //! - Only [`index`] reads the disk, and nothing here writes to it.
 
+mod base;
+pub mod export;
 mod id;
 pub mod index;
 mod kind;
@@ -23,6 +25,7 @@ mod place;
 pub mod roots;
 mod version;
 
+pub use base::{Base, Found, Source};
 pub use id::{ResourceId, is_resource_path};
 pub use kind::AssetKind;
 pub use layout::Generation;

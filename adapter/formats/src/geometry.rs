@@ -232,3 +232,15 @@ fn arrange(bones: Vec<Bone>, imported: &mut Imported, mint: Mint) -> Parsed<()> 
         Err(Fault::new(cause).within("parent").within(index))
     })
 }
+
+/// A geometry's file with the size of texture that it declares multiplied by `factors`.
+pub fn with_texture_scaled(file: &str, factors: [f64; 2]) -> String {
+    crate::write_back::amend(file.to_owned(), |root| {
+        let Some(description) = root.pointer_mut("/minecraft:geometry/0/description") else { return };
+        for (key, factor) in ["texture_width", "texture_height"].into_iter().zip(factors) {
+            if let Some(side) = description.get_mut(key) {
+                *side = ((side.as_f64().unwrap_or_default() * factor).round() as u64).into();
+            }
+        }
+    })
+}

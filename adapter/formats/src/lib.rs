@@ -25,6 +25,7 @@ mod imported;
 pub mod java;
 pub mod layout;
 pub mod mcmeta;
+pub mod merge;
 mod parse;
 pub mod registration;
 pub mod write_back;

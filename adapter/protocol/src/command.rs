@@ -5,8 +5,8 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::{
-    Binary, Edit, EditorInfo, Entry, FileContent, FileWrite, Format, Located, Pick, ScopeStatus, Shot,
-    Snapshot, Tab, Uuid, WirePath, Written, is_default,
+    BaseAndFiles, Binary, Edit, EditorInfo, Entry, FileContent, FileWrite, Format, Located, Pick, PutBase,
+    ReadBase, ScopeStatus, Shot, Snapshot, StoredBase, Tab, Uuid, WirePath, Written, is_default,
 };
 
 pub trait Ask: Into<Command> {
@@ -54,6 +54,8 @@ commands! {
     CloseTab("close_tab") -> Tab,
     Read("read") -> Option<Snapshot>,
     ReadPixels("read_pixels") -> Vec<Option<Binary>>,
+    ReadBase("read_base") -> BaseAndFiles,
+    PutBase("put_base") -> (),
     Apply("apply") -> (),
     Undo("undo") -> Vec<String>,
     Redo("redo") -> Vec<String>,
@@ -139,6 +141,9 @@ pub struct WriteFiles {
     /// Give the same answer, but write nothing.
     #[serde(default, skip_serializing_if = "is_default")]
     pub check_only: bool,
+    /// Put on the current project in the same step, if the files are written.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub base: Option<StoredBase>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]

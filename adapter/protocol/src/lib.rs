@@ -11,6 +11,7 @@
 //! Model data is in Blockbench's own space: 16 units to a block, Y up, angles in degrees. GeckoLib's files
 //! mirror X, and that conversion happens above the wire.
 
+mod base;
 mod binary;
 mod clip;
 mod command;
@@ -32,6 +33,7 @@ mod render;
 mod texture;
 mod typescript;
 
+pub use base::*;
 pub use binary::{Binary, sha256};
 pub use clip::*;
 pub use command::*;

@@ -60,6 +60,9 @@ pub struct OpenProject {
     pub saved: bool,
     #[serde(default)]
     pub save_path: Option<String>,
+    /// The game file that it was opened from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub export_path: Option<String>,
     /// The content of a `.bbmodel`, which may be as little as its `meta`.
     pub project: Value,
 }

@@ -131,6 +131,12 @@ pub struct Snapshot {
     pub tab: Tab,
     /// Rises with every change, whoever made it.
     pub revision: u64,
+    /// How often a base has been put on the tab.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub base_revision: u32,
+    /// The tab came from a `.bbmodel` or a person, and no base has been put on it since.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_found: bool,
     pub features: Features,
     pub counts: Counts,
     pub settings: Settings,

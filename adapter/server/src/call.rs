@@ -2,14 +2,14 @@
 
 use bbmcp_link::LinkStatus;
 use bbmcp_protocol::{
-    Apply, Ask, Binary, Command, Edit, Error, ErrorCode, FileWrite, NewTab, OpenTab, Read, ReadFile,
-    Snapshot, Tab, Uuid, WriteFiles, Written, limits::MAX_FILE_BYTES, raw,
+    Ask, Binary, Command, Error, ErrorCode, FileWrite, NewTab, OpenTab, Read, ReadFile, Snapshot, Tab, Uuid,
+    WriteFiles, Written, limits::MAX_FILE_BYTES, raw,
 };
 use serde::de::DeserializeOwned;
 use serde_json::{json, value::RawValue};
 use tokio::time::Instant;
 
-use crate::{Result, Server, dispatch::Unanswered, tool::Entry, wsl::Wsl};
+use crate::{Result, Server, base::BaseStamp, dispatch::Unanswered, tool::Entry, wsl::Wsl};
 
 pub struct Call<'a> {
     pub(crate) server: &'a Server,
@@ -21,6 +21,7 @@ pub struct Call<'a> {
     pub(crate) change: Option<u64>,
     /// An answer was lost. That ends the call, even where the tool could have done without the answer.
     pub(crate) lost: Option<Error>,
+    pub(crate) base_stamp: BaseStamp,
     /// The tab that the call followed a person to.
     pub(crate) followed: Option<Tab>,
 }
@@ -35,6 +36,7 @@ impl<'a> Call<'a> {
             follow: tool.effect.follows_person(),
             change: None,
             lost: None,
+            base_stamp: BaseStamp::default(),
             followed: None,
         }
     }
@@ -88,21 +90,17 @@ impl<'a> Call<'a> {
         {
             self.followed = Some(tab.clone());
         }
+        self.base_stamp = snapshot.as_ref().map(BaseStamp::of).unwrap_or_default();
         // The rest of the call belongs to what was read.
         self.follow = false;
         Ok(snapshot)
-    }
-
-    /// Makes `edits`, computed from `snapshot`, as one undo step. If that is stale, pass the error on: the tool
-    /// is then run again.
-    pub async fn apply(&mut self, snapshot: &Snapshot, label: &str, edits: Vec<Edit>) -> Result<()> {
-        self.ask(Apply { label: label.to_owned(), revision: snapshot.revision, edits }).await
     }
 
     /// Sends `NewTab` or `OpenTab`, and makes that tab the current project.
     pub async fn open(&mut self, command: impl Ask<Answer = Snapshot>) -> Result<Snapshot> {
         let snapshot = self.ask(command).await?;
         self.set_project(Some(snapshot.tab.uuid.clone()));
+        self.base_stamp = BaseStamp::of(&snapshot);
         Ok(snapshot)
     }
 
@@ -114,7 +112,7 @@ impl<'a> Call<'a> {
 
     pub async fn write_file(&mut self, path: &str, content: Binary, overwrite: bool) -> Result<Written> {
         let files = vec![FileWrite { path: path.into(), content, overwrite, expected_sha256: None }];
-        let written = self.ask(WriteFiles { files, check_only: false }).await?.pop();
+        let written = self.ask(WriteFiles { files, check_only: false, base: None }).await?.pop();
         written
             .ok_or_else(|| Error::new(ErrorCode::ProtocolMismatch, "The plugin reported no file as written."))
     }

@@ -1,7 +1,6 @@
 //! From a tool's name and arguments to its answer: what is the same for every tool.
 
 use std::{
-    collections::HashMap,
     sync::{
         Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicU64, Ordering},
@@ -9,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use bbmcp_assets::index::Memory;
+use bbmcp_assets::{Base, index::Memory};
 use bbmcp_link::Link;
 use bbmcp_protocol::{Error, ErrorCode, Uuid, limits::MAX_QUEUED_CALLS};
 use serde_json::{Map, Value};
@@ -18,10 +17,10 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{
     Answer, Listing, Result, Tap, Tapped,
+    base::BaseStamp,
     budget::asks_for_bulk,
     call::Call,
     ids::Ids,
-    origin::Origin,
     queue::{Queue, Ticket},
     reply::Reply,
     suggest,
@@ -67,8 +66,8 @@ pub(crate) struct Session {
     pub project: Option<Uuid>,
     pub ids: Ids,
     pub unanswered: Option<Unanswered>,
-    /// By project.
-    pub origins: HashMap<Uuid, Origin>,
+    /// The base that was last read or put. It only spares reading it again.
+    pub base: Option<(BaseStamp, Arc<Base>)>,
 }
 
 /// One client's server.
@@ -87,7 +86,7 @@ impl Server {
             project: None,
             ids: Ids::new(options.id_seed),
             unanswered: None,
-            origins: HashMap::new(),
+            base: None,
         });
         Self {
             link,

@@ -1,16 +1,18 @@
 //! A running tool's way to the index of the approved folder.
 
 use bbmcp_assets::index::{Granted, Question};
-use bbmcp_protocol::{Error, GetStatus, ScopeState, raw};
+use bbmcp_protocol::{Entry, Error, Locate, Located, raw};
 use serde_json::json;
 
 use crate::{Result, call::Call};
 
 impl Call<'_> {
-    /// Answers from the folder that the editor grants this client now, and without one as for an empty folder.
+    /// Answers from the folder that the editor grants this client now.
     pub async fn ask_index<Q: Question>(&mut self, question: Q) -> Result<Q::Answer> {
-        let scope = self.ask(GetStatus::default()).await?.scope;
-        let Some(folder) = scope.normalized_path.filter(|_| scope.state == ScopeState::Confirmed) else {
+        // Finding the folder also makes the editor finish with a batch that a kill left half done.
+        let Some(Located::Entry(Entry { path: folder, .. })) =
+            self.ask(Locate { paths: vec![".".into()] }).await?.pop()
+        else {
             return Ok(Q::Answer::default());
         };
         let tapped =

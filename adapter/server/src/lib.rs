@@ -14,6 +14,7 @@
 //! A tool is run again from the start when a person edits between its read and its edit, so it must have no
 //! effect outside of the commands it sends.
 
+mod base;
 mod budget;
 mod call;
 mod dispatch;
@@ -22,7 +23,6 @@ mod ids;
 mod index;
 mod lines;
 mod mcp;
-mod origin;
 mod queue;
 mod reference;
 mod reply;

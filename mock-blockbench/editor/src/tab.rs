@@ -2,13 +2,13 @@
 
 use std::collections::VecDeque;
 
-use bbmcp_protocol::{Edit, Error, Read, Snapshot, Tab, Uuid};
+use bbmcp_protocol::{BaseAndFiles, Edit, Error, Read, Snapshot, StoredBase, Tab, TabFiles, Uuid};
 use serde_json::Value;
 
 use crate::codecs::bbmodel;
 use crate::files::Directory;
 use crate::model::{Change, Model};
-use crate::refuse;
+use crate::{paths, refuse};
 
 /// The default of Blockbench's "Undo limit" setting.
 const UNDO_LIMIT: usize = 256;
@@ -32,6 +32,10 @@ pub struct OpenProject {
     pub model: Model,
     pub revision: u64,
     pub save_path: Option<String>,
+    pub export_path: Option<String>,
+    pub base: StoredBase,
+    /// How often a base was put. None in a tab from a `.bbmodel` or a person until then.
+    pub base_revision: Option<u32>,
     /// A command opened it since the plugin loaded.
     pub made_by_call: bool,
     /// The person has edited it since it was last saved.
@@ -48,6 +52,9 @@ impl OpenProject {
             model,
             revision: 1,
             save_path: None,
+            export_path: None,
+            base: StoredBase::default(),
+            base_revision: None,
             made_by_call: false,
             has_persons_work: false,
             done: VecDeque::new(),
@@ -56,12 +63,36 @@ impl OpenProject {
     }
 
     pub fn read(&self, read: &Read) -> Snapshot {
-        Snapshot { tab: self.tab.clone(), revision: self.revision, ..self.model.read(read) }
+        let (base_revision, is_found) = (self.base_revision.unwrap_or(0), self.base_revision.is_none());
+        Snapshot {
+            tab: self.tab.clone(),
+            revision: self.revision,
+            base_revision,
+            is_found,
+            ..self.model.read(read)
+        }
     }
 
     /// As a `.bbmodel` that names linked files relative to `destination`, or absolutely without one.
     pub fn file(&self, destination: Option<&str>) -> Value {
-        bbmodel::save(&self.model, &self.tab.name, destination)
+        let mut file = bbmodel::save(&self.model, &self.tab.name, destination);
+        bbmodel::write_base(&mut file, &self.base, destination);
+        file
+    }
+
+    pub fn read_base(&self) -> BaseAndFiles {
+        let absolute = |path: &str| paths::absolute(path).map(Into::into);
+        let clips = self.model.clips.iter().filter_map(|stored| {
+            Some((stored.clip.head.uuid.clone(), absolute(stored.kept.get("path")?.as_str()?)?))
+        });
+        let files =
+            TabFiles { exported_to: self.export_path.as_deref().and_then(absolute), clips: clips.collect() };
+        BaseAndFiles { base: self.base.clone(), files }
+    }
+
+    pub fn put_base(&mut self, base: StoredBase) {
+        self.base = base;
+        *self.base_revision.get_or_insert(0) += 1;
     }
 
     pub fn mark_saved(&mut self, saved: bool) {

@@ -60,6 +60,8 @@ interface Events {
   unselect_project: unknown;
   update_settings: unknown;
   update_project_settings: unknown;
+  save_project: { model: JsonObject };
+  load_project: { model: JsonObject; path?: string };
   init_edit: { save: UndoSave };
   finished_edit: { aspects?: UndoAspects };
   saved_state_changed: { project: BbProject; saved: boolean };

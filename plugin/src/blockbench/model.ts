@@ -1,7 +1,7 @@
 // The parts of Blockbench's model classes that the plugin uses.
 
 import type { Object3D } from 'three';
-import type { Axis, EffectKind, Features, Interpolation, LoopMode, Side } from '../protocol';
+import type { Axis, EffectKind, Features, Interpolation, LoopMode, Side, StoredBase } from '../protocol';
 
 export type Channel = 'rotation' | 'position' | 'scale';
 export type Vec2 = [number, number];
@@ -154,6 +154,8 @@ export interface BbAnimator extends Partial<Record<Channel | EffectKind, BbKeyfr
 }
 
 export interface BbClip {
+  /** The animation file that it belongs to, in formats that have them. */
+  path?: string;
   uuid: string;
   name: string;
   length: number;
@@ -223,6 +225,11 @@ export interface BbProject {
   name: string;
   saved: boolean;
   save_path: string;
+  export_path: string;
+  /** Ours: what the adapter knows of the tab's game files. */
+  mcp_base?: StoredBase;
+  /** Ours: how often that was put. Absent in a tab from a .bbmodel or a person until then. */
+  mcp_base_revision?: number;
   view_mode: string;
   readonly format: BbFormat;
   readonly undo: UndoSystem;

@@ -22,6 +22,7 @@ import { Folder } from '../scope/folder';
 import { Grants } from '../scope/grants';
 import { proposeScope, storedMemory } from '../scope/proposal';
 import { writeFiles } from '../scope/write';
+import { putBase, readBase } from '../tabs/base';
 import { newTab, openTab } from '../tabs/open';
 import { saveTab } from '../tabs/save';
 import { Tabs } from '../tabs/tabs';
@@ -71,7 +72,12 @@ export class BlockbenchEditor implements Editor {
       return paths.map((path) => folder.locate(path));
     },
     list_files: async (command, call) => (await settled(() => call.folder(), [command.path])).list(command),
-    write_files: (command, call) => writeFiles(() => call.folder(), command),
+    async write_files(command, call) {
+      const written = await writeFiles(() => call.folder(), command);
+      const tab = bb.ModelProject.all.find(({ uuid }) => uuid === call.project);
+      if (tab && command.base && !command.check_only) putBase(tab, command.base);
+      return written;
+    },
 
     list_tabs: () => bb.ModelProject.all.map(describeTab),
     select_tab: ({ uuid }, call) => this.tabs.select(call, uuid),
@@ -85,6 +91,8 @@ export class BlockbenchEditor implements Editor {
 
     read: (command, call) => this.tabs.read(call, () => snapshot(command)).catch(nullWithoutProject),
     read_pixels: async ({ textures }, call) => await this.tabs.read(call, () => readPixels(textures)),
+    read_base: (_, call) => this.tabs.read(call, readBase),
+    put_base: ({ base }, call) => this.tabs.read(call, (tab) => putBase(tab, base)),
     apply: async ({ label, revision, edits }, call) => {
       const prepared = await prepareEdits(edits, () => call.folder());
       return this.tabs.edit(call, (tab) => {

@@ -60,6 +60,8 @@ export function snapshot(read: Read): Snapshot {
   return {
     tab: describeTab(tab),
     revision: revisionOf(tab),
+    base_revision: tab.mcp_base_revision === 0 ? undefined : tab.mcp_base_revision,
+    is_found: tab.mcp_base_revision === undefined ? true : undefined,
     features: featuresOf(tab),
     counts: { cubes: census.cubes, groups: tab.groups.length, textures: tab.textures.length },
     settings: readSettings(tab),

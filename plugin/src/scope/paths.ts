@@ -29,6 +29,15 @@ export function normalise(path: string, base?: string): string | undefined {
 
 export const parentOf = (path: string): string => normalise('..', path);
 
+/** The way from `folder` to `path`, both normalised. A path on another drive stays as it is. */
+export function relativeTo(folder: string, path: string): string {
+  const [from, to] = [folder.replace(/\/$/, '').split('/'), path.split('/')];
+  if (ROOT.exec(folder)?.[0] !== ROOT.exec(path)?.[0]) return path;
+  const parting = from.findIndex((name, index) => name !== to[index]);
+  const shared = parting < 0 ? from.length : parting;
+  return [...from.slice(shared).map(() => '..'), ...to.slice(shared)].join('/');
+}
+
 /** The form under which file systems that ignore case and accents' encoding see one name. */
 export const fold = (name: string): string => name.normalize('NFC').toLowerCase();
 

@@ -29,6 +29,7 @@ export async function newTab(tabs: Tabs, call: Call, { uuid, format, name, edits
   const fill = (tab: BbProject) => {
     // The last two would otherwise follow the person's settings.
     Object.assign(tab, { name, java_block_version: NEWEST_JAVA_RULES, geckolib_modid: '' });
+    tab.mcp_base_revision = 0;
     settleGeckolib(tab);
     makeEdits(prepared);
   };

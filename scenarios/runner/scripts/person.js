@@ -59,11 +59,12 @@ const actions = {
 
   switch_tab_at: (index) => void found(ModelProject.all[index], `tab ${index}`).select(),
 
-  async open_project({ project, name, saved, save_path }) {
+  async open_project({ project, name, saved, save_path, export_path }) {
     setupProject(found(Formats[project.meta.model_format], `format ${project.meta.model_format}`));
     Codecs.project.parse(project, save_path ?? '');
     await Promise.allSettled(Texture.all.map((texture) => texture.img.decode()));
     Project.save_path = save_path ?? '';
+    Project.export_path = export_path ?? '';
     actions.set_tab({ name, saved });
   },
 

@@ -152,7 +152,7 @@ impl Session {
 
     /// A person's own tab is not confined by the plugin, so it must name no file outside the root.
     fn check_paths(&self, opened: &OpenProject) -> Result<()> {
-        let mut paths = Vec::from_iter(opened.save_path.clone());
+        let mut paths = Vec::from_iter(opened.save_path.iter().chain(&opened.export_path).cloned());
         walk_mut(&mut opened.project.clone(), &mut |part| {
             let named =
                 ["path", "relative_path"].map(|key| part[key].as_str().filter(|path| !is_bare_name(path)));
@@ -193,7 +193,10 @@ impl Session {
 
     /// The selected tab as a canonical `.bbmodel`, taken behind the adapter's back. Null without a tab.
     pub async fn project(&mut self) -> Result<Value> {
-        self.far_end.project().await.map(canonical_project)
+        let mut project = canonical_project(self.far_end.project().await?);
+        // What the tab knows of files on disk is no part of the model, and no undo takes it back.
+        project.as_object_mut().and_then(|root| root.shift_remove("mcp_base"));
+        Ok(project)
     }
 
     /// Runs `function main(argument)` inside a Blockbench that the rig started.

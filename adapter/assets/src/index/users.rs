@@ -73,7 +73,7 @@ impl Index {
         };
         let showing =
             self.referrers(resource).filter(|(path, usage)| *usage == Usage::Shown && gets_this_copy(path));
-        let named = showing.map(|(path, _)| TextureUser {
+        let named = showing.filter(|(path, _)| !self.draws_nothing(path)).map(|(path, _)| TextureUser {
             path: path.into(),
             areas: self.java_areas(path, resource).unwrap_or_default(),
             can_follow: false,
@@ -95,6 +95,13 @@ impl Index {
             users.iter_mut().for_each(|user| user.areas.clear());
         }
         users
+    }
+
+    /// Whether it only holds the display settings of an item that code draws.
+    fn draws_nothing(&self, path: &str) -> bool {
+        let Some(place) = Place::of(path, AssetKind::JavaModel) else { return false };
+        let has_children = self.referrers(place.resource()).any(|(_, usage)| usage == Usage::Parent);
+        !has_children && read_json(path).is_some_and(|model| java::is_drawn_by_code(&model))
     }
 
     /// None where the model's own faces do not tell.

@@ -1,25 +1,27 @@
 //! The choices in writing a clip that the clip itself does not settle.
 
-use std::{borrow::Cow, collections::HashSet};
+use std::borrow::Cow;
 
 use bbmcp_animation::{
     keyframes::{MOST_SAMPLES, samples, times},
     values,
 };
 use bbmcp_protocol::{BoneTrack, Channel, Clip, Interpolation, Keyframe, limits::MAX_KEYFRAMES};
+use indexmap::IndexSet;
+use serde::{Deserialize, Serialize};
 
 /// Clip, bone in lower case, channel, and the bits of the two times.
 type Segment = (String, String, Channel, [u64; 2]);
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Encoding {
     /// Write a smooth keyframe as `vector` and `lerp_mode`. GeckoLib 5 plays only that as smooth, and
     /// GeckoLib 4 only Blockbench's `post` and `lerp_mode`.
     pub smooth_as_vector: bool,
     /// Bézier segments that came from a file, which holds whatever samples its author wanted.
-    unsampled: HashSet<Segment>,
+    unsampled: IndexSet<Segment>,
     /// The bits of times that a file gave with more than 4 decimals.
-    fine_times: HashSet<u64>,
+    fine_times: IndexSet<u64>,
 }
 
 impl Encoding {

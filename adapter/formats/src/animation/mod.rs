@@ -8,7 +8,7 @@ use bbmcp_protocol::EffectKind;
 pub use encoding::Encoding;
 pub(crate) use read::KEYFRAME_KEYS;
 pub use read::{Animations, read};
-pub use write::{joined, write};
+pub use write::{clip_names, joined, only_clips, write};
 
 const EFFECT_MAPS: [(EffectKind, &str); 3] = [
     (EffectKind::Sound, "sound_effects"),

@@ -35,6 +35,21 @@ pub fn joined(earlier: &str, later: &str) -> String {
     Json::from(&earlier).text()
 }
 
+/// The names of a file's clips.
+pub fn clip_names(file: &str) -> indexmap::IndexSet<String> {
+    let file = parse_json(file.as_bytes()).unwrap_or_default();
+    file["animations"].as_object().into_iter().flat_map(|clips| clips.keys().cloned()).collect()
+}
+
+/// An export with only some of its clips.
+pub fn only_clips(export: &str, is_wanted: impl Fn(&str) -> bool) -> String {
+    let mut file = parse_json(export.as_bytes()).unwrap_or_default();
+    if let Some(clips) = file.get_mut("animations").and_then(serde_json::Value::as_object_mut) {
+        clips.retain(|name, _| is_wanted(name));
+    }
+    Json::from(&file).text()
+}
+
 fn unless_empty(members: Members) -> Option<Json> {
     (!members.is_empty()).then(|| members.into())
 }

@@ -1,20 +1,18 @@
 //! Puts back into Blockbench's export what it leaves out although the game would notice.
 
-use std::collections::HashSet;
-
 use bbmcp_protocol::{DisplayTransform, Snapshot};
-use indexmap::IndexMap;
-use serde::{Deserialize, de::IgnoredAny};
+use indexmap::{IndexMap, IndexSet};
+use serde::{Deserialize, Serialize, de::IgnoredAny};
 use serde_json::{Value, json, value::RawValue};
 
 use super::link;
 use crate::{layout, parse_json, write_back::amend_part};
 
 /// What of a model's file Blockbench would not export again.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Declared {
     /// Texture variables. One that no face uses may still serve a child, a parent or a mod's loader.
-    variables: HashSet<String>,
+    variables: IndexSet<String>,
     /// Display slots that change nothing, and thereby cancel the parent's.
     neutral_slots: Vec<String>,
 }
@@ -62,6 +60,28 @@ pub fn with_links(export: String, links: &[(String, String)]) -> String {
     amend_head(export, |model| {
         links.iter().for_each(|(variable, id)| model["textures"][variable] = id.as_str().into())
     })
+}
+
+/// The variables that `file` has for a child or a mod's loader, as none of its faces uses them, and `export` lacks.
+pub fn spare_variables(file: &str, export: &str) -> Vec<(String, String)> {
+    let (file, export) = (parse_json(file.as_bytes()).unwrap_or_default(), head(export));
+    let elements = file["elements"].as_array().map_or(&[][..], Vec::as_slice);
+    let faces =
+        elements.iter().filter_map(|element| element["faces"].as_object()).flat_map(|faces| faces.values());
+    let used: IndexSet<_> =
+        faces.filter_map(|face| Some(face["texture"].as_str()?.trim_start_matches('#'))).collect();
+    let is_spare = |name: &str| {
+        !used.is_empty()
+            && !used.contains(name)
+            && name != "particle"
+            && export["textures"].get(name).is_none()
+    };
+    let variables = file["textures"].as_object().into_iter().flatten().filter(|(name, _)| is_spare(name));
+    variables
+        .filter_map(|(name, id)| {
+            Some((name.clone(), id.as_str().filter(|id| !id.starts_with('#'))?.to_owned()))
+        })
+        .collect()
 }
 
 /// An export with `null` for its elements and groups, which are nearly all of its text and are not parsed.

@@ -9,8 +9,8 @@ mod textures;
 mod vanilla;
 
 use bbmcp_protocol::{Features, Format};
-pub use complete::{Declared, element_count, head, with_links};
-pub use parents::{Lineage, ends_lineage, inherited_shape};
+pub use complete::{Declared, element_count, head, spare_variables, with_links};
+pub use parents::{Lineage, ends_lineage, inherited_shape, is_drawn_by_code};
 use serde_json::Value;
 pub use settings::DISPLAY_SLOTS;
 pub use shading::ShadeKey;

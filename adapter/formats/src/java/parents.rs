@@ -7,6 +7,7 @@ use std::{
 
 use bbmcp_protocol::{Cube, Snapshot, Texture};
 use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{elements, textures, vanilla};
@@ -20,8 +21,16 @@ pub fn ends_lineage(parent: &str) -> bool {
     vanilla::is_flat_item(parent) || vanilla::path_of(parent).starts_with("builtin/")
 }
 
+/// Whether the model leaves the drawing to code, as a GeckoLib item's does.
+pub fn is_drawn_by_code(model: &Value) -> bool {
+    let parent = vanilla::path_of(model["parent"].as_str().unwrap_or_default());
+    model["elements"].get(0).is_none()
+        && model.get("loader").is_none()
+        && matches!(parent, "" | "builtin/entity")
+}
+
 /// The parents of a model that were found as files.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Lineage {
     /// Nearest first.
     pub ancestors: Vec<Value>,

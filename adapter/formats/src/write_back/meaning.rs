@@ -3,12 +3,14 @@
 use std::{collections::HashMap, slice};
 
 use bbmcp_protocol::{BoneTrack, Clip, Cube, Group, Locator, Snapshot, Uuid};
+use indexmap::IndexSet;
 use serde_json::{Map, Value, json};
 
-use super::FileKind;
 use crate::{
     animation::{self, Animations, Encoding},
-    geometry, java, parse_json,
+    geometry,
+    java::{self, Lineage},
+    parse_json,
 };
 
 /// Rounding to 5 decimals moves a UV by this much on a large texture.
@@ -21,15 +23,18 @@ pub enum Meaning {
 }
 
 impl Meaning {
-    pub fn of(kind: FileKind, text: &str) -> Option<Self> {
+    pub fn of(lineage: &Lineage, text: &str) -> Option<Self> {
         let file = parse_json(text.as_bytes()).ok()?;
         let mut ids = (0u32..).map(|id| id.to_string());
         let mint = &mut || ids.next().unwrap_or_default();
-        Some(match kind {
-            FileKind::Java(lineage) if lineage.merged => java_model(lineage.read(&file, mint).ok()?.project),
-            FileKind::Java(_) => java_model(java::read(&file, mint).ok()?.project),
-            FileKind::Geometry => bones(geometry::read(&file, mint).ok()?.project),
-            FileKind::Animations => Self::Clips(animation::read(&file, &mut String::new).ok()?),
+        if file.get("minecraft:geometry").is_some() {
+            return Some(bones(geometry::read(&file, mint).ok()?.project));
+        }
+        let is_java = ["elements", "parent", "textures", "display"].iter().any(|key| file.get(key).is_some());
+        Some(match is_java {
+            true if lineage.merged => java_model(lineage.read(&file, mint).ok()?.project),
+            true => java_model(java::read(&file, mint).ok()?.project),
+            false => Self::Clips(animation::read(&file, &mut String::new).ok()?),
         })
     }
 
@@ -37,23 +42,98 @@ impl Meaning {
     pub fn holds(self, export: &Self) -> bool {
         match (self, export) {
             (Self::Model(cubes, rest), Self::Model(wanted, wanted_rest)) => {
-                let same =
-                    |(cube, wanted): (&Cube, &Cube)| cube == wanted || agree(&json!(cube), &json!(wanted));
-                cubes.len() == wanted.len() && cubes.iter().zip(wanted).all(same) && agree(&rest, wanted_rest)
+                cubes.len() == wanted.len()
+                    && cubes.iter().zip(wanted).all(is_same_cube)
+                    && agree(&rest, wanted_rest)
             }
-            (Self::Clips(Animations { clips, encoding, .. }), Self::Clips(export)) => {
-                let mut clips: HashMap<_, _> =
-                    clips.into_iter().map(|clip| (clip.head.name.clone(), clip)).collect();
-                export.clips.iter().all(|wanted| {
-                    clips.remove(&wanted.head.name).map(|clip| aligned(clip, wanted)).is_some_and(|clip| {
-                        clip == *wanted
-                            || agree(&written(&clip, &encoding), &written(wanted, &export.encoding))
-                    })
-                })
+            (Self::Clips(file), Self::Clips(export)) => {
+                compared(file, export).all(|(_, is_same)| is_same == Some(true))
             }
             _ => false,
         }
     }
+
+    /// The parts in which a file that means this looks or plays otherwise than the export. None if their kinds differ.
+    pub fn differences(self, export: Option<Self>) -> Option<Vec<String>> {
+        Some(match (self, export) {
+            (Self::Clips(file), Some(Self::Clips(export))) => {
+                let unread = file.faults.iter().map(|(name, _)| name.clone());
+                let unread = unread
+                    .filter(|name| export.clips.iter().any(|clip| clip.head.name == *name))
+                    .collect::<Vec<_>>();
+                let others = compared(file, &export).filter(|(_, is_same)| *is_same == Some(false));
+                others
+                    .map(|(name, _)| name.to_owned())
+                    .chain(unread)
+                    .map(|name| format!("animations.{name}"))
+                    .collect()
+            }
+            (Self::Model(cubes, rest), Some(Self::Model(wanted, wanted_rest)))
+                if rest.is_array() == wanted_rest.is_array() =>
+            {
+                model_differences(by_image(cubes, &rest), &rest, by_image(wanted, &wanted_rest), &wanted_rest)
+            }
+            // An export that says nothing is of a model without cubes.
+            (Self::Model(..), None) => vec!["all of it".to_owned()],
+            _ => return None,
+        })
+    }
+}
+
+fn is_same_cube((cube, wanted): (&Cube, &Cube)) -> bool {
+    cube == wanted || agree(&json!(cube), &json!(wanted))
+}
+
+/// Each clip of the export, and whether the file's of that name is the same, if it has one.
+fn compared(file: Animations, export: &Animations) -> impl Iterator<Item = (&str, Option<bool>)> {
+    let Animations { clips, encoding, .. } = file;
+    let mut clips: HashMap<_, _> = clips.into_iter().map(|clip| (clip.head.name.clone(), clip)).collect();
+    export.clips.iter().map(move |wanted| {
+        let clip = clips.remove(&wanted.head.name).map(|clip| aligned(clip, wanted));
+        let is_same = |clip: Clip| {
+            clip == *wanted || agree(&written(&clip, &encoding), &written(wanted, &export.encoding))
+        };
+        (wanted.head.name.as_str(), clip.map(is_same))
+    })
+}
+
+/// The cubes with each face's image in place of its variable, as Blockbench's importer merges variables.
+fn by_image(mut cubes: Vec<Cube>, rest: &Value) -> Vec<Cube> {
+    for variable in cubes.iter_mut().flat_map(|cube| &mut cube.faces).flat_map(|face| &mut face.texture) {
+        if let Some(image) = rest[0][&**variable].as_str() {
+            image.clone_into(variable);
+        }
+    }
+    cubes
+}
+
+fn model_differences(cubes: Vec<Cube>, rest: &Value, wanted: Vec<Cube>, wanted_rest: &Value) -> Vec<String> {
+    let mut parts = IndexSet::new();
+    if let Some((bones, wanted_bones)) = rest.as_object().zip(wanted_rest.as_object()) {
+        let [own, other] = [&cubes, &wanted].map(|cubes| {
+            let by_bone = cubes.chunk_by(|a, b| a.parent == b.parent);
+            by_bone.map(|cubes| (cubes[0].parent.as_deref(), cubes)).collect::<HashMap<_, _>>()
+        });
+        for name in bones.keys().chain(wanted_bones.keys()) {
+            let [own, other] =
+                [&own, &other].map(|cubes| cubes.get(&Some(name.as_str())).copied().unwrap_or_default());
+            let has_same_cubes = own.len() == other.len() && own.iter().zip(other).all(is_same_cube);
+            parts.extend(
+                (!has_same_cubes || !agree(&rest[name], &wanted_rest[name])).then(|| format!("bones.{name}")),
+            );
+        }
+        return parts.into_iter().collect();
+    }
+    let differs = |index: &usize| !cubes.get(*index).zip(wanted.get(*index)).is_some_and(is_same_cube);
+    parts.extend((0..cubes.len().max(wanted.len())).filter(differs).map(|index| format!("elements.{index}")));
+    let shared = wanted_rest[0].as_object().into_iter().flatten();
+    let relinked = shared.filter(|(name, image)| rest[0].get(name).is_some_and(|own| own != *image));
+    parts.extend(relinked.map(|(name, _)| format!("textures.{name}")));
+    let keys = (1..).zip(["display", "parent", "ambientocclusion", "gui_light"]);
+    parts.extend(
+        keys.filter(|(index, _)| !agree(&rest[index], &wanted_rest[index])).map(|(_, key)| key.to_owned()),
+    );
+    parts.into_iter().collect()
 }
 
 /// `clip` with its bones in the order and spelling of `wanted`. Where it has a bone in several spellings, opening

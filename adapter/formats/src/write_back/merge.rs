@@ -11,7 +11,7 @@ use super::{
 use crate::{animation::KEYFRAME_KEYS, layout, parse_json};
 
 /// Blockbench's notes to itself. They are kept up to date where a file has them, and never added.
-const BOOKKEEPING: [&str; 7] = [
+pub const BOOKKEEPING: [&str; 7] = [
     "format_version",
     "geckolib_format_version",
     "color",

@@ -11,12 +11,16 @@ mod merge;
 mod pairing;
 mod style;
 mod tree;
+mod unread;
 
 use std::collections::HashSet;
 
 use serde_json::Value;
 
-pub use self::identity::{Export, cube_order};
+pub use self::{
+    identity::{Export, cube_order},
+    unread::{differences, replaceable_part},
+};
 use self::{
     identity::{Identities, carry_across_bones},
     meaning::Meaning,
@@ -24,64 +28,25 @@ use self::{
     style::Style,
     tree::{Kind, Node},
 };
-use crate::{
-    Imported, animation, geometry,
-    java::{self, Lineage},
-    parse::BYTE_ORDER_MARK,
-    parse_json,
-};
+pub(crate) use self::{merge::BOOKKEEPING, tree::time_in};
+use crate::{java::Lineage, parse::BYTE_ORDER_MARK, parse_json};
 
 /// How deep a cube or keyframe lies in a file, at most.
 const DEEPEST_PART: usize = 6;
 
-#[derive(Clone, Copy)]
-pub enum FileKind<'a> {
-    Java(&'a Lineage),
-    Geometry,
-    Animations,
-}
-
 /// `original` with the edits that turn the export `before` into the export `now`. None if no text was found
-/// that means what `now` does.
-pub fn write_back(kind: FileKind, original: &str, before: Export, now: Export) -> Option<String> {
+/// that means what `now` does. `lineage` is what a Java model inherits.
+pub fn write_back(lineage: &Lineage, original: &str, before: Export, now: Export) -> Option<String> {
     if before.text == now.text && (before.cubes == now.cubes || !now.knows_its_cubes()) {
         return Some(original.into());
     }
-    let whole = Lineage {
-        merged: matches!(kind, FileKind::Java(Lineage { merged: true, .. })),
-        ..Lineage::default()
-    };
-    let wanted =
-        Meaning::of(if let FileKind::Java(_) = kind { FileKind::Java(&whole) } else { kind }, now.text);
+    let wanted = Meaning::of(&Lineage { merged: lineage.merged, ..Lineage::default() }, now.text);
     // An export that says nothing, as of a model without cubes, gives nothing to check against.
     let Some(wanted) = wanted else { return patch(original, before.text, now.text) };
     let written = first_fitting(original, before, now, |text| {
-        Meaning::of(kind, text).is_some_and(|is| is.holds(&wanted))
+        Meaning::of(lineage, text).is_some_and(|is| is.holds(&wanted))
     })?;
-    Some(if let FileKind::Geometry = kind {
-        carry_across_bones(written, original, before, now)
-    } else {
-        written
-    })
-}
-
-/// What `old` has that no export would, and so is lost when `new` replaces it whole.
-pub fn lost_by_replacing(kind: FileKind, old: &[u8], new: &[u8]) -> Vec<String> {
-    let (Ok(old), Ok(new)) = (parse_json(old), parse_json(new)) else { return Vec::new() };
-    let (notes, absent): (_, Vec<_>) = match kind {
-        FileKind::Java(_) => {
-            let Imported { project, notes } = java::read(&old, &mut String::new).unwrap_or_default();
-            (notes, project.settings.extra_keys.into_keys().filter(|key| new.get(key).is_none()).collect())
-        }
-        FileKind::Geometry => (geometry::read(&old, &mut String::new).unwrap_or_default().notes, Vec::new()),
-        FileKind::Animations => {
-            let clips = old["animations"].as_object().into_iter().flat_map(|clips| clips.keys());
-            let absent = clips.filter(|name| new["animations"].get(name).is_none());
-            let notes = animation::read(&old, &mut String::new).unwrap_or_default().notes;
-            (notes, absent.map(|name| format!("animations.{name}")).collect())
-        }
-    };
-    absent.into_iter().chain(notes.dropped).collect()
+    Some(carry_across_bones(written, original, before, now))
 }
 
 /// As [`write_back`], for any JSON and with no check of the meaning.

@@ -2,7 +2,7 @@ use bbmcp_formats::{
     animation,
     layout::Json,
     parse_json,
-    write_back::{FileKind, patch, write_back},
+    write_back::{patch, write_back},
 };
 use proptest::prelude::*;
 use rstest::rstest;
@@ -40,7 +40,7 @@ fn a_keyframe_in_another_spelling_is_respelled_only_when_it_changes() {
     let original = file(r#"{"post": [1, 1, 1], "note": "mine"}"#);
     let now = exported(&file(r#"{"pre": [1, 1, 1], "post": [5, 5, 5]}"#));
     let written =
-        write_back(FileKind::Animations, &original, exported(&original).as_str().into(), now.as_str().into())
+        write_back(&Default::default(), &original, exported(&original).as_str().into(), now.as_str().into())
             .unwrap();
     assert_eq!(written, file(r#"{"pre": [1, 1, 1], "post": [5, 5, 5], "note": "mine"}"#));
 }
@@ -57,7 +57,7 @@ fn of_two_spellings_of_a_bone_the_one_that_was_opened_is_edited(#[case] bones: &
         animation::write(&read.clips, &read.encoding)
     });
     let written =
-        write_back(FileKind::Animations, &file(bones, "2"), before.as_str().into(), now.as_str().into());
+        write_back(&Default::default(), &file(bones, "2"), before.as_str().into(), now.as_str().into());
     assert_eq!(written, Some(file(bones, "3")));
 }
 

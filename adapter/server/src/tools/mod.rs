@@ -4,13 +4,19 @@ mod connection;
 mod editing;
 mod exchange;
 mod files;
+mod formats;
+mod game;
 mod geckolib;
 mod guide;
 mod history;
 mod inspect;
+mod mod_files;
+mod open_java;
+mod opening;
 mod page;
 pub mod pictures;
 mod projects;
+mod remarks;
 mod single_step;
 mod validation;
 
@@ -47,7 +53,7 @@ catalogue! {
         files::ProposeScopedDirectory,
         projects::CreateProject,
         geckolib::CreateGeckolibProject,
-        exchange::OpenModel,
+        open_java::OpenModel,
         geckolib::OpenGeckolibModel,
         editing::EditModel,
         editing::PaintTexture,
@@ -83,8 +89,8 @@ catalogue! {
 
         // Files
         exchange::ExportModel,
-        geckolib::ExportGeckolibModel,
-        geckolib::ExportGeckolibAnimations,
+        exchange::ExportGeckolibModel,
+        exchange::ExportGeckolibAnimations,
         validation::ValidateGeckolibFile,
         files::ListFiles,
         files::ReadFile,

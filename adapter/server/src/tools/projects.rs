@@ -121,7 +121,6 @@ impl Tool for CloseProject {
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         let tab = call.ask(CloseTab {}).await?;
         call.set_project(None);
-        call.server.session().origins.remove(&tab.uuid);
         Ok(Reply::new(format!("Closed {:?}.", tab.name), json!({ "closed": true, "name": tab.name })))
     }
 }

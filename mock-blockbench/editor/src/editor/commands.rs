@@ -46,7 +46,14 @@ impl Editor {
                 if write.check_only {
                     raw(&Vec::from_iter(files.iter().map(NewFile::outcome)))
                 } else {
-                    raw(&directory.commit(&files, self.disk_fault())?)
+                    let written = directory.commit(&files, self.disk_fault())?;
+                    let project = self
+                        .tabs
+                        .open
+                        .iter_mut()
+                        .find(|open| Some(&open.tab.uuid) == request.project.as_ref());
+                    project.zip(write.base).into_iter().for_each(|(project, base)| project.put_base(base));
+                    raw(&written)
                 }
             }
             Command::ListTabs(_) => raw(&Vec::from_iter(self.tabs.open.iter().map(|project| &project.tab))),
@@ -60,6 +67,11 @@ impl Editor {
                 project => raw(&project?.read(&read)),
             },
             Command::ReadPixels(read) => raw(&pixels(&self.tabs.current(request)?.model, &read)?),
+            Command::ReadBase(_) => raw(&self.tabs.current(request)?.read_base()),
+            Command::PutBase(put) => {
+                self.tabs.current(request)?.put_base(put.base);
+                raw(&())
+            }
             Command::Apply(Apply { label, revision, edits }) => {
                 let project = self.tabs.current(request)?;
                 if revision != project.revision {
@@ -101,7 +113,9 @@ impl Editor {
     ) -> Result<Snapshot, Error> {
         let mut model = Model::new(self.format(&tab.format)?);
         model.apply(tab.edits, directory)?;
-        Ok(self.show(client, OpenProject::new(tab.uuid, tab.name, model)))
+        let mut project = OpenProject::new(tab.uuid, tab.name, model);
+        project.base_revision = Some(0);
+        Ok(self.show(client, project))
     }
 
     fn open_tab(&mut self, client: &str, mut tab: OpenTab, directory: &Directory) -> Result<Snapshot, Error> {
@@ -118,6 +132,7 @@ impl Editor {
         )?;
         let mut project = OpenProject::new(tab.uuid, paths::stem(&path).to_owned(), model);
         project.save_path = save_path;
+        project.base = bbmodel::read_base(&tab.project, Some(&path));
         Ok(self.show(client, project))
     }
 

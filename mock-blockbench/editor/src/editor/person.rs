@@ -126,6 +126,8 @@ impl Editor {
         let format = self.format(&own.project["meta"]["model_format"].as_str().unwrap_or_default().into())?;
         let model = bbmodel::open(format, &own.project, None, own.save_path.as_deref())?;
         let mut project = OpenProject::new(ids::fresh(), own.name, model);
+        project.base = bbmodel::read_base(&own.project, own.save_path.as_deref());
+        project.export_path = own.export_path;
         (project.tab.saved, project.save_path) = (own.saved, own.save_path);
         self.tabs.add_as_person(project);
         Ok(())

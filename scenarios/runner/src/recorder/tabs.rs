@@ -144,7 +144,13 @@ impl Tabs {
             let save_path = project.as_object_mut().and_then(|project| project.shift_remove("save_path"));
             let save_path =
                 save_path.and_then(|path| path.as_str().filter(|path| !path.is_empty()).map(str::to_owned));
-            let opened = OpenProject { name: tab.name.clone(), saved: tab.saved, save_path, project };
+            let opened = OpenProject {
+                export_path: None,
+                name: tab.name.clone(),
+                saved: tab.saved,
+                save_path,
+                project,
+            };
             (Shadow::new(read_model(probe).await?), PersonAction::OpenProject(Box::new(opened)))
         } else {
             let shadow = Shadow { tab: tab.clone(), model: None, ..Shadow::new(Model::default()) };

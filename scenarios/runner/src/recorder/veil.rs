@@ -81,7 +81,8 @@ impl Withheld {
 /// Opens a tab that is like `tab` from outside.
 pub fn empty_project(tab: &Tab) -> PersonAction {
     let project = json!({"meta": {"format_version": "5.0", "model_format": tab.format}});
-    let opened = OpenProject { name: tab.name.clone(), saved: tab.saved, save_path: None, project };
+    let opened =
+        OpenProject { export_path: None, name: tab.name.clone(), saved: tab.saved, save_path: None, project };
     PersonAction::OpenProject(Box::new(opened))
 }
 

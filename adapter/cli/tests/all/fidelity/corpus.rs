@@ -87,15 +87,11 @@ async fn exercise(rig: &Rig, corpus: &Path, kind: &str) -> Exports {
 
 async fn unedited(bench: &mut Bench, parts: &[Part], exports: &mut Exports) {
     for part in parts {
-        let (original, export) = (bench.text(&part.path), bench.export(part, "fresh.json").await);
+        let (original, export) = (bench.text(&part.path), bench.export_anew(part).await);
         judge::assert_same(part.judge, &original, &export, &part.path);
         if part.export == "export_geckolib_animations" {
             read_and_upsert(bench).await;
-            assert!(
-                bench.export(part, "fresh.json").await == export,
-                "{}: read and upsert changed it",
-                part.path
-            );
+            assert!(bench.export_anew(part).await == export, "{}: read and upsert changed it", part.path);
         }
         assert!(bench.export(part, &part.path).await == original, "{} changed without an edit", part.path);
         exports.insert(part.path.clone(), export);
@@ -231,7 +227,7 @@ async fn export_project(bench: &mut Bench, path: &str, exports: &mut Exports) {
         (false, Some(_)) => vec![Part::geometry(path), Part::animations(path)],
     };
     for part in parts {
-        let export = bench.export(&part, "fresh.json").await;
+        let export = bench.export_anew(&part).await;
         if part.export == "export_geckolib_animations" {
             let eased = |text: &str| text.matches("\"ease").count();
             assert!(eased(&export) >= eased(&project["animations"].to_string()), "{path} lost easings");

@@ -71,9 +71,16 @@ impl Bench {
         self.text(path)
     }
 
+    /// To a file that does not exist, so that nothing is merged into it.
+    async fn export_anew(&mut self, part: &Part) -> String {
+        let text = self.export(part, "fresh.json").await;
+        fs::remove_file(self.0.sandbox.resolve("fresh.json").unwrap()).unwrap();
+        text
+    }
+
     /// Writes the part back, checks that it then means what a new export means, and gives its text.
     async fn write_back(&mut self, part: &Part, label: &str) -> String {
-        let (fresh, written) = (self.export(part, "fresh.json").await, self.export(part, &part.path).await);
+        let (fresh, written) = (self.export_anew(part).await, self.export(part, &part.path).await);
         judge::assert_same(part.judge, &fresh, &written, &format!("{label}: {} written back", part.path));
         written
     }

@@ -148,7 +148,7 @@ async fn untidy_files_take_random_edits(
         parts.iter().zip(&originals).for_each(|(part, text)| bench.put(&part.path, text));
         bench.call(open, json!({"path": parts[0].path})).await;
         for (part, original) in parts.iter().zip(&originals) {
-            judge::assert_same(part.judge, original, &bench.export(part, "fresh.json").await, &part.path);
+            judge::assert_same(part.judge, original, &bench.export_anew(part).await, &part.path);
         }
         let texts = edit_and_write_back(&mut bench, parts, seed + originals[0].len() as u64, 5).await;
         for (original, text) in originals.iter().zip(texts) {

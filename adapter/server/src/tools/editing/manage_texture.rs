@@ -5,8 +5,7 @@ use bbmcp_modelling::{
     paint::Colour,
     reading::{AllFaces, AllTextures, Reading},
 };
-use bbmcp_protocol::{Binary, Error, Pick, Read, Uuid, limits::MAX_FILE_BYTES};
-use bbmcp_scene::encode_png;
+use bbmcp_protocol::{Error, Pick, Read, Uuid, limits::MAX_FILE_BYTES};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -20,6 +19,7 @@ use crate::{
     call::Call,
     reply::Reply,
     tool::{Effect, Tool},
+    tools::exchange::write_texture,
 };
 
 bbmcp_modelling::ops! {
@@ -221,9 +221,9 @@ impl Write {
         }
         let (mut editing, texture) = start_on(call, self.texture).await?;
         let texture = load_texture(call, &mut editing.draft, &texture).await?;
-        let png = encode_png(editing.draft.image(&texture)?);
-        let written = call.write_file(&self.path, Binary::encode(&png), self.overwrite == Some(true)).await?;
-        call.texture_written(&written.path, &png);
+        editing.draft.image(&texture)?;
+        let project = call.read(Read { textures: Pick::named(texture.uuid()), ..Read::default() }).await?;
+        let written = write_texture(call, project, &self.path, self.overwrite == Some(true)).await?;
         Ok(Reply::new(format!("Wrote {:?}.", editing.draft.texture(texture.uuid()).name), written))
     }
 }

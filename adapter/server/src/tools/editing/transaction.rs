@@ -1,7 +1,7 @@
 //! From a read, through a draft, to one undo step.
 
 use bbmcp_modelling::{Draft, reading::Reading};
-use bbmcp_protocol::{Apply, Pick, Read};
+use bbmcp_protocol::{Pick, Read};
 use serde_json::Value;
 
 use crate::{Result, call::Call, reply::Reply, tools::pictures::thumbnail};
@@ -34,7 +34,7 @@ impl<R: Reading> Editing<R> {
         mut result: Value,
     ) -> Result<Reply> {
         let outcome = self.draft.finish()?;
-        call.ask(Apply { label: label.to_owned(), revision: self.revision, edits: outcome.edits }).await?;
+        call.apply(self.revision, label, outcome.edits).await?;
         if let Some(version) = outcome.requires_minecraft {
             result["requires_minecraft"] = version.into();
         }

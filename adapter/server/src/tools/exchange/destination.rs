@@ -1,59 +1,140 @@
-//! What the tools that export one file have in common.
+//! The tools that export one file.
 
-use bbmcp_assets::names;
-use bbmcp_rules::Game;
+use bbmcp_assets::{
+    export::{Request, Subject},
+    names::file_name,
+};
+use bbmcp_formats::merge::Winner;
+use bbmcp_protocol::{Format, Pick, Read, Snapshot};
+use bbmcp_rules::Profile;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::{Content, deliver::Delivery, shortened, without_nulls};
-use crate::{Result, call::Call, reply::Reply};
+use super::{
+    deliver::Delivery,
+    project::{Exporting, java_read},
+    report::{annotate, remark_on_kept},
+};
+use crate::{
+    Result,
+    call::Call,
+    reply::Reply,
+    tool::{Effect, Tool},
+    tools::{
+        formats::{read_animated, read_geckolib, require_format},
+        remarks::without_nulls,
+    },
+};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Destination {
     path: String,
     #[serde(default)]
     overwrite: bool,
+    on_conflict: Option<Winner>,
     /// Returns the diff and writes nothing.
     #[serde(default)]
     dry_run: bool,
 }
 
 impl Destination {
-    pub fn file_name(&self) -> &str {
-        self.path.trim().rsplit(['/', '\\']).next().unwrap_or_default()
-    }
-
-    pub async fn deliver(
-        self,
+    async fn deliver(
+        &self,
         call: &mut Call<'_>,
-        content: Content,
-        game: Game,
-        mut warnings: Vec<String>,
-        requires_minecraft: Option<String>,
+        subject: Subject<'_>,
+        exporting: Exporting,
     ) -> Result<Reply> {
-        let delivery =
-            Delivery { overwrite: self.overwrite, dry_run: self.dry_run, skip_unchanged: false, game };
-        let mut report = delivery.run(call, vec![(self.path, content)], &mut warnings).await?.swap_remove(0);
-        let name = names::file_name(report["path"].as_str().unwrap_or_default());
+        let Exporting { project, game, mut warnings, requires_minecraft } = exporting;
+        let smooth_as_vector = Some(game.profile() == Profile::Gl5);
+        let request = Request { winner: self.on_conflict, smooth_as_vector, ..Request::default() };
+        let delivery = Delivery { overwrite: self.overwrite, dry_run: self.dry_run, game };
+        let mut reports = delivery.run(call, subject, &request, &project, &mut warnings).await?;
+        let (remark, mut report) = (remark_on_kept(&reports), reports.swap_remove(0));
+        let name = file_name(report["path"].as_str().unwrap_or_default());
         let summary = match (self.dry_run, report["written_back"] == true) {
             (true, _) => format!("Dry run: {name} was not written."),
-            (false, true) => format!("Wrote the edits back into {name}."),
-            (false, false) => format!("Exported {name}."),
+            (false, true) => format!("Wrote the edits back into {name}.{remark}"),
+            (false, false) => format!("Exported {name}.{remark}"),
         };
         annotate(&mut report, self.dry_run, warnings, requires_minecraft);
         Ok(Reply::new(summary, without_nulls(report, &[])))
     }
 }
 
-/// Adds what every export's result may hold.
-pub(super) fn annotate(
-    result: &mut Value,
-    dry_run: bool,
-    warnings: Vec<String>,
-    requires_minecraft: Option<String>,
-) {
-    result["dry_run"] = json!(dry_run.then_some(true));
-    result["requires_minecraft"] = json!(requires_minecraft);
-    result["warnings"] = json!((!warnings.is_empty()).then(|| shortened(warnings)));
+/// Writes the current Java model as JSON. In an existing file, only what you edited changes.
+#[derive(Deserialize, JsonSchema)]
+pub struct ExportModel {
+    #[serde(flatten)]
+    destination: Destination,
+}
+
+impl Tool for ExportModel {
+    const NAME: &'static str = "export_model";
+    const EFFECT: Effect = Effect::Write;
+
+    async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
+        let project = call.read(java_read()).await?;
+        require_format(&project, Format::Java, "Use export_geckolib_model or save_project.")?;
+        let exporting = Exporting::new(call, project, None).await?.with_model(call).await?;
+        self.destination.deliver(call, Subject::Model(&self.destination.path), exporting).await
+    }
+}
+
+/// Writes the geometry (.geo.json). In an existing file, only what you edited changes.
+#[derive(Deserialize, JsonSchema)]
+pub struct ExportGeckolibModel {
+    #[serde(flatten)]
+    destination: Destination,
+}
+
+impl Tool for ExportGeckolibModel {
+    const NAME: &'static str = "export_geckolib_model";
+    const EFFECT: Effect = Effect::Write;
+
+    async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
+        let project = read_geckolib(call, Read { outline: Pick::All, ..Read::default() }).await?;
+        let mut exporting = Exporting::new(call, project, None).await?.with_model(call).await?;
+        if !exporting.project.snapshot.settings.display.is_empty() {
+            let warning = "Display settings belong in the item's own model file, which export_assets writes.";
+            exporting.warnings.push(warning.into());
+        }
+        self.destination.deliver(call, Subject::Model(&self.destination.path), exporting).await
+    }
+}
+
+/// Writes the clips (.animation.json). In an existing file, only what you edited changes.
+#[derive(Deserialize, JsonSchema)]
+pub struct ExportGeckolibAnimations {
+    #[serde(flatten)]
+    destination: Destination,
+}
+
+impl Tool for ExportGeckolibAnimations {
+    const NAME: &'static str = "export_geckolib_animations";
+    const EFFECT: Effect = Effect::Write;
+
+    async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
+        let project = read_animated(call, Read { clips: Pick::All, ..Read::default() }).await?;
+        let exporting = Exporting::new(call, project, None).await?;
+        self.destination.deliver(call, Subject::Animations(&self.destination.path), exporting).await
+    }
+}
+
+/// Writes the one texture that `project` was read with, and reports on its file.
+pub async fn write_texture(
+    call: &mut Call<'_>,
+    project: Snapshot,
+    path: &str,
+    overwrite: bool,
+) -> Result<Value> {
+    let Exporting { project, game, mut warnings, .. } =
+        Exporting::new(call, project, None).await?.with_pictures(call).await?;
+    let delivery = Delivery { overwrite, dry_run: false, game };
+    let mut report = delivery
+        .run(call, Subject::Picture(path), &Request::default(), &project, &mut warnings)
+        .await?
+        .swap_remove(0);
+    annotate(&mut report, false, warnings, None);
+    Ok(without_nulls(report, &[]))
 }

@@ -1,33 +1,12 @@
-//! Between projects and the files of a mod.
+//! The export tools. What goes where is planned in `bbmcp_assets::export`.
 
 mod assets;
-mod content;
 mod deliver;
 mod destination;
-mod java;
-mod opening;
-mod pack;
-mod target;
-mod texture_files;
-
-use bbmcp_protocol::{Error, ErrorCode, Format, Snapshot};
+mod project;
+mod report;
 
 pub use self::{
     assets::ExportAssets,
-    content::Content,
-    destination::Destination,
-    java::{ExportModel, OpenModel},
-    opening::*,
-    pack::{Pack, first_files, locate},
+    destination::{ExportGeckolibAnimations, ExportGeckolibModel, ExportModel, write_texture},
 };
-use crate::Result;
-
-/// `instead` names the tool for other projects.
-pub fn require_format(project: &Snapshot, format: Format, instead: &str) -> Result<()> {
-    if project.tab.format == format {
-        return Ok(());
-    }
-    let message =
-        format!("This needs a {format} project, and the current one is {}. {instead}", project.tab.format);
-    Err(Error::new(ErrorCode::FormatUnsupported, message))
-}

@@ -3,22 +3,28 @@
 use bbmcp_animation::{
     ClipSpec, EffectSpec, KeyframeSpec, Looping, Merge, Skeleton, Upsert, keyframes::channel_named,
 };
+use bbmcp_assets::AssetKind;
 use bbmcp_protocol::{
     Axis, BoneTrack, Channel, Clip, ClipHead, Edit, Error, Pick, Read, Snapshot, is_default,
 };
+use bbmcp_rules::load_errors;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{json, value::RawValue};
 
-use super::{clip_exists, clip_names, read_geckolib, unknown_clip};
+use super::{clip_exists, clip_names, unknown_clip};
 use crate::{
     Result,
     call::Call,
     reply::{Reply, count},
     suggest,
     tool::{Effect, Tool},
-    tools::{page::Page, validation::clip_load_errors},
+    tools::{
+        formats::read_animated,
+        game::{exported_clips, project_game},
+        page::Page,
+    },
 };
 
 pub(super) fn skeleton(project: &Snapshot) -> Skeleton<'_> {
@@ -41,20 +47,18 @@ pub struct UpsertGeckolibAnimation {
     /// Replaces a clip whole.
     #[serde(default)]
     replace: bool,
-    /// Ignored.
-    #[serde(rename = "next_offset")]
-    _next_offset: Option<f64>,
 }
 
 impl Tool for UpsertGeckolibAnimation {
     const NAME: &'static str = "upsert_geckolib_animation";
     const EFFECT: Effect = Effect::Edit;
+    const IGNORED: &'static [&'static str] = &["next_offset"];
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         let upsert = Upsert::new(self.clip)?;
         let (name, merges) = (upsert.spec.name.clone(), upsert.spec.merge.is_some());
         let mut project =
-            read_geckolib(call, Read { groups: Pick::All, clips: Pick::named(&name), ..Read::default() })
+            read_animated(call, Read { groups: Pick::All, clips: Pick::named(&name), ..Read::default() })
                 .await?;
         let old = std::mem::take(&mut project.clips).into_iter().find(|clip| clip.head.name == name);
         let skeleton = skeleton(&project);
@@ -80,12 +84,18 @@ impl Tool for UpsertGeckolibAnimation {
             count(keyframe_count(&clip), "keyframe"),
             count(clip.bones.len(), "bone")
         );
-        let mut errors = clip_load_errors(call, &project, &clip);
+        let base = call.base().await?;
+        let game = project_game(&base, &project);
+        let mut errors = load_errors(
+            AssetKind::Animations,
+            &exported_clips(&base, std::slice::from_ref(&clip), game),
+            game,
+        );
         let solved: Vec<_> = clip.bones.iter().filter(|track| track.ik).map(|track| &track.bone).collect();
         if status == "replaced" && !solved.is_empty() {
             errors.push(format!("The clip keeps its inverse kinematics, which turns {solved:?}."));
         }
-        call.apply(&project, "Set animation", vec![clip.into()]).await?;
+        call.apply(project.revision, "Set animation", vec![clip.into()]).await?;
         let mut result = json!({ "name": name, "status": status });
         if !errors.is_empty() {
             result["warnings"] = errors.into();
@@ -176,7 +186,7 @@ impl Tool for GetGeckolibAnimation {
             .collect::<Result<Vec<_>>>()?;
         let groups = if self.bones.is_some() { Pick::All } else { Pick::None };
         let project =
-            read_geckolib(call, Read { groups, clips: Pick::named(&self.name), ..Read::default() }).await?;
+            read_animated(call, Read { groups, clips: Pick::named(&self.name), ..Read::default() }).await?;
         let clip = project.clips.first().ok_or_else(|| unknown_clip(&self.name, clip_names(&project)))?;
 
         let mut page = Page::new(self.offset, self.limit);
@@ -237,10 +247,10 @@ impl Tool for DeleteGeckolibAnimation {
     const EFFECT: Effect = Effect::Edit;
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
-        let project = read_geckolib(call, Read::default()).await?;
+        let project = read_animated(call, Read::default()).await?;
         let head = project.clip_heads.iter().find(|head| head.name == self.name);
         let head = head.ok_or_else(|| unknown_clip(&self.name, clip_names(&project)))?;
-        call.apply(&project, "Delete animation", vec![Edit::RemoveClip(head.uuid.clone())]).await?;
+        call.apply(project.revision, "Delete animation", vec![Edit::RemoveClip(head.uuid.clone())]).await?;
         Ok(Reply::new(format!("Deleted {:?}.", self.name), json!({ "deleted": true })))
     }
 }

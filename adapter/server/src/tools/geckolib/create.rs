@@ -6,13 +6,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::require_plugin;
 use crate::{
     Result,
     call::Call,
     reply::Reply,
     tool::{Effect, Tool},
-    tools::exchange::without_nulls,
+    tools::{formats::require_plugin, remarks::without_nulls},
 };
 
 /// Starts an empty animated model in a new tab.
@@ -29,14 +28,12 @@ pub struct CreateGeckolibProject {
     /// For Armor: adds the bones that the game needs.
     #[serde(default)]
     armor_template: bool,
-    /// No effect.
-    #[serde(rename = "force")]
-    _force: Option<bool>,
 }
 
 impl Tool for CreateGeckolibProject {
     const NAME: &'static str = "create_geckolib_project";
     const EFFECT: Effect = Effect::Add;
+    const IGNORED: &'static [&'static str] = &["force"];
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         let Self { modid, identifier, model_type, name, armor_template, .. } = self;

@@ -1,23 +1,26 @@
 //! Bringing the clips of an `.animation.json` into a project.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
 use bbmcp_animation::Skeleton;
-use bbmcp_assets::{Generation, Place};
+use bbmcp_assets::{AssetKind, Base, Generation, Place, Source};
 use bbmcp_formats::animation::{self, Animations};
 use bbmcp_protocol::{Clip, Edit, Error, ErrorCode, Interpolation, Pick, Read};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{clip_exists, clips::skeleton, read_geckolib, unknown_clip};
+use super::{clip_exists, clips::skeleton, unknown_clip};
 use crate::{
     Result,
     call::Call,
-    origin::{Origin, Role},
     reply::{Reply, count},
     tool::{Effect, Tool},
-    tools::exchange::{JsonFile, LISTED, shortened},
+    tools::{
+        formats::read_animated,
+        mod_files::JsonFile,
+        remarks::{LISTED, shortened},
+    },
 };
 
 pub(super) struct AnimationFile {
@@ -61,13 +64,13 @@ impl AnimationFile {
         clips.clone()
     }
 
-    /// Records the file for writing back, once the project holds its clips.
+    /// The file as a source for writing back, once the project holds its clips.
     pub(super) async fn remember(
         self,
         call: &mut Call<'_>,
-        origin: &mut Origin,
+        base: &mut Base,
         warnings: &mut Vec<String>,
-    ) -> Result<()> {
+    ) -> Result<Source> {
         let Self { file, read: Animations { clips, faults, mut encoding, mut notes } } = self;
         for (index, (name, fault)) in faults.into_iter().enumerate() {
             // Finding a line takes reading the file again, and the later warnings are only counted.
@@ -89,15 +92,12 @@ impl AnimationFile {
 
         let uuids = clips.into_iter().map(|clip| clip.head.uuid).collect();
         let stored = call.read(Read { clips: Pick::These(uuids), ..Read::default() }).await?.clips;
-        let role = Role::Animations { smooth_as_vector: encoding.smooth_as_vector };
-        let mut source = file.into_source(role, &animation::write(&stored, &encoding), notes, warnings);
-        if let Some(earlier) = origin.at(&source.path).filter(|earlier| earlier.original == source.original) {
-            source.baseline = animation::joined(&earlier.baseline, &source.baseline).into();
-        }
-        origin.encoding.absorb(encoding);
-        origin.sources.retain(|earlier| earlier.path != source.path);
-        origin.sources.push(source);
-        Ok(())
+        let mut source =
+            file.into_source(AssetKind::Animations, animation::write(&stored, &encoding), notes, warnings);
+        source.smooth_as_vector = encoding.smooth_as_vector;
+        source.parts = stored.into_iter().map(|clip| (clip.head.uuid, clip.head.name)).collect();
+        base.encoding.absorb(encoding);
+        Ok(source)
     }
 }
 
@@ -118,7 +118,7 @@ impl Tool for ImportGeckolibAnimations {
     const EFFECT: Effect = Effect::Edit;
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
-        let project = read_geckolib(call, Read { groups: Pick::All, ..Read::default() }).await?;
+        let project = read_animated(call, Read { groups: Pick::All, ..Read::default() }).await?;
         let mut source = AnimationFile::read(call, &self.path).await?;
         let AnimationFile { file, read } = &mut source;
         if let Some(names) = &self.names {
@@ -158,11 +158,13 @@ impl Tool for ImportGeckolibAnimations {
             imported.push(json!({ "name": head.name, "status": status }));
         }
         let edits = source.clips_for(&skeleton(&project)).into_iter().map(Edit::from).collect();
-        call.apply(&project, "Import animations", edits).await?;
+        call.apply(project.revision, "Import animations", edits).await?;
 
-        let (mut origin, mut warnings, path) = (call.origin(), Vec::new(), source.path().to_owned());
-        source.remember(call, &mut origin, &mut warnings).await?;
-        call.set_origin(origin);
+        let (mut base, mut warnings) = (Arc::unwrap_or_clone(call.base().await?), Vec::new());
+        let path = source.path().to_owned();
+        let source = source.remember(call, &mut base, &mut warnings).await?;
+        base.import(source);
+        call.put_base(base).await?;
         let summary = format!("Imported {}.", count(imported.len(), "animation"));
         Ok(Reply::new(
             summary,

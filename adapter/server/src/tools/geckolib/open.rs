@@ -1,7 +1,7 @@
 //! Opening a GeckoLib project, or a geometry with its other files.
 
 use bbmcp_assets::{
-    AssetKind, Place, ResourceId,
+    AssetKind, Base, Place, ResourceId,
     index::{Companions, CompanionsOf, Partner},
     layout, names, roots,
 };
@@ -13,14 +13,17 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{clip_names, clips::skeleton, import::AnimationFile, require_plugin};
+use super::{clip_names, clips::skeleton, import::AnimationFile};
 use crate::{
     Result,
     call::Call,
-    origin::{Origin, Role},
     reply::Reply,
     tool::{Effect, Tool},
-    tools::exchange::{JsonFile, first_files, open_with_baseline, opened, texture_sources},
+    tools::{
+        formats::require_plugin,
+        mod_files::{JsonFile, first_files},
+        opening::{cubes_with_own_keys, open_project, open_with_baseline, opened, start_base},
+    },
 };
 
 /// Opens a GeckoLib .bbmodel or .geo.json in a new tab. A .geo.json's other files are found unless given.
@@ -31,14 +34,12 @@ pub struct OpenGeckolibModel {
     texture_path: Option<String>,
     /// An item's Java model, for its display settings.
     display_path: Option<String>,
-    /// No effect.
-    #[serde(rename = "force")]
-    _force: Option<bool>,
 }
 
 impl Tool for OpenGeckolibModel {
     const NAME: &'static str = "open_geckolib_model";
     const EFFECT: Effect = Effect::Open;
+    const IGNORED: &'static [&'static str] = &["force"];
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         require_plugin(call).await?;
@@ -55,9 +56,7 @@ impl Tool for OpenGeckolibModel {
             return Err(Error::invalid(field, "goes with a .geo.json. A .bbmodel holds all its parts."));
         }
         let path = file.path.clone();
-        let project = file.open_project(call, Some(Format::GeckoLib)).await?;
-        let sources = texture_sources(call, &project).await;
-        call.set_origin(Origin { sources, ..Origin::default() });
+        let project = open_project(call, file, Some(Format::GeckoLib)).await?;
         Ok(opened(
             call,
             &project,
@@ -110,7 +109,7 @@ impl OpenGeckolibModel {
             None if folder_type == Some(ModelType::Entity) => None,
             None => match first_files(call, &[item_models(place)]).await?.pop().flatten() {
                 Some(found) => unless_malformed(DisplayFile::read(call, &found).await, &mut warnings)?
-                    .filter(|file| file.is_shapeless),
+                    .filter(|display| java::is_drawn_by_code(&display.file.value)),
                 None => None,
             },
         };
@@ -131,10 +130,11 @@ impl OpenGeckolibModel {
             "animation_path": animations.as_ref().map(AnimationFile::path),
             "display_path": display.as_ref().map(|display| &display.file.path),
         });
-        let mut origin = Origin { sources: texture_sources(call, &project).await, ..Origin::default() };
-        origin.sources.push(file.into_model_source(Role::Geometry, &baseline, cubes, notes, &mut warnings));
+        let (mut base, cubes) = (Base::default(), cubes_with_own_keys(cubes, &notes));
+        let mut sources = vec![file.into_source(AssetKind::Geometry, baseline, notes, &mut warnings)];
+        sources[0].cubes = cubes;
         if let Some(animations) = animations {
-            animations.remember(call, &mut origin, &mut warnings).await?;
+            sources.push(animations.remember(call, &mut base, &mut warnings).await?);
         }
         if let Some(DisplayFile { file, .. }) = display {
             let keys = file.value.as_object().into_iter().flat_map(|root| root.keys());
@@ -143,14 +143,10 @@ impl OpenGeckolibModel {
                 .cloned()
                 .collect();
             let baseline = registration::display_model(&project.settings, false);
-            origin.sources.push(file.into_source(
-                Role::Display,
-                &baseline,
-                Notes { dropped, ..Notes::default() },
-                &mut Vec::new(),
-            ));
+            let notes = Notes { dropped, ..Notes::default() };
+            sources.push(file.into_source(AssetKind::JavaModel, baseline, notes, &mut Vec::new()).apart());
         }
-        call.set_origin(origin);
+        start_base(call, &project, base, sources).await?;
         Ok(opened(call, &project, &path, warnings, more).await)
     }
 }
@@ -232,16 +228,12 @@ fn item_models(geometry: Option<Place>) -> Vec<String> {
 struct DisplayFile {
     file: JsonFile,
     settings: Settings,
-    /// It leaves the drawing to code, as a GeckoLib item's model does.
-    is_shapeless: bool,
 }
 
 impl DisplayFile {
     async fn read(call: &mut Call<'_>, path: &str) -> Result<Self> {
         let file = JsonFile::read(call, path).await?;
-        let Snapshot { settings, cubes, .. } = file.check(java::read(&file.value, &mut String::new))?.project;
-        let is_shapeless = cubes.is_empty()
-            && matches!(settings.parent.trim_start_matches("minecraft:"), "" | "builtin/entity");
-        Ok(Self { file, settings, is_shapeless })
+        let settings = file.check(java::read(&file.value, &mut String::new))?.project.settings;
+        Ok(Self { file, settings })
     }
 }

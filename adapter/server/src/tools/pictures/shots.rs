@@ -12,7 +12,7 @@ use crate::{
     Result,
     call::Call,
     reply::Reply,
-    tools::geckolib::{read_geckolib, unknown_clip},
+    tools::{formats, geckolib::unknown_clip},
 };
 
 /// Keeps each command well within the editor's limits on time and message size.
@@ -26,7 +26,7 @@ pub fn shapes() -> Read {
 /// A GeckoLib project and one of its clips.
 pub async fn read_animated(call: &mut Call<'_>, name: &str) -> Result<(Snapshot, Clip)> {
     let read = Read { clips: Pick::named(name), ..shapes() };
-    let mut model = read_geckolib(call, read).await?;
+    let mut model = formats::read_animated(call, read).await?;
     if model.clips.is_empty() {
         return Err(unknown_clip(name, model.clip_heads.into_iter().map(|head| head.name)));
     }
@@ -70,7 +70,7 @@ pub fn time_in_clip(loop_mode: LoopMode, length: f64, time: f64) -> Option<f64> 
 pub async fn check_destinations(call: &mut Call<'_>, paths: &[&String], overwrite: bool) -> Result<()> {
     let files: Vec<_> = paths.iter().map(|path| file(path, Binary::default(), overwrite)).collect();
     if !files.is_empty() {
-        call.ask(WriteFiles { files, check_only: true }).await?;
+        call.ask(WriteFiles { files, check_only: true, base: None }).await?;
     }
     Ok(())
 }

@@ -15,7 +15,7 @@ use bbmcp_rules::{
 use crate::{
     Result,
     call::Call,
-    tools::exchange::{Pack, locate},
+    tools::mod_files::{Pack, locate},
 };
 
 /// What is known of the resource roots. The rules are run again as long as they ask for something that is not.

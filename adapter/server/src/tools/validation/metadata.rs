@@ -1,12 +1,11 @@
 //! The `.png.mcmeta` files of a project's textures, held against the images as they now are.
 
-use bbmcp_assets::names::file_name;
 use bbmcp_protocol::{ErrorCode, Snapshot};
 use bbmcp_rules::{Game, Report, file_text, texture::check_metadata};
 use indexmap::IndexMap;
 
 use super::findings::Findings;
-use crate::{Result, call::Call, tools::exchange::first_files};
+use crate::{Result, call::Call, tools::mod_files::first_files};
 
 /// Checks the file beside each linked texture. One that is absent, or out of the scope's reach, is no finding.
 pub(super) async fn check_linked(
@@ -48,11 +47,4 @@ pub(super) async fn check_linked(
         findings.add_for_file(report, &path, text);
     }
     Ok(())
-}
-
-/// A line for each finding on the metadata that is exported to `path`, beside an image of `size`.
-pub fn metadata_warnings(path: &str, bytes: &[u8], size: [u32; 2], game: Game) -> Vec<String> {
-    let findings = check_metadata(&file_text(bytes), Some(size), game).diagnostics;
-    let name = file_name(path);
-    findings.iter().map(|finding| format!("{name} ({}): {}", finding.check.id(), finding.message())).collect()
 }

@@ -1,10 +1,8 @@
 //! Validating the open project.
 
-use bbmcp_assets::ResourceId;
+use bbmcp_assets::{AssetKind, ResourceId};
 use bbmcp_formats::java::link;
-use bbmcp_protocol::{
-    self as wire, Codec, Compile, Format, GetStatus, Pick, Read, ReadPixels, Severity, Snapshot,
-};
+use bbmcp_protocol::{self as wire, Codec, Compile, Format, GetStatus, Pick, Read, Severity, Snapshot};
 use bbmcp_rules::{
     Check, Game, GeckoLibProject, Profile, Report,
     model::{self, Pixels},
@@ -12,13 +10,13 @@ use bbmcp_rules::{
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{exported, findings::Findings, java::Surroundings, metadata, named_game, project_game};
+use super::{findings::Findings, java::Surroundings, metadata, named_game};
 use crate::{
     Result,
     call::Call,
-    origin::Role,
     reply::Reply,
     tool::{Effect, Tool},
+    tools::game::{exported_clips, project_game},
 };
 
 /// Says whether the game loads the current project and plays it as previewed, and finds z-fighting, floating
@@ -42,7 +40,7 @@ impl Tool for ValidateProject {
             .await?;
         let is_geckolib = project.tab.format == Format::GeckoLib;
         let use_own = named == Game::default() || (!is_geckolib && named.version.is_none());
-        let game = if use_own { project_game(call, &project) } else { named };
+        let game = if use_own { project_game(&*call.base().await?, &project) } else { named };
 
         let mut findings = Findings::default();
         findings.editor = call.ask(wire::Check {}).await?;
@@ -61,32 +59,25 @@ impl Tool for ValidateProject {
 }
 
 async fn pixels(call: &mut Call<'_>, project: &Snapshot) -> Result<Pixels> {
-    let mut pixels = Pixels::new();
-    // One at a time, as several large images would not fit a message.
-    for texture in project.textures.iter().filter(|texture| texture.size != [0, 0]) {
-        if let Some(png) =
-            call.ask(ReadPixels { textures: vec![texture.uuid.clone()] }).await?.pop().flatten()
-        {
-            pixels.extend(
-                bbmcp_scene::decode_png(&png.decode()?).ok().map(|image| (texture.uuid.clone(), image)),
-            );
-        }
-    }
-    Ok(pixels)
+    let pngs = call.pngs(&project.textures).await?.into_iter();
+    Ok(pngs
+        .filter_map(|(texture, png)| Some((texture.uuid.clone(), bbmcp_scene::decode_png(&png).ok()?)))
+        .collect())
 }
 
 async fn geckolib(call: &mut Call<'_>, project: &Snapshot, pixels: &Pixels, game: Game) -> Result<Report> {
     let plugin_version = call.ask(GetStatus::default()).await?.editor.geckolib_plugin_version;
     let geometry = call.ask(Compile { codec: Codec::Geometry }).await?;
-    let animations = (!project.clips.is_empty()).then(|| exported(call, &project.clips, game));
+    let base = call.base().await?;
+    let animations = (!project.clips.is_empty()).then(|| exported_clips(&base, &project.clips, game));
     let (animations, plugin_version) = (animations.as_deref(), plugin_version.as_deref());
     Ok(GeckoLibProject { snapshot: project, pixels, geometry: &geometry, animations, plugin_version }
         .check(game))
 }
 
 async fn java(call: &mut Call<'_>, project: &Snapshot, game: Game) -> Result<Report> {
-    let origin = call.origin();
-    let text = origin.declared.complete(call.ask(Compile { codec: Codec::JavaModel }).await?, project);
+    let base = call.base().await?;
+    let text = base.declared.complete(call.ask(Compile { codec: Codec::JavaModel }).await?, project);
     let mut surroundings = Surroundings::default();
     // A texture with an image gets its file, and an id in the mod, when the model is exported.
     let painted: Vec<_> = project.textures.iter().filter(|texture| texture.size != [0, 0]).collect();
@@ -94,7 +85,7 @@ async fn java(call: &mut Call<'_>, project: &Snapshot, game: Game) -> Result<Rep
         .iter()
         .filter_map(|texture| ResourceId::confined(&link(texture)).map(ResourceId::texture))
         .for_each(|file| surroundings.assume(file));
-    let path = origin.first(Role::JavaModel).map(|source| source.path.as_str());
+    let path = base.home_file(AssetKind::JavaModel).map(|source| source.path.as_str());
     let mut report = surroundings.check(call, &text, path, game).await?;
     let homeless = painted.iter().filter(|texture| texture.namespace.is_empty());
     let homeless: Vec<_> = homeless

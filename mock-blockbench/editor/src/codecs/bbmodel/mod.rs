@@ -3,6 +3,7 @@
 //! Opening reads what the wire has into typed values, and keeps as JSON whatever else Blockbench would. Saving
 //! writes Blockbench's defaults and lays the kept values over them.
 
+mod base;
 mod clips;
 mod elements;
 mod fields;
@@ -11,6 +12,7 @@ mod save;
 
 use serde_json::Value;
 
+pub use base::{read_base, write_base};
 pub use fields::Fields;
 pub use open::open;
 pub use save::{save, text};

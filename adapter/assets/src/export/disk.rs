@@ -1,0 +1,96 @@
+//! What planning has been told of the disk.
+
+use std::{collections::HashMap, sync::OnceLock};
+
+use bbmcp_protocol::{Entry, EntryKind, Error, WirePath};
+use bbmcp_scene::decode_png;
+use image::RgbaImage;
+
+use super::{Step, Stop, gather};
+use crate::index::TextureUser;
+
+/// A fact about a path, which goes into the field of [`Disk`] with the same name.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Need {
+    Entry(String),
+    Content(String),
+    Users(String),
+    Heirs(String),
+    Namespaces(String),
+}
+
+#[derive(Default)]
+pub struct Disk {
+    /// By the path as it was given.
+    entries: HashMap<String, Result<Entry, Error>>,
+    contents: HashMap<String, DiskFile>,
+    pub users: HashMap<String, Vec<TextureUser>>,
+    pub heirs: HashMap<String, Vec<WirePath>>,
+    pub namespaces: HashMap<String, Vec<String>>,
+}
+
+pub(super) struct DiskFile {
+    /// None if it is too large to read.
+    pub bytes: Option<Vec<u8>>,
+    image: OnceLock<Option<RgbaImage>>,
+}
+
+impl DiskFile {
+    pub fn image(&self) -> Option<&RgbaImage> {
+        self.image.get_or_init(|| decode_png(self.bytes.as_ref()?).ok()).as_ref()
+    }
+}
+
+fn known<'a, T>(facts: &'a HashMap<String, T>, path: &str, need: fn(String) -> Need) -> Step<&'a T> {
+    facts.get(path).ok_or_else(|| Stop::Needs(vec![need(path.to_owned())]))
+}
+
+impl Disk {
+    pub fn add_entry(&mut self, given: String, entry: Result<Entry, Error>) {
+        if let Ok(found) = &entry {
+            self.entries.insert(found.path.to_string(), entry.clone());
+        }
+        self.entries.insert(given, entry);
+    }
+
+    /// `bytes` is none for a file that is too large to read.
+    pub fn add_content(&mut self, path: String, bytes: Option<Vec<u8>>) {
+        self.contents.insert(path, DiskFile { bytes, image: OnceLock::new() });
+    }
+
+    pub(super) fn entry(&self, path: &str) -> Step<&Result<Entry, Error>> {
+        known(&self.entries, path, Need::Entry)
+    }
+
+    /// A path that the editor refuses stays as it is, for the write to report beside any other obstacle.
+    pub(super) fn absolute(&self, path: &str) -> Step<String> {
+        Ok(self.entry(path)?.as_ref().map_or(path, |entry| &entry.path).to_owned())
+    }
+
+    /// The first of `paths` at which there is such a thing.
+    pub(super) fn first(&self, kind: EntryKind, paths: &[impl AsRef<str>]) -> Step<Option<String>> {
+        let entries = gather(paths.iter().map(|path| self.entry(path.as_ref())))?;
+        Ok(entries.into_iter().flatten().find(|entry| entry.kind == kind).map(|entry| entry.path.to_string()))
+    }
+
+    pub(super) fn has_file(&self, path: &str) -> Step<bool> {
+        Ok(self.first(EntryKind::File, &[path])?.is_some())
+    }
+
+    pub(super) fn file(&self, path: &str) -> Step<Option<&DiskFile>> {
+        let path = self.first(EntryKind::File, &[path])?;
+        path.map(|path| known(&self.contents, &path, Need::Content)).transpose()
+    }
+
+    pub(super) fn users_of(&self, texture: &str) -> Step<&[TextureUser]> {
+        Ok(known(&self.users, texture, Need::Users)?)
+    }
+
+    pub(super) fn heirs_of(&self, model: &str) -> Step<&[WirePath]> {
+        Ok(known(&self.heirs, model, Need::Heirs)?)
+    }
+
+    pub(super) fn namespaces_in(&self, root: &str) -> Step<&[String]> {
+        Ok(known(&self.namespaces, root, Need::Namespaces)?)
+    }
+}

@@ -1,0 +1,156 @@
+//! Planning an export: the project's edits, applied to what is on disk now.
+//!
+//! Planning reads nothing. Where it lacks a fact it stops with [`Stop::Needs`]; the caller adds those facts to its
+//! [`Disk`] and plans again.
+
+mod clips;
+mod disk;
+mod geckolib;
+mod java;
+mod pictures;
+mod plan;
+mod sharing;
+mod target;
+mod texts;
+
+use std::sync::OnceLock;
+
+use bbmcp_formats::merge::{Winner, picture_print};
+use bbmcp_protocol::{Error, Format, Snapshot, TabFiles, Texture, Uuid};
+use image::RgbaImage;
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use self::plan::Planner;
+pub use self::{
+    disk::{Disk, Need},
+    plan::{Fate, Plan, PlannedFile},
+};
+use crate::{AssetKind, Base, Generation, Version};
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum JavaKind {
+    Block,
+    Item,
+}
+
+/// What the client asked for. Whatever it left out is as in the last export, or as the mod is laid out.
+#[derive(Default)]
+pub struct Request {
+    pub assets_dir: Option<String>,
+    pub namespace: Option<String>,
+    pub name: Option<String>,
+    pub kind: Option<JavaKind>,
+    pub version: Option<Version>,
+    pub generation: Option<Generation>,
+    /// Whether the game plays smooth keyframes only in GeckoLib 5's spelling. None where the folders decide.
+    pub smooth_as_vector: Option<bool>,
+    pub register: bool,
+    pub model_path: Option<String>,
+    pub animation_path: Option<String>,
+    pub display_path: Option<String>,
+    pub texture_paths: IndexMap<Uuid, String>,
+    pub frame_time: Option<u32>,
+    pub winner: Option<Winner>,
+}
+
+/// As much of a project as is to be exported.
+pub struct Project {
+    pub snapshot: Snapshot,
+    /// The export of its Java model or geometry, with the cubes in the order of the text as far as they are known.
+    pub model: String,
+    pub cubes: Vec<Uuid>,
+    /// The textures that have an image.
+    pub pictures: Vec<Picture>,
+    pub base: Base,
+    /// Where the editor believes that the project belongs.
+    pub tab_files: TabFiles,
+}
+
+pub struct Picture {
+    texture: Texture,
+    png: Vec<u8>,
+    image: RgbaImage,
+    print: OnceLock<u32>,
+}
+
+impl Picture {
+    pub fn new(texture: Texture, png: Vec<u8>) -> Result<Self, bbmcp_scene::PngError> {
+        Ok(Self { image: bbmcp_scene::decode_png(&png)?, texture, png, print: OnceLock::new() })
+    }
+
+    fn print(&self) -> u32 {
+        *self.print.get_or_init(|| picture_print(&self.image))
+    }
+}
+
+#[derive(Debug)]
+pub enum Stop {
+    Needs(Vec<Need>),
+    Refused(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Refused(error)
+    }
+}
+
+type Step<T> = Result<T, Stop>;
+
+/// Takes all `steps`, so that their needs are met together.
+fn gather<T>(steps: impl IntoIterator<Item = Step<T>>) -> Step<Vec<T>> {
+    let (mut done, mut needs) = (Vec::new(), Vec::new());
+    for step in steps {
+        match step {
+            Ok(value) => done.push(value),
+            Err(Stop::Needs(more)) => needs.extend(more),
+            Err(refusal) if needs.is_empty() => return Err(refusal),
+            Err(_) => break,
+        }
+    }
+    if needs.is_empty() { Ok(done) } else { Err(Stop::Needs(needs)) }
+}
+
+/// What is to be exported.
+#[derive(Clone, Copy)]
+pub enum Subject<'a> {
+    /// The model with all its files.
+    Assets,
+    /// The Java model or the geometry, to this path.
+    Model(&'a str),
+    Animations(&'a str),
+    /// The project's first picture.
+    Picture(&'a str),
+}
+
+/// The kind of the file that holds a project's cubes.
+pub fn model_kind(format: &Format) -> Option<AssetKind> {
+    match format {
+        Format::Java => Some(AssetKind::JavaModel),
+        Format::GeckoLib => Some(AssetKind::Geometry),
+        Format::Other(_) => None,
+    }
+}
+
+pub fn plan(subject: Subject, request: &Request, project: &Project, disk: &Disk) -> Result<Plan, Stop> {
+    let mut planner = Planner::new(request, project, disk)?;
+    match (subject, &project.snapshot.tab.format) {
+        (Subject::Picture(path), _) => planner.named_picture(path)?,
+        (Subject::Animations(path), _) => planner.named_animations(path)?,
+        (Subject::Model(path), Format::Java) => planner.named_java_model(path)?,
+        (Subject::Model(path), Format::GeckoLib) => planner.named_geometry(path)?,
+        (Subject::Assets, Format::Java) => planner.java_assets()?,
+        (Subject::Assets, Format::GeckoLib) => planner.geckolib_assets()?,
+        (Subject::Assets | Subject::Model(_), Format::Other(format)) => return Err(no_assets(format).into()),
+    }
+    planner.finish()
+}
+
+pub fn no_assets(format: &str) -> Error {
+    let message =
+        format!("Only Java and GeckoLib models have assets, and this is {format}. Use save_project.");
+    Error::new(bbmcp_protocol::ErrorCode::FormatUnsupported, message)
+}

@@ -1,0 +1,150 @@
+//! Keeping an export from changing how another model looks.
+
+use bbmcp_formats::geometry;
+use bbmcp_protocol::{Error, ErrorCode};
+use image::RgbaImage;
+use serde_json::json;
+
+use super::{
+    Step,
+    pictures::Draft,
+    plan::{Planner, listed},
+};
+use crate::{AssetKind, index::TextureUser, names::file_name};
+
+/// What a draft does to the other models that show its file.
+#[derive(Default)]
+pub(super) struct Impact {
+    /// These would look different.
+    pub changed: Vec<String>,
+    /// These geometries look the same once they declare the image's new size.
+    pub followers: Vec<String>,
+}
+
+fn looks_same(a: Option<&image::Rgba<u8>>, b: Option<&image::Rgba<u8>>) -> bool {
+    a.zip(b).is_some_and(|(a, b)| a == b || (a[3] == 0 && b[3] == 0))
+}
+
+/// Whether the user shows the same of both images, which may differ in fineness.
+fn is_unaffected(user: &TextureUser, old: &RgbaImage, new: &RgbaImage) -> bool {
+    let size = [old.width().max(new.width()), old.height().max(new.height())];
+    let at = |image: &'_ RgbaImage, (x, y): (u32, u32)| {
+        image.get_pixel_checked(x * image.width() / size[0], y * image.height() / size[1]).copied()
+    };
+    user.pixels(size).all(|place| looks_same(at(old, place).as_ref(), at(new, place).as_ref()))
+}
+
+/// Whether the user's pixels have kept their places, counted from the top left.
+fn can_follow(user: &TextureUser, old: &RgbaImage, new: &RgbaImage) -> bool {
+    let is_same = |(x, y)| looks_same(old.get_pixel_checked(x, y), new.get_pixel_checked(x, y));
+    user.can_follow && !user.areas.is_empty() && user.pixels(old.dimensions().into()).all(is_same)
+}
+
+impl Planner<'_> {
+    /// `relatives` are textures whose users also show this one, as with a glow mask and its base.
+    pub fn impact(&self, draft: &Draft, relatives: &[&str]) -> Step<Impact> {
+        let mut impact = Impact::default();
+        let Some(old) = draft.on_disk.filter(|_| draft.changes_file()) else { return Ok(impact) };
+        for texture in std::iter::once(draft.path.as_str()).chain(relatives.iter().copied()) {
+            for user in self.other_users(texture)?.filter(|user| !is_unaffected(user, old, &draft.image)) {
+                let follows = can_follow(user, old, &draft.image);
+                let list = if follows { &mut impact.followers } else { &mut impact.changed };
+                list.extend((!list.iter().any(|path| *path == *user.path)).then(|| user.path.to_string()));
+            }
+        }
+        Ok(impact)
+    }
+
+    fn other_users(&self, texture: &str) -> Step<impl Iterator<Item = &TextureUser>> {
+        Ok(self.disk.users_of(texture)?.iter().filter(|user| Some(&*user.path) != self.model_path.as_deref()))
+    }
+
+    /// Whether the export replaces a model that the project never read, as when one is made anew.
+    pub fn is_remake(&self) -> Step<bool> {
+        let path = self
+            .model_path
+            .as_deref()
+            .filter(|path| self.base.at(path).is_none() && self.base.found.is_none());
+        path.map_or(Ok(false), |path| self.disk.has_file(path))
+    }
+
+    /// Whether the texture belongs to the model that is being made anew, and to no other.
+    pub fn goes_with_remake(&self, texture: &str) -> Step<bool> {
+        Ok(self.is_remake()?
+            && !self.disk.users_of(texture)?.is_empty()
+            && self.other_users(texture)?.next().is_none())
+    }
+
+    /// For a file that the client named, which it may mean to change for all.
+    pub fn warn_of_sharing(&mut self, draft: &Draft, relatives: &[&str]) -> Step<()> {
+        let Impact { changed, followers } = self.impact(draft, relatives)?;
+        let others: Vec<_> = changed.iter().chain(&followers).map(|path| file_name(path)).collect();
+        if !others.is_empty() {
+            self.warnings.push(format!(
+                "{} also changes how these look: {}.",
+                file_name(&draft.path),
+                listed(&others)
+            ));
+        }
+        Ok(())
+    }
+
+    /// Says why a picture did not go to `shared`.
+    pub fn note_own_file(&mut self, shared: &str, draft: &Draft, others: &[String]) {
+        let others: Vec<_> = others.iter().map(|path| file_name(path)).collect();
+        let cause = match others.is_empty() {
+            true => "is a file that this project did not read".to_owned(),
+            false => format!("is also shown by {}", listed(&others)),
+        };
+        self.warnings.push(format!(
+            "{} {cause}, so the texture {:?} went to {}. To change that file instead, give its path in texture_paths.",
+            file_name(shared),
+            draft.picture.texture.name,
+            draft.path
+        ));
+    }
+
+    /// Gives each geometry the size that the draft's image has grown or shrunk to.
+    pub fn carry_along(&mut self, draft: &Draft, followers: &[String]) -> Step<()> {
+        let Some(old) = draft.on_disk else { return Ok(()) };
+        let factors = [(draft.image.width(), old.width()), (draft.image.height(), old.height())];
+        for path in followers {
+            if let Some(text) =
+                self.text_on_disk(path)?.filter(|_| self.files.iter().all(|file| file.path != *path))
+            {
+                let text = geometry::with_texture_scaled(
+                    text,
+                    factors.map(|(new, old)| f64::from(new) / f64::from(old)),
+                );
+                self.add(path, AssetKind::Geometry, text.into_bytes())?.is_written_back = true;
+                let (name, texture) = (file_name(path), file_name(&draft.path));
+                self.warnings
+                    .push(format!("{name} also shows {texture}, so it now declares that image's new size."));
+            }
+        }
+        Ok(())
+    }
+
+    /// A child model that brings its own textures would show them through the parent's new UVs.
+    pub fn refuse_scrambling_heirs(&self) -> Step<()> {
+        let Some(model) = self.model_path.as_deref().filter(|_| self.request.model_path.is_none()) else {
+            return Ok(());
+        };
+        if self.base.at(model).is_none() || !self.disk.has_file(model)? || !self.moved_uvs()?[0] {
+            return Ok(());
+        }
+        let heirs = self.disk.heirs_of(model)?;
+        if heirs.is_empty() {
+            return Ok(());
+        }
+        let message = format!(
+            "The faces of {} have moved on their texture, and these models lay their own textures over them: {}. Nothing \
+             was written. Export under another name, or give model_path to change them too.",
+            file_name(model),
+            listed(&heirs.iter().map(|path| file_name(path)).collect::<Vec<_>>())
+        );
+        Err(Error::new(ErrorCode::FileExists, message)
+            .with(json!({"path": model, "reason": "shared_uvs"}))
+            .into())
+    }
+}

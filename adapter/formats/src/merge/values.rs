@@ -1,0 +1,128 @@
+//! Comparing JSON values by what they say, not by how they are spelled.
+
+use std::{borrow::Cow, collections::HashSet, fmt::Write};
+
+use bbmcp_animation::values::round_time;
+use bbmcp_protocol::{json, sha256};
+use indexmap::IndexMap;
+use serde_json::{Map, Value};
+
+use crate::{
+    parse_json,
+    write_back::{BOOKKEEPING, time_in},
+};
+
+/// A key that no file has, under which a Java element carries its identity during a merge.
+pub(super) const TAG: &str = "\0";
+
+/// `"0.50"` and `"0.5"` are one key.
+pub(super) fn plain_key(key: &str) -> Cow<'_, str> {
+    time_in(key).map_or(key.into(), |time| json::number(round_time(time)).into())
+}
+
+/// By plain key, with the key as it is written.
+pub(super) fn members(object: &Map<String, Value>) -> IndexMap<Cow<'_, str>, (&String, &Value)> {
+    let mut members = IndexMap::with_capacity(object.len());
+    for (key, value) in object {
+        // Two spellings of one time in one file are both kept.
+        let plain = Some(plain_key(key)).filter(|plain| !members.contains_key(plain));
+        members.insert(plain.unwrap_or_else(|| format!("{key} ").into()), (key, value));
+    }
+    members
+}
+
+/// A keyframe's `{"vector": V}` is `V`.
+fn bare(value: &Value) -> &Value {
+    value
+        .as_object()
+        .filter(|object| object.len() == 1)
+        .and_then(|object| object.get("vector"))
+        .unwrap_or(value)
+}
+
+pub(super) fn same(a: &Value, b: &Value) -> bool {
+    match (bare(a), bare(b)) {
+        (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b)),
+        (Value::Object(a), Value::Object(b)) if a.len() == b.len() => {
+            let respelled = std::cell::LazyCell::new(|| members(b));
+            a.iter().all(|(key, a)| {
+                let b = b.get(key).or_else(|| Some(respelled.get(&plain_key(key))?.1));
+                b.is_some_and(|b| same(a, b))
+            })
+        }
+        (Value::Number(a), Value::Number(b)) => a.as_f64() == b.as_f64(),
+        (a, b) => a == b,
+    }
+}
+
+/// Equal for values that are the [`same`].
+pub(super) fn plain_text(value: &Value) -> String {
+    fn write(value: &Value, text: &mut String) {
+        match bare(value) {
+            Value::Array(items) => {
+                text.push('[');
+                items.iter().for_each(|item| write(item, text));
+                text.push(']');
+            }
+            Value::Object(object) => {
+                text.push('{');
+                let mut members = members(object);
+                members.sort_keys();
+                for (key, (_, member)) in members.iter().filter(|(key, _)| *key != TAG) {
+                    let _ = write!(text, "{key:?}");
+                    write(member, text);
+                }
+                text.push('}');
+            }
+            Value::Number(number) => *text += &json::number(number.as_f64().unwrap_or_default()),
+            other => *text += &other.to_string(),
+        }
+        text.push(',');
+    }
+    let mut text = String::new();
+    write(value, &mut text);
+    text
+}
+
+/// Projects store these, so the method must never change.
+pub(super) fn print(bytes: impl AsRef<[u8]>) -> u32 {
+    u32::from_str_radix(&sha256(bytes)[..8], 16).expect("a hash is written in hex")
+}
+
+pub(super) fn without_bookkeeping(mut value: Value) -> Value {
+    fn strip(value: &mut Value) {
+        match value {
+            Value::Array(items) => items.iter_mut().for_each(strip),
+            Value::Object(members) => {
+                members.retain(|key, _| !BOOKKEEPING.contains(&key.as_str()));
+                members.values_mut().for_each(strip);
+            }
+            _ => {}
+        }
+    }
+    strip(&mut value);
+    value
+}
+
+/// Whether faces have left their places on the texture for others, between two versions of a model's file.
+pub fn have_uvs_moved(before: &str, now: &str) -> bool {
+    fn collect(value: &Value, uvs: &mut HashSet<String>) {
+        match value {
+            Value::Array(items) => items.iter().for_each(|item| collect(item, uvs)),
+            Value::Object(members) => {
+                uvs.extend(members.get("uv").filter(|uv| uv.is_array()).map(plain_text));
+                members.values().for_each(|member| collect(member, uvs));
+            }
+            _ => {}
+        }
+    }
+    let uvs = |text: &str| {
+        let mut uvs = HashSet::new();
+        collect(&parse_json(text.as_bytes()).unwrap_or_default(), &mut uvs);
+        uvs
+    };
+    before != now && {
+        let (before, now) = (uvs(before), uvs(now));
+        !before.is_subset(&now) && !now.is_subset(&before)
+    }
+}

@@ -1,0 +1,38 @@
+//! Which game a project is for, and which it needs.
+
+use bbmcp_assets::{AssetKind, Base};
+use bbmcp_formats::animation;
+use bbmcp_protocol::{Clip, Snapshot};
+use bbmcp_rules::{
+    Game, Profile,
+    java::{self as rules, Need},
+};
+
+/// That of its `minecraft_version`, or else of the folder that it came from.
+pub fn project_game(base: &Base, project: &Snapshot) -> Game {
+    let game = Game { profile: None, version: project.settings.minecraft_version.parse().ok() };
+    base.home_file(AssetKind::Geometry).map_or(game, |source| game.for_file(&source.path))
+}
+
+/// The animation file that exporting these clips for `game` would give.
+pub fn exported_clips(base: &Base, clips: &[Clip], game: Game) -> String {
+    let mut encoding = base.encoding.clone();
+    // Writing back keeps a file's own way of spelling smooth keyframes.
+    let own = base.home_file(AssetKind::Animations).map(|source| source.smooth_as_vector);
+    encoding.smooth_as_vector = own.unwrap_or(encoding.smooth_as_vector || game.profile() == Profile::Gl5);
+    animation::write(clips, &encoding)
+}
+
+pub fn greatest_need(project: &Snapshot) -> Option<Need> {
+    let is_java = project.tab.format.has_java_elements();
+    project
+        .cubes
+        .iter()
+        .filter(|cube| is_java && !cube.unexported && !cube.stand_in)
+        .filter_map(rules::cube_need)
+        .max()
+}
+
+pub fn requires(project: &Snapshot) -> Option<String> {
+    greatest_need(project).map(|need| need.version.to_string())
+}
