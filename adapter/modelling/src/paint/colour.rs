@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::f64::consts::{PI, TAU};
 use std::str::FromStr;
 
-use bbmcp_scene::glam::{DMat3, DVec2, DVec3};
+use bbmcp_scene::glam::{DVec2, DVec3};
 use image::Rgba;
+use palette::{LinSrgb, Oklab, Srgb, convert::FromColorUnclamped};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 
@@ -20,22 +21,6 @@ pub(crate) const STEP: f64 = 0.058;
 const LIGHT_HUE: f64 = 100.0 * PI / 180.0;
 const SHADOW_HUE: f64 = 285.0 * PI / 180.0;
 
-// Björn Ottosson's Oklab, by rows.
-const TO_CONES: [[f64; 3]; 3] = [
-    [0.412_221_470_8, 0.536_332_536_3, 0.051_445_992_9],
-    [0.211_903_498_2, 0.680_699_545_1, 0.107_396_956_6],
-    [0.088_302_461_9, 0.281_718_837_6, 0.629_978_700_5],
-];
-const TO_LAB: [[f64; 3]; 3] = [
-    [0.210_454_255_3, 0.793_617_785_0, -0.004_072_046_8],
-    [1.977_998_495_1, -2.428_592_205_0, 0.450_593_709_9],
-    [0.025_904_037_1, 0.782_771_766_2, -0.808_675_766_0],
-];
-
-fn matrix(rows: &[[f64; 3]; 3]) -> DMat3 {
-    DMat3::from_cols_array_2d(rows).transpose()
-}
-
 impl Colour {
     pub const TRANSPARENT: Self = Self([0; 4]);
 
@@ -45,26 +30,20 @@ impl Colour {
 
     /// Lightness from 0 to 1 and two colour axes, in which distance is what the eye sees.
     pub(crate) fn lab(self) -> DVec3 {
-        let linear =
-            |value: f64| if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) };
-        let rgb = (DVec3::new(self.0[0].into(), self.0[1].into(), self.0[2].into()) / 255.0).map(linear);
-        matrix(&TO_LAB) * (matrix(&TO_CONES) * rgb).map(f64::cbrt)
+        let [r, g, b, _] = self.0;
+        let lab = Oklab::from_color_unclamped(Srgb::new(r, g, b).into_format::<f64>().into_linear::<f64>());
+        DVec3::new(lab.l, lab.a, lab.b)
     }
 
     /// What a screen cannot show gives up colourfulness, not hue or lightness.
     pub(crate) fn from_lab(lab: DVec3, alpha: u8) -> Self {
-        let (to_cones, to_rgb) = (matrix(&TO_LAB).inverse(), matrix(&TO_CONES).inverse());
-        let faded = |keep: f64| {
-            to_rgb * (to_cones * (lab * DVec3::new(1.0, keep, keep))).map(|cone| cone * cone * cone)
+        let faded = |keep: f64| LinSrgb::from_color_unclamped(Oklab::new(lab.x, lab.y * keep, lab.z * keep));
+        let is_showable = |rgb: &LinSrgb<f64>| {
+            [rgb.red, rgb.green, rgb.blue].iter().all(|value| (-0.01..1.06).contains(value))
         };
         let mut tries = (0..=20).rev().map(|keep| faded(f64::from(keep) / 20.0));
-        let rgb = tries
-            .find(|rgb| rgb.min_element() > -0.01 && rgb.max_element() < 1.06)
-            .unwrap_or_else(|| faded(0.0));
-        let encoded = |value: f64| {
-            if value <= 0.003_130_8 { value * 12.92 } else { 1.055 * value.powf(1.0 / 2.4) - 0.055 }
-        };
-        let [r, g, b] = rgb.to_array().map(|value| (encoded(value) * 255.0).round() as u8);
+        let rgb = tries.find(is_showable).unwrap_or_else(|| faded(0.0));
+        let (r, g, b) = Srgb::<f64>::from_linear(rgb).into_format().into_components();
         Self([r, g, b, alpha])
     }
 
