@@ -27,7 +27,6 @@ mod queue;
 mod reference;
 mod reply;
 mod schema;
-mod stdio;
 mod suggest;
 mod tap;
 mod tool;

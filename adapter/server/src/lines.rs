@@ -9,7 +9,6 @@ use bbmcp_protocol::{
 };
 use rmcp::{
     ErrorData, RoleServer,
-    model::{CallToolRequest, CallToolRequestMethod, CallToolRequestParams, JsonRpcVersion2_0, RequestId},
     service::{RxJsonRpcMessage, TxJsonRpcMessage},
     transport::{Transport, async_rw::AsyncRwTransport},
 };
@@ -76,9 +75,7 @@ impl<R: AsyncRead + Unpin, W: AsyncWrite + Send + Unpin + 'static> Lines<R, W> {
                 format!("The request has more than {MAX_JSON_MARKS} commas and brackets. {SPLIT}"),
             ));
         }
-        serde_json::from_slice::<PlainCall>(line)
-            .map(PlainCall::into_message)
-            .or_else(|_| serde_json::from_slice(line))
+        serde_json::from_slice(line)
             .map_err(|cause| (Envelope::of(line), format!("The request cannot be read: {cause}.")))
     }
 }
@@ -118,29 +115,6 @@ where
 
     async fn close(&mut self) -> io::Result<()> {
         self.output.close().await
-    }
-}
-
-/// A tool call and nothing more. rmcp finds a message's kind by trial, and copies the arguments several times over.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct PlainCall {
-    #[serde(rename = "jsonrpc")]
-    _version: JsonRpcVersion2_0,
-    #[serde(rename = "method")]
-    _method: CallToolRequestMethod,
-    id: RequestId,
-    params: CallToolRequestParams,
-}
-
-impl PlainCall {
-    fn into_message(mut self) -> RxJsonRpcMessage<RoleServer> {
-        let meta = self.params.meta.take();
-        let mut call = CallToolRequest::new(self.params);
-        if let Some(meta) = meta {
-            call.extensions.insert(meta);
-        }
-        RxJsonRpcMessage::<RoleServer>::request(call.into(), self.id)
     }
 }
 

@@ -13,7 +13,7 @@ use rmcp::{
         ReadResourceResult, Resource, ResourceContents, Role, ServerCapabilities, Tool, ToolAnnotations,
     },
     service::{RequestContext, RxJsonRpcMessage, ServerInitializeError, TxJsonRpcMessage},
-    transport::Transport,
+    transport::{Transport, io::stdio_pipes},
 };
 
 use crate::{
@@ -21,7 +21,6 @@ use crate::{
     guides::{self, GUIDES, INSTRUCTIONS},
     lines::Lines,
     queue::{Queue, Ticket},
-    stdio,
     tool::Entry,
     tools::{self, Rank},
 };
@@ -32,7 +31,7 @@ const PRELOAD: &str = "anthropic/alwaysLoad";
 
 /// Serves until stdin ends.
 pub async fn serve_stdio(server: Arc<Server>) -> std::io::Result<()> {
-    let (stdin, stdout) = stdio::streams()?;
+    let (stdin, stdout) = stdio_pipes();
     let lines = Lines::new(stdin, stdout);
     let transport = InArrivalOrder { lines, queue: server.queue.clone() };
     match Handler(server).serve(transport).await {
