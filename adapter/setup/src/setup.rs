@@ -167,7 +167,7 @@ impl Setup {
                  Run `npm install --global {PROGRAM}`, then `{PROGRAM} setup`."
             ));
         }
-        let registrar = self.registrar(server, system).await?;
+        let registrar = self.registrar(server, system).await?.for_change_of_back_end().await?;
         match &registrar.found {
             Registration::Foreign(text) if !self.replace => Err(format!(
                 "{} has another registration of that name:\n\n{}\n\nPass --replace to replace it.",

@@ -65,6 +65,7 @@ impl Sources {
         let apart =
             "The model and every --assets must share a folder other than the root. Move them into one.";
         studio.allow(scope.context(apart)?).await?;
+        roots.iter().chain([&file]).for_each(|named| studio.unhide(named));
 
         let path = file.to_string_lossy();
         let roots: Vec<_> = roots.iter().map(|root| root.to_string_lossy()).collect();
@@ -101,6 +102,7 @@ impl Sources {
 async fn reach(studio: &Studio, flag: &str, file: &Path) -> Result<String> {
     let file = named_by_flag(flag, file)?;
     studio.allow(file.parent().unwrap_or(&file)).await?;
+    studio.unhide(&file);
     Ok(file.to_string_lossy().into_owned())
 }
 

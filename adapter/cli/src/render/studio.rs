@@ -57,6 +57,11 @@ impl Studio {
         }
     }
 
+    /// The same holds for hidden names in a path that was named there.
+    pub fn unhide(&self, path: &Path) {
+        self.mock.unhide(&path.to_string_lossy());
+    }
+
     /// `arguments` are those of `capture_sheet`.
     pub async fn gif(&self, mut arguments: Value) -> Result<Vec<u8>> {
         let scratch = tempfile::tempdir()?;

@@ -48,7 +48,7 @@ async fn work(mut session: Session) -> String {
         "assets/demo/models/block/mat.json": model,
         "notes.txt": format!("{secret} belongs to {USER}, in {}", session.sandbox.scope()),
         "taken.json": "{}",
-        "shared": {"symlink": ".."},
+        "shared": cfg!(unix).then(|| json!({"symlink": ".."})),
     });
     session.sandbox.put(files.as_object().unwrap()).unwrap();
     act(session, open_project("behind")).await;
@@ -71,6 +71,7 @@ async fn work(mut session: Session) -> String {
     call(session, "save_project", json!({"path": "tree.bbmodel"})).await;
     call(session, "read_file", json!({"path": "notes.txt", "encoding": "base64"})).await;
     refused(session, "read_file", json!({"path": "../elsewhere.txt"}), "E_PATH_OUTSIDE_SCOPE").await;
+    #[cfg(unix)]
     refused(session, "read_file", json!({"path": "shared"}), "E_PATH_OUTSIDE_SCOPE").await;
     call(session, "list_files", json!({})).await;
     call(session, "open_model", json!({"path": "assets/demo/models/block/mat.json"})).await;
@@ -89,7 +90,8 @@ async fn work(mut session: Session) -> String {
 /// Records `work`, and checks all that is promised of the recording.
 async fn check(rig: Rig, at_home: bool) {
     let (machine, elsewhere) = (TempDir::new().unwrap(), TempDir::new().unwrap());
-    let (home, elsewhere) = (machine.path().canonicalize().unwrap().join(USER), elsewhere.path());
+    let real = if cfg!(unix) { machine.path().canonicalize().unwrap() } else { machine.path().into() };
+    let (home, elsewhere) = (real.join(USER), elsewhere.path());
     fs::create_dir(&home).unwrap();
     let rig = rig.in_folder(if at_home { &home } else { machine.path() });
     let rig = rig.env("HOME", home.display()).env("USER", USER).arg("--record").arg(elsewhere.join("taken"));

@@ -153,6 +153,13 @@ fn overwriting_never_shows_a_reader_half_a_picture() {
     assert_eq!(fs::read(root.path().join("as-read.png")).unwrap(), b"older");
 }
 
+#[test]
+fn a_hidden_folder_that_is_named_is_read() {
+    let root = farm();
+    fs::rename(root.path().join("src/main"), root.path().join(".cache")).unwrap();
+    assert_eq!(render(&root, &[CRATE, "--assets", ".cache/resources/assets"]), (true, String::new()));
+}
+
 #[cfg(windows)]
 #[test]
 fn wildcards_are_expanded() {

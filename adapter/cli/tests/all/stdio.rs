@@ -1,7 +1,7 @@
 //! The executable as MCP clients meet it: lifecycles, the catalogue, order, cancellation and exits.
 
 use std::{
-    io::{BufRead, BufReader, Write},
+    io::{BufRead, Write},
     process::{Command, Stdio},
 };
 
@@ -177,7 +177,7 @@ fn a_signal_ends_it_cleanly(#[values("INT", "TERM")] signal: &str) {
     let mut child = executable().stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let mut stdin = child.stdin.take().unwrap();
     writeln!(stdin, "{}", initialize("2025-11-25")).unwrap();
-    BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+    std::io::BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
     assert!(
         Command::new("sh")
             .args(["-c", &format!("kill -{signal} {}", child.id())])

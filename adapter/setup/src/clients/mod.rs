@@ -97,6 +97,17 @@ impl<'a> Registrar<'a> {
         Ok(self)
     }
 
+    /// To replace our registration of the other back end, the one in force must go, and no unlisted one with it.
+    pub async fn for_change_of_back_end(mut self) -> Result<Self, String> {
+        let (Means::Claude(_, Some(in_force)), Registration::OursOtherwise { .. }) =
+            (&self.means, &self.found)
+        else {
+            return Ok(self);
+        };
+        self.scope = self.scope.min(*in_force);
+        self.at_exact_scope().await
+    }
+
     /// The client, and where it keeps the registration.
     pub fn describe(&self) -> String {
         let title = self.client.title();

@@ -32,7 +32,9 @@ impl Target {
         match system {
             System::Linux => Some(Self::Linux),
             System::Windows => Some(Self::Windows),
-            System::Wsl if executable.is_some_and(Path::has_root) => Some(Self::Linux),
+            System::Wsl if executable.is_some_and(|path| path.to_string_lossy().starts_with('/')) => {
+                Some(Self::Linux)
+            }
             System::Wsl => Some(Self::WindowsFromWsl),
             System::MacOs => None,
         }

@@ -60,6 +60,22 @@ fn a_registration_for_every_folder_moves_to_the_current_one() {
 }
 
 #[test]
+fn a_change_of_back_end_replaces_the_registration_in_force_and_no_other() {
+    let home = Home::with(&["claude"]);
+    home.setup(&["--scope", "local"]).ends(0);
+    home.write("claude-project", "Command: node\n");
+    home.run(&["setup", "--headless"]).ends(0).says("(local scope)");
+    assert!(home.read("claude-local").contains("--mock"));
+    assert_eq!(home.read("claude-project"), "Command: node\n");
+
+    // Claude Code passes over a project's server that has not been approved.
+    let home = Home::with(&["claude"]);
+    home.setup(&["--scope", "user"]).ends(0);
+    home.write("mod/.mcp.json", r#"{"mcpServers": {"blockbench": {"command": "node"}}}"#);
+    home.run(&["setup", "--headless"]).ends(1).says("--replace");
+}
+
+#[test]
 fn the_home_folder_is_not_handed_over() {
     let home = Home::with(&["claude"]);
     let mut setup = home.command(EXECUTABLE);
