@@ -8,30 +8,12 @@ use bbmcp_formats::{
     merge::{picture_print, same_picture},
 };
 use bbmcp_protocol::{
-    Apply, BaseAndFiles, Codec, Compile, Edit, Format, Pick, PutBase, Read, ReadBase, ReadPixels, Snapshot,
-    TabFiles, Texture, TextureImage, Uuid,
+    Apply, BaseAndFiles, Codec, Compile, Edit, Format, Pick, PutBase, Read, ReadBase, ReadPixels, TabFiles,
+    Texture, TextureImage,
 };
 use bbmcp_scene::decode_png;
 
 use crate::{Result, call::Call};
-
-/// Which base a snapshot said that its tab has.
-#[derive(Clone, Default, PartialEq)]
-pub(crate) struct BaseStamp {
-    project: Uuid,
-    revision: u32,
-    is_found: bool,
-}
-
-impl BaseStamp {
-    pub fn of(snapshot: &Snapshot) -> Self {
-        Self {
-            project: snapshot.tab.uuid.clone(),
-            revision: snapshot.base_revision,
-            is_found: snapshot.is_found,
-        }
-    }
-}
 
 /// The codec that writes a project's cubes for the game.
 pub fn model_codec(format: &Format) -> Option<Codec> {
@@ -46,14 +28,14 @@ impl Call<'_> {
     /// The base of the project that this call last read.
     pub async fn base(&mut self) -> Result<Arc<Base>> {
         let stamp = self.base_stamp.clone();
-        if let Some((_, base)) = self.server.session().base.as_ref().filter(|(known, _)| *known == stamp) {
+        if let Some((_, base)) = self.session.state().base.as_ref().filter(|(known, _)| *known == stamp) {
             return Ok(base.clone());
         }
         if stamp.revision == 0 && !stamp.is_found {
             return Ok(Arc::default());
         }
         let base = Arc::new(Base::from_stored(self.ask(ReadBase {}).await?.base));
-        self.server.session().base = Some((stamp, base.clone()));
+        self.session.state().base = Some((stamp, base.clone()));
         Ok(base)
     }
 
@@ -78,7 +60,7 @@ impl Call<'_> {
     pub fn note_base(&mut self, base: Base) {
         self.base_stamp.revision += 1;
         self.base_stamp.is_found = false;
-        self.server.session().base = Some((self.base_stamp.clone(), Arc::new(base)));
+        self.session.state().base = Some((self.base_stamp.clone(), Arc::new(base)));
     }
 
     /// Makes `edits`, computed from the project at `revision`, as one undo step. If that is stale, pass the error

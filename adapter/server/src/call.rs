@@ -5,15 +5,20 @@ use bbmcp_protocol::{
     Ask, Binary, Command, Error, ErrorCode, FileWrite, NewTab, OpenTab, Read, ReadFile, Snapshot, Tab, Uuid,
     WriteFiles, Written, limits::MAX_FILE_BYTES, raw,
 };
-use serde::de::DeserializeOwned;
-use serde_json::{json, value::RawValue};
+use serde_json::json;
 use tokio::time::Instant;
 
-use crate::{Result, Server, base::BaseStamp, dispatch::Unanswered, tool::Entry, wsl::Wsl};
+use crate::{
+    Result,
+    effect::Effect,
+    session::{BaseStamp, Session, Unanswered},
+    wsl::{Wsl, decode},
+};
 
 pub struct Call<'a> {
-    pub(crate) server: &'a Server,
-    tool: &'static Entry,
+    pub(crate) session: &'a Session,
+    tool: &'static str,
+    effect: Effect,
     pub(crate) number: u64,
     deadline: Instant,
     follow: bool,
@@ -27,13 +32,20 @@ pub struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
-    pub(crate) fn new(server: &'a Server, tool: &'static Entry, number: u64, deadline: Instant) -> Self {
+    pub(crate) fn new(
+        session: &'a Session,
+        tool: &'static str,
+        effect: Effect,
+        number: u64,
+        deadline: Instant,
+    ) -> Self {
         Self {
-            server,
+            session,
             tool,
+            effect,
             number,
             deadline,
-            follow: tool.effect.follows_person(),
+            follow: effect.follows_person(),
             change: None,
             lost: None,
             base_stamp: BaseStamp::default(),
@@ -48,13 +60,13 @@ impl<'a> Call<'a> {
         }
         let command: Command = command.into();
         let opens = tab_opened_by(&command);
-        let wsl = Wsl::between(&self.server.link);
+        let wsl = Wsl::between(&self.session.link);
         let mutates = command.mutates();
         let text = wsl.map_or_else(|| raw(&command), |wsl| wsl.outgoing(&command));
         drop(command);
-        let tapped = self.server.options.tap.as_ref().map(|tap| (tap, text.clone()));
-        let project = self.server.session().project.clone();
-        let (id, answer) = self.server.link.send(text, project, self.follow, self.deadline);
+        let tapped = self.session.tap.as_ref().map(|tap| (tap, text.clone()));
+        let project = self.session.state().project.clone();
+        let (id, answer) = self.session.link.send(text, project, self.follow, self.deadline);
         let outcome = answer.await;
         if let Some((tap, text)) = tapped {
             tap.exchanged(self.number, &text, outcome.as_deref());
@@ -118,20 +130,20 @@ impl<'a> Call<'a> {
     }
 
     pub fn mint_uuid(&self) -> Uuid {
-        self.server.session().ids.mint()
+        self.session.state().ids.mint()
     }
 
     pub fn project(&self) -> Option<Uuid> {
-        self.server.session().project.clone()
+        self.session.state().project.clone()
     }
 
     /// Returns the project that was current.
     pub fn set_project(&mut self, project: Option<Uuid>) -> Option<Uuid> {
-        std::mem::replace(&mut self.server.session().project, project)
+        std::mem::replace(&mut self.session.state().project, project)
     }
 
     pub fn link_status(&self) -> LinkStatus {
-        self.server.link.status()
+        self.session.link.status()
     }
 
     pub fn shorten_deadline(&mut self, deadline: Instant) {
@@ -145,14 +157,12 @@ impl<'a> Call<'a> {
             || matches!(error.code, ErrorCode::Timeout | ErrorCode::PluginNotConnected);
         if error.detail("execution_state").is_some() {
             error.details = None;
-            if self.change.is_none() && !self.tool.effect.is_read_only() {
+            if self.change.is_none() && !self.effect.is_read_only() {
                 error.message += " Nothing was changed.";
             }
         }
-        if let (true, Some(call), Some(command)) =
-            (is_cut_short, self.change, self.tool.effect.reconciled_by())
-        {
-            self.server.session().unanswered = Some(Unanswered { call, tool: self.tool.name });
+        if let (true, Some(call), Some(command)) = (is_cut_short, self.change, self.effect.reconciled_by()) {
+            self.session.state().unanswered = Some(Unanswered { call, tool: self.tool });
             if error.code == ErrorCode::ProtocolMismatch {
                 error.message += " get_plugin_status reports whether the call took effect.";
                 return error;
@@ -169,15 +179,11 @@ impl<'a> Call<'a> {
         if error.code != ErrorCode::PluginNotConnected {
             return error;
         }
-        match self.server.setup_errors() {
+        match self.session.setup_errors() {
             errors if errors.is_empty() => error,
             errors => error.with(json!({ "setup_errors": errors })),
         }
     }
-}
-
-pub(crate) fn decode<T: DeserializeOwned>(answer: &RawValue) -> Result<T> {
-    serde_json::from_str(answer.get()).map_err(|cause| Error::wrong_shape(&cause))
 }
 
 /// Whether the command may have been carried out all the same.

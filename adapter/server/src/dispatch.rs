@@ -2,30 +2,30 @@
 
 use std::{
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
+        Arc,
         atomic::{AtomicU64, Ordering},
     },
     time::Duration,
 };
 
-use bbmcp_assets::{Base, index::Memory};
 use bbmcp_link::Link;
-use bbmcp_protocol::{Error, ErrorCode, Uuid, limits::MAX_QUEUED_CALLS};
+use bbmcp_protocol::{Error, ErrorCode, limits::MAX_QUEUED_CALLS};
 use serde_json::{Map, Value};
 use tokio::time::{Instant, timeout, timeout_at};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Answer, Listing, Result, Tap, Tapped,
-    base::BaseStamp,
+    Result,
     budget::asks_for_bulk,
     call::Call,
+    candidates::add_closest_names,
     ids::Ids,
     queue::{Queue, Ticket},
-    reply::Reply,
-    suggest,
+    reply::{Answer, Reply},
+    session::Session,
+    tap::{Tap, Tapped},
     tool::{Effect, Entry},
-    tools,
+    tools::{self, Listing},
 };
 
 /// How often an edit is computed again because a person changed the project under it.
@@ -55,47 +55,20 @@ impl Default for Options {
     }
 }
 
-/// The last change whose answer was lost.
-#[derive(Clone, Copy)]
-pub(crate) struct Unanswered {
-    pub call: u64,
-    pub tool: &'static str,
-}
-
-pub(crate) struct Session {
-    pub project: Option<Uuid>,
-    pub ids: Ids,
-    pub unanswered: Option<Unanswered>,
-    /// The base that was last read or put. It only spares reading it again.
-    pub base: Option<(BaseStamp, Arc<Base>)>,
-}
-
 /// One client's server.
 pub struct Server {
-    pub(crate) link: Link,
-    pub(crate) options: Options,
     pub(crate) queue: Queue,
-    pub(crate) index_memory: Arc<Memory>,
-    session: Mutex<Session>,
+    pub(crate) listing: Listing,
+    session: Session,
+    request_timeout: Duration,
     calls: AtomicU64,
 }
 
 impl Server {
     pub fn new(link: Link, options: Options) -> Self {
-        let session = Mutex::new(Session {
-            project: None,
-            ids: Ids::new(options.id_seed),
-            unanswered: None,
-            base: None,
-        });
-        Self {
-            link,
-            options,
-            queue: Queue::default(),
-            index_memory: Arc::default(),
-            session,
-            calls: AtomicU64::new(0),
-        }
+        let Options { request_timeout, config_errors, id_seed, tap, listing } = options;
+        let session = Session::new(link, tap, config_errors, Ids::new(id_seed));
+        Self { queue: Queue::default(), listing, session, request_timeout, calls: AtomicU64::new(0) }
     }
 
     /// Calls a tool without MCP. `None` if there is no such tool.
@@ -105,22 +78,6 @@ impl Server {
         Some(self.dispatch(tool, arguments, ticket.as_ref(), &CancellationToken::new()).await)
     }
 
-    pub(crate) fn session(&self) -> MutexGuard<'_, Session> {
-        self.session.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub(crate) fn setup_errors(&self) -> Vec<Error> {
-        let link = self.link.status();
-        let port_held = link.probing.then(|| {
-            let repair = "Close it, or choose another port with `setup --port`.";
-            Error::new(
-                ErrorCode::PortInUse,
-                format!("Port {} is held by another program, which does not answer. {repair}", link.port),
-            )
-        });
-        self.options.config_errors.iter().cloned().chain(link.setup_error.or(port_held)).collect()
-    }
-
     pub(crate) async fn dispatch(
         &self,
         tool: &'static Entry,
@@ -128,7 +85,7 @@ impl Server {
         ticket: Option<&Ticket>,
         cancelled: &CancellationToken,
     ) -> Answer {
-        let deadline = Instant::now() + tool.effect.timeout(self.options.request_timeout);
+        let deadline = Instant::now() + tool.effect.timeout(self.request_timeout);
         let turn = cancelled.run_until_cancelled(self.await_turn(tool, ticket, deadline)).await;
         // rmcp discards the reply to a cancelled call.
         let turn = turn.unwrap_or_else(|| Err(Error::new(ErrorCode::Timeout, "The call was cancelled.")));
@@ -138,21 +95,24 @@ impl Server {
         let number = self.calls.fetch_add(1, Ordering::Relaxed);
         let mut arguments = Value::Object(arguments);
         let tapped = || {
-            let project = self.session().project.clone();
-            Tapped { number, queued: ticket.is_some(), link: &self.link, project }
+            let project = self.session.state().project.clone();
+            Tapped { number, queued: ticket.is_some(), link: &self.session.link, project }
         };
-        if let Some(tap) = &self.options.tap {
+        if let Some(tap) = &self.session.tap {
             tap.call_started(tapped(), tool.name, &arguments).await;
         }
         let outcome = match tool.check(&mut arguments) {
-            Ok(()) => run(tool, &arguments, Call::new(self, tool, number, deadline)).await,
+            Ok(()) => {
+                run(tool, &arguments, Call::new(&self.session, tool.name, tool.effect, number, deadline))
+                    .await
+            }
             Err(error) => Err(error),
         };
         let answer = match outcome {
             Ok(reply) => Answer::new(tool.name, reply, asks_for_bulk(&arguments)),
             Err(error) => Answer::failure(tool.name, tool.point_to_guide(error, &arguments)),
         };
-        if let Some(tap) = &self.options.tap {
+        if let Some(tap) = &self.session.tap {
             tap.call_finished(tapped(), &answer).await;
         }
         answer
@@ -174,9 +134,9 @@ impl Server {
             })?;
         }
         if let Some(patience) = tool.effect.patience_for_redial()
-            && timeout(PROBE_WAIT, self.link.wait_until(|status| !status.probing)).await.is_ok()
+            && timeout(PROBE_WAIT, self.session.link.wait_until(|status| !status.probing)).await.is_ok()
         {
-            let _ = timeout_at(deadline, self.link.await_redial(patience)).await;
+            let _ = timeout_at(deadline, self.session.link.await_redial(patience)).await;
         }
         Ok(())
     }
@@ -199,7 +159,7 @@ async fn run(tool: &Entry, arguments: &Value, mut call: Call<'_>) -> Result<Repl
             Err(error) if is_stale(&error) && call.change.is_none() && recomputations < RECOMPUTATIONS => {
                 recomputations += 1
             }
-            Err(error) => return Err(suggest::add_closest_names(error, &mut call).await),
+            Err(error) => return Err(add_closest_names(error, &mut call).await),
         }
     }
 }

@@ -15,12 +15,11 @@ impl Call<'_> {
         else {
             return Ok(Q::Answer::default());
         };
-        let tapped =
-            self.server.options.tap.as_ref().map(|tap| (tap, raw(&json!({"index": {Q::NAME: &question}}))));
+        let tapped = self.session.tap.as_ref().map(|tap| (tap, raw(&json!({"index": {Q::NAME: &question}}))));
         let answer = match tapped.as_ref().and_then(|(tap, asked)| tap.foretold(asked)) {
             Some(answer) => serde_json::from_str(answer.get()).map_err(|cause| Error::wrong_shape(&cause))?,
             None => {
-                let folder = Granted::new(&folder, self.server.index_memory.clone());
+                let folder = Granted::new(&folder, self.session.index_memory.clone());
                 let scan = tokio::task::spawn_blocking(move || question.answer(&folder));
                 scan.await.unwrap_or_else(|panic| std::panic::resume_unwind(panic.into_panic()))
             }

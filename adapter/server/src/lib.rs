@@ -17,7 +17,9 @@
 mod base;
 mod budget;
 mod call;
+mod candidates;
 mod dispatch;
+mod effect;
 mod guides;
 mod ids;
 mod index;
@@ -27,6 +29,7 @@ mod queue;
 mod reference;
 mod reply;
 mod schema;
+mod session;
 mod suggest;
 mod tap;
 mod tool;

@@ -104,7 +104,7 @@ impl ServerHandler for Handler {
     }
 
     async fn list_tools(&self, _: Page, _: Context) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(tools::listed(self.0.options.listing).map(advertise).collect()))
+        Ok(ListToolsResult::with_all_items(tools::listed(self.0.listing).map(advertise).collect()))
     }
 
     async fn call_tool(

@@ -1,27 +1,18 @@
 //! Completes "No cube "lef_arm"" with the names that come closest.
 
-use bbmcp_protocol::{Error, ErrorCode, ListTabs, NodeKind, Pick, Read};
+use bbmcp_protocol::{Error, ErrorCode};
 use serde_json::Value;
-
-use crate::{Result, call::Call};
 
 const SUGGESTIONS: usize = 5;
 /// Comparing costs the product of both lengths.
 const COMPARED_CHARACTERS: usize = 64;
 
 /// The name and kind that an error from `bbmcp_protocol::lookup` missed, unless it has candidates already.
-fn missed(error: &Error) -> Option<(String, String)> {
+pub fn missed(error: &Error) -> Option<(String, String)> {
     let text = |value: &Value| value.as_str().map(str::to_owned);
     let wanted = error.detail("uuid").or_else(|| error.detail("uuids")?.get(0))?;
     let open = error.code == ErrorCode::NotFound && error.detail("candidates").is_none();
     text(wanted).zip(text(error.detail("kind")?)).filter(|_| open)
-}
-
-/// Acts on errors from `bbmcp_protocol::lookup`, and returns any other as it is.
-pub async fn add_closest_names(error: Error, call: &mut Call<'_>) -> Error {
-    let Some((_, kind)) = missed(&error) else { return error };
-    let Ok(names) = names_of(&kind, call).await else { return error };
-    with_closest_names(error, |_| names)
 }
 
 /// For a tool that knows names which the editor does not have yet. `names` is given the kind.
@@ -39,23 +30,6 @@ pub fn with_closest_names(mut error: Error, names: impl FnOnce(&str) -> Vec<Stri
         details.insert("candidates".into(), candidates.into());
     }
     error
-}
-
-async fn names_of(kind: &str, call: &mut Call<'_>) -> Result<Vec<String>> {
-    let only = match kind {
-        "project" => return Ok(call.ask(ListTabs {}).await?.into_iter().map(|tab| tab.name).collect()),
-        "texture" => {
-            let textures = call.read(Read { textures: Pick::All, ..Read::default() }).await?.textures;
-            return Ok(textures.into_iter().map(|texture| texture.name).collect());
-        }
-        "cube" => Some(NodeKind::Cube),
-        "group" => Some(NodeKind::Group),
-        "locator" => Some(NodeKind::Locator),
-        _ => None,
-    };
-    let outline = call.read(Read { outline: Pick::All, ..Read::default() }).await?.outline;
-    let wanted = |kind| only.map_or(kind != NodeKind::Other, |only| only == kind);
-    Ok(outline.into_iter().filter(|node| wanted(node.kind)).map(|node| node.name).collect())
 }
 
 /// The few names most like `wanted`, best first. A UUID is like no name, so it gets the first few.

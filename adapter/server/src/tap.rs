@@ -4,7 +4,7 @@ use bbmcp_link::Link;
 use bbmcp_protocol::{Error, Uuid};
 use serde_json::{Value, value::RawValue};
 
-use crate::Answer;
+use crate::reply::Answer;
 
 pub type Watching<'a> = Pin<Box<dyn Future<Output = ()> + Send + 'a>>;
 

@@ -8,7 +8,12 @@ use bbmcp_protocol::{Error, WirePath, raw};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::value::RawValue;
 
-use crate::{Result, call::decode};
+use crate::Result;
+
+/// An answer as it is, for an editor on this side of WSL.
+pub fn decode<T: DeserializeOwned>(answer: &RawValue) -> Result<T> {
+    serde_json::from_str(answer.get()).map_err(|cause| Error::wrong_shape(&cause))
+}
 
 /// A Linux folder and what Windows calls it, both with `/` and no `/` at the end.
 struct Mount {

@@ -35,7 +35,7 @@ impl Tool for Health {
         let (fresh, scope) = status.map(|status| (status.editor, status.scope)).unzip();
         let link = call.link_status();
         let editor = link.editor.map(|editor| fresh.unwrap_or(editor));
-        let setup_errors = call.server.setup_errors();
+        let setup_errors = call.session.setup_errors();
         let mismatch =
             editor.as_ref().and_then(|editor| lacking_api(&editor.blockbench_version, &editor.missing_api));
         let summary = match (&editor, setup_errors.first(), link.last_rejection) {
@@ -87,7 +87,7 @@ impl Tool for GetPluginStatus {
     const EFFECT: Effect = Effect::Status;
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
-        let unanswered = call.server.session().unanswered;
+        let unanswered = call.session.state().unanswered;
         let status = call.ask(GetStatus { recall: unanswered.map(|unanswered| unanswered.call) }).await?;
         let editor = status.editor;
         let mut result = json!({

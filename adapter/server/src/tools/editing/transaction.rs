@@ -21,7 +21,7 @@ impl<R: Reading> Editing<R> {
     pub async fn picking(call: &mut Call<'_>, picked: Read) -> Result<Self> {
         let read = R::widen(picked);
         let snapshot = call.read(Read { cube_samples: read.cubes != Pick::All, ..read }).await?;
-        let mut ids = call.server.session().ids.fork();
+        let mut ids = call.session.state().ids.fork();
         Ok(Self { revision: snapshot.revision, draft: Draft::new(snapshot, move || ids.mint()) })
     }
 
