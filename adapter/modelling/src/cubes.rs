@@ -190,10 +190,16 @@ impl<R> Draft<R> {
             (cube.origin, cube.rotation, cube.inflate, cube.light_emission, cube.shade_direction)
         };
         let checked_before = checked(cube);
+        let stance =
+            |cube: &Cube| (cube.from, cube.to, cube.origin, cube.rotation, cube.inflate, cube.rescale);
+        let culled = cube.faces.iter().any(|face| face.cullface.is_some()).then(|| stance(cube));
         let net = (cube.box_uv && !is_unplaced(cube)).then(|| box_uv_size(cube));
         change(cube);
         if let Some(net) = net.filter(|net| *net != box_uv_size(cube)) {
             self.reshaped.outgrown.entry(id).or_insert(net);
+        }
+        if culled.is_some_and(|before| before != stance(cube)) {
+            self.reshaped.culled.insert(id);
         }
         let reshaped = before != (cube.from, cube.to);
         if reshaped {

@@ -1,6 +1,6 @@
 //! A snapshot under change, and the wire edits that the changes come to.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::marker::PhantomData;
 use std::sync::{Arc, atomic::AtomicUsize};
@@ -55,6 +55,8 @@ pub(crate) struct Reshaped {
     pub by: HashMap<Id, Arc<str>>,
     /// The size that a resized box's place on the texture was made for.
     pub outgrown: BTreeMap<Id, Vec3>,
+    /// Cubes that moved while a face of theirs was culled.
+    pub culled: BTreeSet<Id>,
     /// Set when a linked texture's faces move or it grows, which images on disk beside it do not follow.
     pub old_layout: Option<OldLayout>,
 }
@@ -249,6 +251,7 @@ impl<R> Draft<R> {
 
     /// Checks what changed against the game's rules, and gives the fewest edits that make the change.
     pub fn finish(mut self) -> Result<Outcome, Error> {
+        self.reshaped.culled.clone().into_iter().for_each(|id| self.mend_culling(id));
         let requires_minecraft = self.check_shapes()?;
         let mut edits = Vec::new();
         if self.project.settings != self.project.original_settings {

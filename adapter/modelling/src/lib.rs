@@ -24,6 +24,7 @@
 mod auto_uv;
 pub mod batch;
 mod cubes;
+mod culling;
 mod display;
 mod draft;
 mod find;

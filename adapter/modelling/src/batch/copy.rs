@@ -38,6 +38,9 @@ impl<R: Batchable> Batch<'_, R> {
             if let Some(&net) = self.draft.reshaped.outgrown.get(&id) {
                 self.draft.reshaped.outgrown.insert(copy, net);
             }
+            if self.draft.reshaped.culled.contains(&id) {
+                self.draft.reshaped.culled.insert(copy);
+            }
             if chosen_here {
                 self.named.push(copy);
             }

@@ -2,21 +2,10 @@
 
 use bbmcp_protocol::{AutoUv, Cube, Error, Side};
 use bbmcp_rules::java::set_shade;
-use bbmcp_scene::{inflated, outward};
 
 use super::{Batch, Batchable, CubeOp, Cull, Faces};
+use crate::culling::boundary_under;
 use crate::{Id, Mapping};
-
-/// Whether a side lies flat on the block's boundary and within it, so that a neighbour hides it whole.
-fn is_on_boundary(cube: &Cube, side: Side) -> bool {
-    let (shape, direction) = (inflated(cube), outward(side));
-    let flush = if direction.element_sum() > 0.0 {
-        shape.max.dot(direction) == 16.0
-    } else {
-        shape.min.dot(direction) == 0.0
-    };
-    flush && cube.rotation == [0.0; 3] && shape.min.min_element() >= 0.0 && shape.max.max_element() <= 16.0
-}
 
 impl<R: Batchable> Batch<'_, R> {
     fn java_only(&self, fields: &[(&str, bool)]) -> Result<(), Error> {
@@ -67,6 +56,10 @@ impl<R: Batchable> Batch<'_, R> {
         let sides = op.faces.as_deref().unwrap_or(&Side::ALL);
         let remapped = op.uv.is_some() || op.uv_rotation.is_some();
         for &id in &cubes {
+            if op.cull.is_some() {
+                // For earlier moves, so that it cannot undo what is asked now.
+                self.draft.mend_culling(id);
+            }
             let cube = self.draft.cube(id);
             if remapped || (cube.box_uv && op.enabled == Some(false)) {
                 let auto_uv =
@@ -91,8 +84,8 @@ impl<R: Batchable> Batch<'_, R> {
 }
 
 fn set_face(cube: &mut Cube, side: Side, op: &Faces) {
-    let (on_boundary, neighbour) =
-        (is_on_boundary(cube, side), cube.faces.iter().find_map(|face| face.texture.clone()));
+    let (boundary, neighbour) =
+        (boundary_under(cube, side), cube.faces.iter().find_map(|face| face.texture.clone()));
     let face = cube.face_mut(side);
     if let Some(enabled) = op.enabled.filter(|enabled| *enabled == face.disabled) {
         face.disabled = !enabled;
@@ -101,7 +94,7 @@ fn set_face(cube: &mut Cube, side: Side, op: &Faces) {
     face.tint = op.tint.map_or(face.tint, |index| u32::try_from(index).ok());
     face.cullface = match op.cull {
         None => face.cullface,
-        Some(Cull::Auto) => on_boundary.then_some(side),
+        Some(Cull::Auto) => boundary,
         Some(Cull::None) => None,
         Some(named) => Some(Side::ALL[named as usize - Cull::North as usize]),
     };

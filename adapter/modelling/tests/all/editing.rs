@@ -246,3 +246,44 @@ fn the_texture_assigned_last_is_the_one_shown() {
 fn what_is_no_image_is_refused(#[case] url: &str, #[case] words: &str) {
     assert_refused(Picture::from_data_url(url, "source"), InvalidParams, words);
 }
+
+#[rstest]
+#[case::lifted(json!({"op": "move", "target": "a", "by": [0, 1, 0]}), "a", "n..w..")]
+#[case::moved_inside(json!({"op": "move", "target": "a", "by": [1, 1, 1]}), "a", "......")]
+#[case::pushed_out(json!({"op": "move", "target": "a", "by": [0, -1, 0]}), "a", "......")]
+#[case::taller(json!({"op": "cube", "target": "a", "to": [4, 9, 6]}), "a", "n..w.d")]
+#[case::inflated(json!({"op": "cube", "target": "a", "inflate": -0.5}), "a", "......")]
+#[case::scaled(json!({"op": "scale", "target": "a", "scale": 0.5}), "a", "......")]
+#[case::tilted(json!({"op": "rotate", "target": "a", "rotation": [22.5, 0, 0]}), "a", "......")]
+#[case::turned_a_quarter(json!({"op": "rotate", "target": "a", "rotation": [0, 90, 0], "pivot": [8, 8, 8]}), "a", "..sw.d")]
+#[case::turned_by_its_angle(json!({"op": "cube", "target": "a", "rotation": [0, 90, 0], "pivot": [8, 8, 8]}), "a", "w..s.d")]
+#[case::copied(json!({"op": "duplicate", "target": "a", "by": [5, 0, 0]}), "a_2", "n....d")]
+#[case::mirrored(json!({"op": "mirror", "target": "a"}), "a_mirrored", "ne...d")]
+#[case::mirrored_inwards(json!({"op": "mirror", "target": "a", "pivot": [5, 0, 0]}), "a_mirrored", "n....d")]
+fn a_moved_face_is_culled_only_where_a_neighbour_covers_it(
+    #[case] edit: Value,
+    #[case] name: &str,
+    #[case] culled: &str,
+) {
+    let project = Project::java()
+        .with(cube(json!({})))
+        .with(json!([{"op": "faces", "cull": "auto"}]))
+        .with(json!([edit]));
+    assert_eq!(cullfaces(&project, name), culled);
+}
+
+/// The initial of each face's cullface, from north, east, south and west to up and down.
+fn cullfaces(project: &Project, name: &str) -> String {
+    project.cube(name).faces.iter().map(|face| face.cullface.map_or(".", |side| &side.name()[..1])).collect()
+}
+
+#[test]
+fn a_cullface_that_was_chosen_stays_until_its_face_moves() {
+    let inner = json!({"op": "faces", "faces": ["south"], "cull": "up"});
+    let lift = json!({"op": "move", "target": "a", "by": [0, 1, 0]});
+    let project =
+        Project::java().with(cube(json!({}))).with(json!([{"op": "faces", "cull": "auto"}, lift, inner]));
+    assert_eq!(cullfaces(&project, "a"), "n.uw..");
+    let project = project.with(json!([{"op": "cube", "target": "a", "from": [0, 1, 2]}]));
+    assert_eq!(cullfaces(&project, "a"), "..uw..");
+}
