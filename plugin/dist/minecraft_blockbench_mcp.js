@@ -2075,7 +2075,9 @@
       }
     }
     destination(index) {
-      return this.files[index].path;
+      const file = this.files[index];
+      if (!file) throw new RangeError(`The batch has no file ${index}.`);
+      return file.path;
     }
     scratch(index, kind) {
       return `${parentOf(this.destination(index))}/.mcp-${this.id}-${index}.${kind}`;
@@ -2313,7 +2315,8 @@
   }
   var RIVAL = "another editor is writing there";
   function isRivalry(cause) {
-    const { reason, completed } = cause instanceof Refusal && cause.details || {};
+    if (!(cause instanceof Refusal)) return false;
+    const { reason, completed } = cause.details ?? {};
     return (reason === RIVAL || reason === "ENOENT") && Array.isArray(completed) && completed.length === 0;
   }
   async function attemptBatch(folder, files, hashes) {

@@ -127,7 +127,7 @@ test('editors that count in the same files lose no step', async (context) => {
       const read = fs.readFileSync(`${root}/pack/b`, 'utf8');
       await replace(approved, paths, `${read}+`, read).then(
         () => step++,
-        (refusal: Refusal) => assert.ok(isStale(refusal), refusal),
+        (refusal: unknown) => assert.ok(isStale(refusal as Refusal), refusal as Refusal),
       );
     }
   };

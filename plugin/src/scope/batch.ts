@@ -178,7 +178,9 @@ export class Batch {
   }
 
   private destination(index: number): Confined {
-    return (this.files[index] as Member).path;
+    const file = this.files[index];
+    if (!file) throw new RangeError(`The batch has no file ${index}.`);
+    return file.path;
   }
 
   private scratch(index: number, kind: Scratch): string {

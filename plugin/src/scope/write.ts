@@ -98,7 +98,8 @@ const RIVAL = 'another editor is writing there';
 
 /** A rival that calls a batch off, or tidies a folder away, makes a file of ours vanish. */
 function isRivalry(cause: unknown): boolean {
-  const { reason, completed } = (cause instanceof Refusal && cause.details) || {};
+  if (!(cause instanceof Refusal)) return false;
+  const { reason, completed } = cause.details ?? {};
   return (reason === RIVAL || reason === 'ENOENT') && Array.isArray(completed) && completed.length === 0;
 }
 
