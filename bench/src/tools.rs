@@ -70,7 +70,11 @@ impl Stopwatch<'_> {
 /// An adapter with the mock inside it, and `scope` granted.
 pub async fn embedded_mock(executable: &Path, scope: &Path) -> Result<Adapter> {
     let mut command = Command::new(executable);
-    command.arg("--mock").arg("--allow-dir").arg(scope);
+    command
+        .arg("--mock")
+        .arg("--allow-dir")
+        .arg(scope)
+        .env("BLOCKBENCH_MCP_RECOVERY_DIR", scope.join(".recovery"));
     let mut adapter = Adapter::spawn(command).await?;
     adapter.call("propose_scoped_directory", json!({"path": scope})).await?.result()?;
     Ok(adapter)

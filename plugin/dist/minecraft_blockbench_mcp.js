@@ -2,7 +2,7 @@
 "use strict";
 (() => {
   // <define:NEEDED_NAMES>
-  var define_NEEDED_NAMES_default = ["Blockbench", "Blockbench.on", "Blockbench.removeFlag", "Blockbench.showQuickMessage", "Blockbench.showMessageBox", "Blockbench.read", "Blockbench.import", "SystemInfo", "BBPlugin", "BBPlugin.register", "Plugins", "Plugins.registered", "Setting", "Setting.prototype.set", "Setting.prototype.delete", "Settings", "Settings.stored", "settings", "settings.export_empty_groups", "settings.minify_bbmodel", "settings.render_sides", "Action", "Action.prototype.delete", "MenuBar", "MenuBar.addAction", "BarItems", "BarItems.view_mode", "Dialog", "Dialog.prototype.show", "Dialog.prototype.hide", "Dialog.prototype.delete", "Dialog.stack", "Property", "Property.prototype.delete", "Condition", "Modes", "PointerTarget", "TickUpdates", "Merge", "Merge.molang", "guid", "Project", "ModelProject", "ModelProject.prototype.select", "ModelProject.prototype.updateThumbnail", "ModelProject.prototype.close", "ModelProject.all", "Formats", "setupProject", "OutlinerNode", "OutlinerNode.prototype.getTypeBehavior", "OutlinerNode.prototype.unselect", "OutlinerNode.uuids", "Cube", "Cube.prototype.getTypeBehavior", "Cube.prototype.unselect", "Cube.properties", "Group", "Group.prototype.getTypeBehavior", "Group.prototype.unselect", "Locator", "Locator.prototype.getTypeBehavior", "Locator.prototype.unselect", "NullObject", "NullObject.prototype.getTypeBehavior", "NullObject.prototype.unselect", "Texture", "Texture.prototype.load", "Texture.prototype.loadEmpty", "Texture.prototype.startWatcher", "Texture.prototype.stopWatcher", "Texture.getDefault", "DisplaySlot", "DisplaySlot.prototype.default", "DisplaySlot.prototype.update", "DisplayMode", "DisplayMode.slots", "Animation", "BoneAnimator", "BoneAnimator.prototype.displayFrame", "NullObjectAnimator", "NullObjectAnimator.prototype.displayFrame", "EffectAnimator", "EffectAnimator.prototype.displayFrame", "Keyframe", "KeyframeDataPoint", "Animator", "Animator.MolangParser", "Animator.MolangParser.variables", "Animator.MolangParser.context", "Animator.MolangParser.parse", "Animator.global_variable_lines", "Animator.preview", "Animator.resetLastValues", "Animator.showDefaultPose", "Timeline", "Timeline.animators", "Timeline.selected", "Timeline.vue", "Timeline.clear", "Timeline.start", "Timeline.pause", "Timeline.visualizeAudioFile", "Codecs", "Codecs.project", "Codecs.project.compile", "Codecs.project.parse", "Codecs.java_block", "Codecs.java_block.compile", "Codecs.bedrock", "Codecs.bedrock.compile", "compileJSON", "autoStringify", "Validator", "Validator.checks", "THREE", "Canvas", "Canvas.updateAllFaces", "Canvas.updateAllUVs", "Canvas.getRenderSide", "updateSelection", "Preview", "Preview.selected", "Preview.selected.renderer", "Screencam", "Screencam.NoAAPreview"];
+  var define_NEEDED_NAMES_default = ["Blockbench", "Blockbench.on", "Blockbench.removeFlag", "Blockbench.showQuickMessage", "Blockbench.showMessageBox", "Blockbench.read", "Blockbench.import", "SystemInfo", "BBPlugin", "BBPlugin.register", "Plugins", "Plugins.registered", "Setting", "Setting.prototype.set", "Setting.prototype.delete", "Settings", "Settings.stored", "settings", "settings.export_empty_groups", "settings.minify_bbmodel", "settings.render_sides", "Action", "Action.prototype.delete", "MenuBar", "MenuBar.addAction", "BarItems", "BarItems.view_mode", "Dialog", "Dialog.prototype.show", "Dialog.prototype.hide", "Dialog.prototype.delete", "Dialog.stack", "Property", "Property.prototype.delete", "Condition", "Modes", "PointerTarget", "TickUpdates", "Merge", "Merge.molang", "guid", "Project", "ModelProject", "ModelProject.prototype.select", "ModelProject.prototype.updateThumbnail", "ModelProject.prototype.close", "ModelProject.all", "Formats", "setupProject", "OutlinerNode", "OutlinerNode.prototype.getTypeBehavior", "OutlinerNode.prototype.unselect", "OutlinerNode.uuids", "Cube", "Cube.prototype.getTypeBehavior", "Cube.prototype.unselect", "Cube.properties", "Group", "Group.prototype.getTypeBehavior", "Group.prototype.unselect", "Locator", "Locator.prototype.getTypeBehavior", "Locator.prototype.unselect", "NullObject", "NullObject.prototype.getTypeBehavior", "NullObject.prototype.unselect", "Texture", "Texture.prototype.load", "Texture.prototype.loadEmpty", "Texture.prototype.startWatcher", "Texture.prototype.stopWatcher", "Texture.getDefault", "TextureLayer", "DisplaySlot", "DisplaySlot.prototype.default", "DisplaySlot.prototype.update", "DisplayMode", "DisplayMode.slots", "Animation", "BoneAnimator", "BoneAnimator.prototype.displayFrame", "NullObjectAnimator", "NullObjectAnimator.prototype.displayFrame", "EffectAnimator", "EffectAnimator.prototype.displayFrame", "Keyframe", "KeyframeDataPoint", "Animator", "Animator.MolangParser", "Animator.MolangParser.variables", "Animator.MolangParser.context", "Animator.MolangParser.parse", "Animator.global_variable_lines", "Animator.preview", "Animator.resetLastValues", "Animator.showDefaultPose", "Timeline", "Timeline.animators", "Timeline.selected", "Timeline.vue", "Timeline.clear", "Timeline.start", "Timeline.pause", "Timeline.visualizeAudioFile", "Codecs", "Codecs.project", "Codecs.project.compile", "Codecs.project.parse", "Codecs.project.load", "Codecs.project.write", "Codecs.java_block", "Codecs.java_block.compile", "Codecs.bedrock", "Codecs.bedrock.compile", "compileJSON", "autoStringify", "Validator", "Validator.checks", "THREE", "Canvas", "Canvas.updateAllFaces", "Canvas.updateAllUVs", "Canvas.getRenderSide", "updateSelection", "Preview", "Preview.selected", "Preview.selected.renderer", "Screencam", "Screencam.NoAAPreview"];
 
   // src/errors.ts
   var Refusal = class extends Error {
@@ -88,6 +88,18 @@
     ),
     tabLocked: (name) => failed("Blockbench refused to switch or close the tab.", { name }),
     unsavedTab: (name) => invalid("The project has unsaved changes of the user's. Save it first.", { name }),
+    anothersTab: (name) => invalid("The project has unsaved changes of another client's. Save it first, or leave it open.", { name }),
+    projectChangedOnDisk: (path) => new Refusal(
+      "E_FILE_EXISTS",
+      "The file has changed since this project read or saved it, so nothing was written. Save under another path, or open the file and make the edits again.",
+      { path, reason: "changed_on_disk" }
+    ),
+    projectTooLarge: (limit) => invalid("The file would be too large to open again. Export and remove some textures or animations, then save.", {
+      limit
+    }),
+    largeOldProject: (path) => invalid("The file is large and in an older format. Ask the user to open it in Blockbench and save it again.", {
+      path
+    }),
     dialogOpen: () => failed("A dialog is open in Blockbench. Ask the user to close it.", { reason: "dialog_open" }),
     sharedSession: () => failed("A project in an edit session cannot be edited.", { reason: "edit_session" }),
     geckolibMissing: () => new Refusal("E_PLUGIN_DEPENDENCY_MISSING", "The GeckoLib plugin is not loaded in Blockbench.", {
@@ -104,6 +116,7 @@
     cycle: (uuid) => invalid("A group cannot be moved into itself.", { uuid }),
     tooDeep: (limit) => invalid("Groups nest too deeply.", { limit }),
     tooManyElements: (limit) => invalid("The project would have too many elements.", { limit }),
+    tooMany: (what, limit) => invalid(`A project holds at most ${limit} ${what}, or its file could not be opened. Remove some first.`, { limit }),
     formatLacks: (feature) => new Refusal("E_FORMAT_UNSUPPORTED", `The project's format has no ${feature}.`),
     unknownSlot: (slot) => invalid("Blockbench has no such display slot.", { slot }),
     tooManyPixels: (limit) => invalid("The textures have too many pixels in all. Use fewer or smaller ones.", { limit }),
@@ -221,7 +234,7 @@
     // eslint-disable-next-line @typescript-eslint/prefer-nullish-coalescing -- falsy values are the point
     value || void 0
   );
-  var unlessEmpty = (list) => list.length > 0 ? list : void 0;
+  var unlessEmpty = (list2) => list2.length > 0 ? list2 : void 0;
   var copy = (vector) => vector.slice();
   var unlessZero = (vector) => vector.some((component) => component !== 0) ? copy(vector) : void 0;
   var whole = (value, most) => Math.min(Math.max(Math.round(value ?? 0), 0), most) || 0;
@@ -429,8 +442,128 @@
   var MAX_ELEMENTS = 5e4;
   var IK_SAMPLE_RATE = 24;
   var MAX_IK_SECONDS = 200;
+  var MAX_PROJECT_BYTES = 268435456;
+  var MAX_PROJECT_MARKS = 16e6;
+  var MAX_RECOVERY_COPIES = 32;
+  var MAX_RECOVERY_BYTES = 536870912;
+  var MAX_TEXTURES = 256;
+  var MAX_CLIPS = 4096;
+  var MAX_KEYFRAMES = 2e5;
   var CLIENT_GRACE_MS = 3e4;
   var REMEMBERED_CALLS = 256;
+  var NEW_LAYER = "MCP";
+
+  // src/model/images.ts
+  var PNG_URL = "data:image/png;base64,";
+  var PNG_SIGNATURE = "89504e470d0a1a0a";
+  var PNG_LAST_CHUNK = "IEND";
+  var LOAD_LIMIT_MS = 5e3;
+  var FILE_ERROR = 1;
+  var LEFT_TO_CHILD_MODEL = 3;
+  var loadOf = (image) => new Promise((resolve) => {
+    const done = new AbortController();
+    for (const type of ["load", "error"]) {
+      const listener = () => {
+        done.abort();
+        resolve(type === "load");
+      };
+      image.addEventListener(type, listener, { signal: done.signal });
+    }
+  });
+  function pngSize(base64) {
+    const header = fromBase64(base64.slice(0, 32));
+    if (header.length < 24 || header.toString("hex", 0, 8) !== PNG_SIGNATURE) return void 0;
+    return [header.readUInt32BE(16), header.readUInt32BE(20)];
+  }
+  function pixelCount(source) {
+    const size = source.startsWith(PNG_URL) ? pngSize(source.slice(PNG_URL.length)) : void 0;
+    return size && size[0] * size[1];
+  }
+  var LoadedPixels = class {
+    count = 0;
+    add(source) {
+      this.count += pixelCount(source) ?? 0;
+      if (this.count > MAX_LOADED_PIXELS) throw refuse.tooManyPixels(MAX_LOADED_PIXELS);
+    }
+  };
+  async function decode(source) {
+    const image = new Image();
+    image.src = source;
+    return await loadOf(image) ? image : void 0;
+  }
+  async function pngImage(base64) {
+    const size = pngSize(base64);
+    return size && Math.max(...size) <= MAX_IMAGE_SIDE ? decode(PNG_URL + base64) : void 0;
+  }
+  async function embeddedImage(source) {
+    if (source.startsWith(PNG_URL)) return pngImage(source.slice(PNG_URL.length));
+    return source.startsWith("data:") ? decode(source) : void 0;
+  }
+  function drawOn(canvas, picture) {
+    const isImage = picture instanceof HTMLImageElement;
+    [canvas.width, canvas.height] = isImage ? [picture.naturalWidth, picture.naturalHeight] : [picture.width, picture.height];
+    if (canvas.width > 0 && canvas.height > 0) canvas.getContext("2d")?.drawImage(picture, 0, 0);
+    return canvas;
+  }
+  async function fileImage(folder, path) {
+    try {
+      const bytes = folder.read(path, MAX_FILE_BYTES);
+      return includesText(bytes, PNG_LAST_CHUNK) ? await pngImage(toBase64(bytes)) : void 0;
+    } catch (cause) {
+      if (cause instanceof Refusal) return void 0;
+      throw cause;
+    }
+  }
+  function startLoading(texture) {
+    const { img } = texture;
+    texture.keep_size = true;
+    if (texture.source) texture.load();
+    else texture.loadEmpty(texture.name.startsWith("#") ? LEFT_TO_CHILD_MODEL : FILE_ERROR);
+    const loading = loadOf(img).then((loaded) => loaded || loadOf(img)).then(() => {
+      if (img.mcp_loading !== loading) return;
+      img.mcp_loading = void 0;
+      if (texture.layers_enabled) drawOn(texture.canvas, img);
+    });
+    img.mcp_loading = loading;
+  }
+  var isLoading = ({ img }) => img.mcp_loading !== void 0 || !img.complete;
+  var givenUp = /* @__PURE__ */ new WeakSet();
+  async function texturesLoaded(tab) {
+    const loading = tab.textures.filter((texture) => isLoading(texture) && !givenUp.has(texture));
+    if (loading.length === 0) return;
+    const limit = new Promise((resolve) => setTimeout(resolve, LOAD_LIMIT_MS));
+    await Promise.race([limit, Promise.all(loading.map(async ({ img }) => img.mcp_loading ?? loadOf(img)))]);
+    for (const texture of loading) if (isLoading(texture)) givenUp.add(texture);
+  }
+  var base64Of = (canvas) => canvas.toDataURL("image/png").slice(PNG_URL.length);
+  async function pixelsOf(texture) {
+    if (texture.error || isLoading(texture)) return null;
+    if (texture.source.startsWith(PNG_URL)) return texture.source.slice(PNG_URL.length);
+    const bitmap = await createImageBitmap(texture.img, { premultiplyAlpha: "none", colorSpaceConversion: "none" });
+    const canvas = Object.assign(document.createElement("canvas"), { width: bitmap.width, height: bitmap.height });
+    canvas.getContext("bitmaprenderer")?.transferFromImageBitmap(bitmap);
+    return base64Of(canvas);
+  }
+  function readPixels(uuids) {
+    return Promise.all(uuids.map((uuid) => need(findTexture, uuid)).map(pixelsOf));
+  }
+
+  // src/model/bounds.ts
+  var sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
+  var tracksOf = (tab) => tab.animations.flatMap((clip) => Object.values(clip.animators));
+  var BOUNDS = [
+    ["elements", MAX_ELEMENTS, (tab) => tab.elements.length + tab.groups.length],
+    ["textures", MAX_TEXTURES, (tab) => tab.textures.length],
+    ["pixels", MAX_LOADED_PIXELS, (tab) => sum(tab.textures.map((it) => pixelCount(it.source) ?? it.width * it.height))],
+    ["animations", MAX_CLIPS, (tab) => tab.animations.length],
+    ["keyframes", MAX_KEYFRAMES, (tab) => sum(tracksOf(tab).map((track) => track.keyframes.length))]
+  ];
+  var amountsIn = (tab) => BOUNDS.map(([, , amountIn]) => amountIn(tab));
+  function checkBounds(tab, before = []) {
+    BOUNDS.forEach(([what, limit, amountIn], index) => {
+      if (amountIn(tab) > Math.max(limit, before[index] ?? 0)) throw refuse.tooMany(what, limit);
+    });
+  }
 
   // src/model/settings.ts
   var DEFAULT_VISIBLE_BOX = [1, 1, 0];
@@ -580,10 +713,10 @@
   // src/model/census.ts
   var marksOf = (tab) => [lastEdit(tab), tab.undo.current_save, tab.elements.length, tab.groups.length];
   var taken = /* @__PURE__ */ new WeakMap();
-  function uuidsBy(nodes, keyOf3) {
+  function uuidsBy(nodes, keyOf4) {
     const sets = /* @__PURE__ */ new Map();
     for (const node of nodes) {
-      const key = keyOf3(node);
+      const key = keyOf4(node);
       const set = sets.get(key);
       if (set) set.push(node.uuid);
       else sets.set(key, [node.uuid]);
@@ -975,10 +1108,10 @@
     }
     return old;
   }
-  function takeOut(list, item) {
-    const index = list.lastIndexOf(item);
-    if (index < 0) return list.length;
-    list.splice(index, 1);
+  function takeOut(list2, item) {
+    const index = list2.lastIndexOf(item);
+    if (index < 0) return list2.length;
+    list2.splice(index, 1);
     return index;
   }
 
@@ -1158,84 +1291,6 @@
     return steps.map((step) => step.action);
   }
 
-  // src/model/images.ts
-  var PNG_URL = "data:image/png;base64,";
-  var PNG_SIGNATURE = "89504e470d0a1a0a";
-  var PNG_LAST_CHUNK = "IEND";
-  var LOAD_LIMIT_MS = 5e3;
-  var FILE_ERROR = 1;
-  var LEFT_TO_CHILD_MODEL = 3;
-  var loadOf = (image) => new Promise((resolve) => {
-    const done = new AbortController();
-    for (const type of ["load", "error"]) {
-      const listener = () => {
-        done.abort();
-        resolve(type === "load");
-      };
-      image.addEventListener(type, listener, { signal: done.signal });
-    }
-  });
-  function pngSize(base64) {
-    const header = fromBase64(base64.slice(0, 32));
-    if (header.length < 24 || header.toString("hex", 0, 8) !== PNG_SIGNATURE) return void 0;
-    return [header.readUInt32BE(16), header.readUInt32BE(20)];
-  }
-  var LoadedPixels = class {
-    count = 0;
-    add(source) {
-      const [width, height] = pngSize(source.slice(PNG_URL.length)) ?? [0, 0];
-      this.count += width * height;
-      if (this.count > MAX_LOADED_PIXELS) throw refuse.tooManyPixels(MAX_LOADED_PIXELS);
-    }
-  };
-  async function pngSource(base64) {
-    const size = pngSize(base64);
-    if (!size || Math.max(...size) > MAX_IMAGE_SIDE) return void 0;
-    const image = new Image();
-    image.src = PNG_URL + base64;
-    return await loadOf(image) ? image.src : void 0;
-  }
-  async function fileSource(folder, path) {
-    try {
-      const bytes = folder.read(path, MAX_FILE_BYTES);
-      return includesText(bytes, PNG_LAST_CHUNK) ? await pngSource(toBase64(bytes)) : void 0;
-    } catch (cause) {
-      if (cause instanceof Refusal) return void 0;
-      throw cause;
-    }
-  }
-  function startLoading(texture) {
-    const { img } = texture;
-    texture.keep_size = true;
-    if (texture.source) texture.load();
-    else texture.loadEmpty(texture.name.startsWith("#") ? LEFT_TO_CHILD_MODEL : FILE_ERROR);
-    const loading = loadOf(img).then((loaded) => loaded || loadOf(img)).then(() => {
-      if (img.mcp_loading === loading) img.mcp_loading = void 0;
-    });
-    img.mcp_loading = loading;
-  }
-  var isLoading = ({ img }) => img.mcp_loading !== void 0 || !img.complete;
-  var givenUp = /* @__PURE__ */ new WeakSet();
-  async function texturesLoaded(tab) {
-    const loading = tab.textures.filter((texture) => isLoading(texture) && !givenUp.has(texture));
-    if (loading.length === 0) return;
-    const limit = new Promise((resolve) => setTimeout(resolve, LOAD_LIMIT_MS));
-    await Promise.race([limit, Promise.all(loading.map(async ({ img }) => img.mcp_loading ?? loadOf(img)))]);
-    for (const texture of loading) if (isLoading(texture)) givenUp.add(texture);
-  }
-  var base64Of = (canvas) => canvas.toDataURL("image/png").slice(PNG_URL.length);
-  async function pixelsOf(texture) {
-    if (texture.error || isLoading(texture)) return null;
-    if (texture.source.startsWith(PNG_URL)) return texture.source.slice(PNG_URL.length);
-    const bitmap = await createImageBitmap(texture.img, { premultiplyAlpha: "none", colorSpaceConversion: "none" });
-    const canvas = Object.assign(document.createElement("canvas"), { width: bitmap.width, height: bitmap.height });
-    canvas.getContext("bitmaprenderer")?.transferFromImageBitmap(bitmap);
-    return base64Of(canvas);
-  }
-  function readPixels(uuids) {
-    return Promise.all(uuids.map((uuid) => need(findTexture, uuid)).map(pixelsOf));
-  }
-
   // src/model/outliner.ts
   var MANY_REMOVALS = 32;
   var childrenOf = (parent) => parent === "root" ? project().outliner : parent.children ?? [];
@@ -1402,6 +1457,71 @@
     return { path, segments };
   }
 
+  // src/model/layers.ts
+  var isLayered = (texture) => texture.layers_enabled && texture.layers.length > 0;
+  var copyOf = (picture) => drawOn(document.createElement("canvas"), picture);
+  function isHidden2(layer, all) {
+    const others = all.filter((each) => each !== layer);
+    const parent = others.find(({ uuid }) => uuid === layer.parent_uuid);
+    return !layer.visible || parent !== void 0 && isHidden2(parent, others);
+  }
+  function effectOf(layer, all) {
+    if (isHidden2(layer, all) || layer.opacity === 0) return "hidden";
+    if (layer.blend_mode === "alpha_mask") return "mask";
+    return layer.blend_mode === "default" && layer.opacity === 100 ? "plain" : "blended";
+  }
+  function readLayers(uuid) {
+    const texture = need(findTexture, uuid);
+    const all = isLayered(texture) ? texture.layers : [];
+    return all.flatMap((layer, index) => {
+      const { canvas, offset, scale } = layer;
+      if (!canvas?.width || !canvas.height) return [];
+      return {
+        effect: effectOf(layer, all),
+        size: [Math.round(canvas.width * scale[0]), Math.round(canvas.height * scale[1])],
+        pixels: { index, offset: offset.map(Math.round), png: base64Of(canvas) }
+      };
+    });
+  }
+  function overwrite4(uuid, index, fields, picture) {
+    return () => {
+      const layer = findTexture(uuid)?.layers[index];
+      if (!layer) return nothing;
+      const oldPicture = picture && layer.canvas && copyOf(layer.canvas);
+      if (picture && layer.canvas) drawOn(layer.canvas, picture);
+      return overwrite4(uuid, index, exchange(layer, fields), oldPicture);
+    };
+  }
+  function push(uuid) {
+    return () => {
+      const texture = findTexture(uuid);
+      if (!texture) return nothing;
+      texture.layers.push(new bb.TextureLayer({ name: NEW_LAYER }, texture));
+      return pop(uuid);
+    };
+  }
+  function pop(uuid) {
+    return () => {
+      const texture = findTexture(uuid);
+      if (!texture) return nothing;
+      if (texture.layers.pop() === texture.selected_layer) texture.selected_layer = texture.layers.at(-1) ?? null;
+      return push(uuid);
+    };
+  }
+  function putLayers(journal, texture, changed) {
+    const { uuid, layers } = texture;
+    for (const { index, offset, image } of isLayered(texture) ? changed : []) {
+      const place = Math.min(index ?? Infinity, layers.length);
+      if (place === layers.length) journal.make(push(uuid));
+      journal.make(overwrite4(uuid, place, { offset, scale: [1, 1] }, image));
+    }
+  }
+  function coverLayers(journal, texture, image, former) {
+    if (!isLayered(texture) || base64Of(copyOf(image)) === base64Of(copyOf(former))) return;
+    texture.layers.forEach((_, index) => journal.make(overwrite4(texture.uuid, index, { visible: false })));
+    putLayers(journal, texture, [{ offset: [0, 0], image }]);
+  }
+
   // src/model/textures.ts
   function shownTexture() {
     return project().format.single_texture ? bb.Texture.getDefault() : void 0;
@@ -1419,6 +1539,7 @@
       shown: unlessDefault(texture === shownTexture()),
       path: texture.internal && texture.mcp_unlinked ? void 0 : normalise(texture.path),
       size: error ? void 0 : [texture.width, texture.height],
+      layered: unlessDefault(isLayered(texture)),
       error
     };
   }
@@ -1451,13 +1572,13 @@
       return insert3(texture, takeOut(project().textures, texture), selected);
     };
   }
-  function overwrite4(uuid, fields) {
+  function overwrite5(uuid, fields) {
     return () => {
       const texture = findTexture(uuid);
       if (!texture) return nothing;
       const old = exchange(texture, fields);
       if ("source" in fields) showPixels(texture);
-      return overwrite4(uuid, old);
+      return overwrite5(uuid, old);
     };
   }
   function select(texture) {
@@ -1473,14 +1594,16 @@
     };
   }
   function pixelFields({ source, path }) {
-    const flat = { source, layers_enabled: false };
-    if (path === void 0) return { ...flat, internal: true, saved: false };
-    return { ...flat, path: nativePath(path), file_format: "png", internal: false, saved: true, mcp_unlinked: false };
+    if (path === void 0) return { source, internal: true, saved: false };
+    return { source, path: nativePath(path), file_format: "png", internal: false, saved: true, mcp_unlinked: false };
   }
   function putTexture(journal, wire, pixels) {
     const { uuid, name, id, namespace = "", folder = "", particle = false } = wire;
     const fields = { name, id, namespace, folder, particle, ...pixels && pixelFields(pixels) };
-    if (findTexture(uuid)) journal.make(overwrite4(uuid, fields));
+    const old = findTexture(uuid);
+    if (old && pixels?.layers) putLayers(journal, old, pixels.layers);
+    else if (old && pixels?.image) coverLayers(journal, old, pixels.image, old.img);
+    if (old) journal.make(overwrite5(uuid, fields));
     else journal.make(insert3(Object.assign(new bb.Texture({}, uuid), fields), Infinity, false));
     if (wire.shown && project().format.single_texture && shownTexture()?.uuid !== uuid) journal.make(show(uuid));
   }
@@ -1489,15 +1612,22 @@
   }
 
   // src/model/apply.ts
-  async function fetchPixels(image, folder) {
-    if ("png" in image) {
-      const source = await pngSource(image.png);
-      if (source === void 0) throw refuse.badImage(MAX_IMAGE_SIDE);
-      return { source };
+  async function needImage(png) {
+    const image = await pngImage(png);
+    if (!image) throw refuse.badImage(MAX_IMAGE_SIDE);
+    return image;
+  }
+  async function fetchPixels(wanted, folder) {
+    if ("file" in wanted) {
+      const scope = folder();
+      const path = scope.confine(wanted.file);
+      const image2 = await fileImage(scope, path);
+      return { path, image: image2, source: image2?.src ?? "" };
     }
-    const scope = folder();
-    const path = scope.confine(image.file);
-    return { path, source: await fileSource(scope, path) ?? "" };
+    const { png, layers } = "png" in wanted ? { png: wanted.png, layers: void 0 } : wanted.layered;
+    const image = await needImage(png);
+    const decoding = layers?.map(async (layer) => ({ ...layer, image: await needImage(layer.png) }));
+    return { image, source: image.src, layers: decoding && await Promise.all(decoding) };
   }
   async function prepareEdits(edits, folder) {
     const pixels = /* @__PURE__ */ new Map();
@@ -1511,6 +1641,7 @@
     return { edits, pixels };
   }
   function makeEdits({ edits, pixels }) {
+    const before = edits.some((edit) => "put_texture" in edit || "put_clip" in edit) ? amountsIn(project()) : void 0;
     return Journal.record((journal) => {
       for (const edit of edits) {
         if ("put_cube" in edit) putCube(journal, edit.put_cube);
@@ -1525,6 +1656,7 @@
         else if ("put_settings" in edit) putSettings(journal, edit.put_settings);
         else throw refuse.unknownCommand(Object.keys(edit).join());
       }
+      if (before) checkBounds(project(), before);
     });
   }
   function applyStep(label, edits, client) {
@@ -1619,6 +1751,11 @@
   var objectsIn = (value) => Object.values(Object(value)).filter(isObject);
   var textIn = (value) => typeof value === "string" ? value : "";
   var isVector = (value) => Array.isArray(value) && value.length === 3 && value.every(Number.isFinite);
+  var MARKS = new Set(new TextEncoder().encode(",[]{}"));
+  function isCrowded(content) {
+    if (content.length <= MAX_PROJECT_MARKS) return false;
+    return content.reduce((count, byte) => MARKS.has(byte) ? count + 1 : count, 0) > MAX_PROJECT_MARKS;
+  }
 
   // src/output/project-file.ts
   function addDroppedValues(tab, model) {
@@ -1885,10 +2022,10 @@
       const found = [];
       const queue = [{ directory: start, level: 1 }];
       for (const { directory, level } of queue) {
-        const entries = this.entries(directory).filter(
+        const entries2 = this.entries(directory).filter(
           (entry) => (entry.isFile() || entry.isDirectory()) && !isHidden(entry.name)
         );
-        for (const entry of entries.sort((a, b) => a.name < b.name ? -1 : 1)) {
+        for (const entry of entries2.sort((a, b) => a.name < b.name ? -1 : 1)) {
           if (found.length >= max_entries) return found;
           const child = `${directory}/${entry.name}`;
           found.push({ path: child, kind: entry.isFile() ? "file" : "directory" });
@@ -2390,49 +2527,21 @@
   }
 
   // src/tabs/bbmodel.ts
-  var isDataUrl = (value) => textIn(value).startsWith("data:");
-  function namedPaths(texture, model, file) {
-    const meta = isObject(model.meta) ? model.meta : {};
-    const [major = 5, minor = 0] = textIn(meta.format_version ?? meta.format).split(".").map(Number);
-    const base = major < 4 || major === 4 && minor < 10 ? file : parentOf(file);
-    const relative = textIn(texture.relative_path);
-    return [relative && normalise(relative, base), normalise(textIn(texture.path)) ?? ""].filter(Boolean);
-  }
-  async function embeddedSource(source) {
-    const [, png] = /^data:image\/png;base64,(.*)$/s.exec(source) ?? [];
-    if (png !== void 0) return await pngSource(png) ?? "";
-    return isDataUrl(source) ? source : "";
-  }
-  async function textureContent(texture, paths, folder) {
-    const embedded = await embeddedSource(textIn(texture.source));
-    const scope = folder();
-    const inScope = paths.map((path) => scope.tryConfine(path)).filter((path) => !(path instanceof Refusal));
-    for (const path of inScope) {
-      const source = await fileSource(folder(), path);
-      if (!source) continue;
-      const painted = embedded !== "" && texture.saved === false;
-      return { path, linked: true, source: painted ? embedded : source, internal: painted, saved: !painted };
-    }
-    const [missing] = inScope;
-    if (missing && !embedded) return { path: missing, linked: true, source: "", internal: false, saved: true };
-    return { path: paths[0] ?? "", linked: false, source: embedded, internal: true, saved: paths.length > 0 };
-  }
-  async function disarm(model, file, folder) {
+  async function disarm(model, sources) {
     const contents = [];
     const textures = objectsIn(model.textures);
     model.textures = textures;
     const loaded = new LoadedPixels();
     for (const texture of textures) {
-      const content = await textureContent(texture, namedPaths(texture, model, file), folder);
+      const content = await sources.contentOf(texture);
       loaded.add(content.source);
-      contents.push(content);
+      const layers = objectsIn(texture.layers);
+      contents.push({ ...content, layers: await Promise.all(layers.map((it) => embeddedImage(textIn(it.data_url)))) });
       for (const key of ["path", "relative_path", "source", "sync_to_project"]) Reflect.deleteProperty(texture, key);
-      for (const layer of objectsIn(texture.layers)) if (!isDataUrl(layer.data_url)) delete layer.data_url;
+      for (const layer of layers) delete layer.data_url;
     }
-    const scope = folder();
-    const allowed = (source) => isDataUrl(source) || normalise(textIn(source)) === scope.tryConfine(textIn(source));
-    model.reference_images = objectsIn(model.reference_images).filter((image) => allowed(image.source));
-    const backgrounds = objectsIn(model.backgrounds).filter((background) => allowed(background.image));
+    model.reference_images = objectsIn(model.reference_images).filter((image) => sources.mayShow(textIn(image.source)));
+    const backgrounds = objectsIn(model.backgrounds).filter((background) => sources.mayShow(textIn(background.image)));
     model.backgrounds = Object.fromEntries(backgrounds.entries());
     delete model.editor_state;
     delete model.history;
@@ -2459,8 +2568,8 @@
       }
     });
   }
-  function savedNodes(list) {
-    return objectsIn(list).flatMap((node) => [node, ...savedNodes(node.children)]);
+  function savedNodes(list2) {
+    return objectsIn(list2).flatMap((node) => [node, ...savedNodes(node.children)]);
   }
   function restoreValues(tab, model) {
     tab.credit = textIn(model.credit);
@@ -2486,15 +2595,175 @@
   function loadProject(tab, model, file, contents) {
     parse(model, file);
     restoreValues(tab, model);
-    contents.forEach(({ path, linked, ...fields }, index) => {
+    contents.forEach(({ path, linked, layers, replaces, ...fields }, index) => {
       const texture = tab.textures[index];
       if (!texture) return;
       Object.assign(texture, fields, { path: nativePath(path), mcp_unlinked: !linked });
+      layers.forEach((image, place) => {
+        const canvas = texture.layers[place]?.canvas;
+        if (canvas && image) drawOn(canvas, image);
+      });
+      if (replaces) Journal.record((journal) => coverLayers(journal, texture, replaces.image, replaces.former));
       showPixels(texture);
     });
     Journal.record((journal) => tab.groups.forEach((group) => bindTracks(journal, group)));
     settleGeckolib(tab);
   }
+
+  // src/tabs/recovery.ts
+  var NAME = `${ID}_recovery`;
+  var STORE = "copies";
+  var entries = () => JSON.parse(localStorage.getItem(NAME) ?? "[]");
+  var inMemory = /* @__PURE__ */ new Map();
+  var outcomeOf = (request) => new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error ?? new Error("The database failed."));
+  });
+  async function withStore(work) {
+    const opening = indexedDB.open(NAME);
+    opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
+    const database = await outcomeOf(opening);
+    const transaction = database.transaction(STORE, "readwrite");
+    const committed = new Promise((resolve, reject) => {
+      transaction.oncomplete = resolve;
+      transaction.onabort = () => reject(transaction.error ?? new Error("The database failed."));
+    });
+    try {
+      return (await Promise.all([work(transaction.objectStore(STORE)), committed]))[0];
+    } finally {
+      database.close();
+    }
+  }
+  async function list(kept) {
+    localStorage.setItem(NAME, JSON.stringify(kept));
+    const isDue = (uuid) => !kept.some(({ tab }) => tab.uuid === uuid);
+    for (const uuid of [...inMemory.keys()].filter(isDue)) inMemory.delete(uuid);
+    await withStore(async (store) => {
+      for (const uuid of (await outcomeOf(store.getAllKeys())).filter(isDue)) store.delete(uuid);
+    }).catch(console.warn);
+  }
+  var closedTabs = () => entries().map(({ tab }) => tab);
+  var forgetCopy = (uuid) => list(entries().filter(({ tab }) => tab.uuid !== uuid));
+  async function readCopy(uuid) {
+    const copy2 = inMemory.get(uuid) ?? await withStore((store) => outcomeOf(store.get(uuid)));
+    return copy2 && { ...copy2, model: JSON.parse(copy2.text) };
+  }
+  function copyTab(tab) {
+    const { uuid, name, save_path, export_path, mcp_base, mcp_base_revision, mcp_seen_files = [] } = tab;
+    const copy2 = {
+      text: JSON.stringify(projectModel("", { bitmaps: true })),
+      state: { name, save_path, export_path, mcp_base, mcp_base_revision },
+      shownTexture: tab.selected_texture?.uuid,
+      unlinkedTextures: tab.textures.filter((texture) => texture.mcp_unlinked).map((texture) => texture.uuid)
+    };
+    const entry = { tab: { ...describeTab(tab), closed: true }, size: copy2.text.length };
+    return async () => {
+      const seenFiles = [];
+      for (const [path, hash] of mcp_seen_files) seenFiles.push([path, await hash]);
+      const whole2 = { ...copy2, seenFiles };
+      await withStore((store) => outcomeOf(store.put(whole2, uuid))).catch(() => inMemory.set(uuid, whole2));
+      let room = MAX_RECOVERY_BYTES - entry.size;
+      const older = entries().filter((each) => each.tab.uuid !== uuid && (room -= each.size) >= 0);
+      await list([entry, ...older].slice(0, MAX_RECOVERY_COPIES));
+    };
+  }
+
+  // src/tabs/seen-files.ts
+  var keyOf = (path) => fold(normalise(path) ?? path);
+  function noteFile(tab, path, content) {
+    const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
+    (tab.mcp_seen_files ??= /* @__PURE__ */ new Map()).set(keyOf(path), Promise.resolve(bytes && sha256(bytes)));
+  }
+  var seenHash = async (tab, path) => tab.mcp_seen_files?.get(keyOf(path));
+  function readIfAllowed(folder, path) {
+    try {
+      const scope = folder();
+      return scope.read(scope.confine(path), MAX_PROJECT_BYTES);
+    } catch (cause) {
+      if (cause instanceof Refusal) return void 0;
+      throw cause;
+    }
+  }
+  function noteOwnFile(tab, folder) {
+    if (!tab.save_path || tab.mcp_seen_files?.has(keyOf(tab.save_path))) return;
+    const content = readIfAllowed(folder, tab.save_path);
+    if (content) noteFile(tab, tab.save_path, content);
+  }
+  function notePersonsFiles() {
+    const codec = bb.Codecs.project;
+    const { load: load3, write } = codec;
+    let active = true;
+    const note = (path, content) => {
+      if (active && bb.Project && typeof path === "string" && typeof content === "string")
+        noteFile(bb.Project, path, content);
+    };
+    const wrappers = {
+      load(model, file, ...rest) {
+        const before = bb.Project;
+        const result = load3.call(this, model, file, ...rest);
+        if (bb.Project !== before) note(file?.path, file?.content);
+        return result;
+      },
+      write(content, path, ...rest) {
+        note(path, content);
+        return write.call(this, content, path, ...rest);
+      }
+    };
+    Object.assign(codec, wrappers);
+    return {
+      delete() {
+        active = false;
+        if (codec.load === wrappers.load) codec.load = load3;
+        if (codec.write === wrappers.write) codec.write = write;
+      }
+    };
+  }
+
+  // src/tabs/sources.ts
+  function namedPaths(texture, model, file) {
+    const meta = isObject(model.meta) ? model.meta : {};
+    const [major = 5, minor = 0] = textIn(meta.format_version ?? meta.format).split(".").map(Number);
+    const base = major < 4 || major === 4 && minor < 10 ? file : parentOf(file);
+    const relative = textIn(texture.relative_path);
+    return [relative && normalise(relative, base), normalise(textIn(texture.path)) ?? ""].filter(Boolean);
+  }
+  async function textureContent(texture, paths, folder) {
+    const former = await embeddedImage(textIn(texture.source));
+    const embedded = former?.src ?? "";
+    const scope = folder();
+    const inScope = paths.map((path) => scope.tryConfine(path)).filter((path) => !(path instanceof Refusal));
+    for (const path of inScope) {
+      const image = await fileImage(folder(), path);
+      if (!image) continue;
+      if (former && texture.saved === false)
+        return { path, linked: true, source: embedded, internal: true, saved: false };
+      return {
+        path,
+        linked: true,
+        source: image.src,
+        internal: false,
+        saved: true,
+        replaces: former && { image, former }
+      };
+    }
+    const [missing] = inScope;
+    if (missing && !embedded) return { path: missing, linked: true, source: "", internal: false, saved: true };
+    return { path: paths[0] ?? "", linked: false, source: embedded, internal: true, saved: paths.length > 0 };
+  }
+  var scopedSources = (model, file, folder) => ({
+    contentOf: (texture) => textureContent(texture, namedPaths(texture, model, file), folder),
+    mayShow: (source) => source.startsWith("data:") || normalise(source) === folder().tryConfine(source)
+  });
+  var embeddedSources = (unlinked) => ({
+    contentOf: ({ uuid, path, source, saved }) => Promise.resolve({
+      path: textIn(path),
+      linked: !unlinked.includes(textIn(uuid)),
+      source: textIn(source),
+      internal: true,
+      saved: saved === true
+    }),
+    mayShow: () => true
+  });
 
   // src/tabs/open.ts
   var OLD_GECKOLIB_FORMAT = "animated_entity_model";
@@ -2515,19 +2784,59 @@
     };
     return tabs.create(call, () => bb.setupProject(formatNamed(format), uuid), fill, withTextures);
   }
-  async function openTab(tabs, call, { uuid, path, imported, project: project2 }) {
-    const file = call.folder().confine(path);
+  function parseLarge(file, content = new Uint8Array()) {
+    let model;
+    try {
+      if (!isCrowded(content)) model = JSON.parse(new TextDecoder().decode(content));
+    } catch {
+    }
+    if (!isObject(model) || !isObject(model.meta)) throw refuse.notAProject(file);
+    if (!textIn(model.meta.format_version).startsWith("5.")) throw refuse.largeOldProject(file);
+    if (objectsIn(model.elements).length > MAX_ELEMENTS) throw refuse.tooMany("elements", MAX_ELEMENTS);
+    return model;
+  }
+  async function openTab(tabs, call, command) {
+    const { uuid, imported } = command;
+    const file = call.folder().confine(command.path);
+    const content = command.project ? readIfAllowed(() => call.folder(), file) : call.folder().read(file, MAX_PROJECT_BYTES);
+    const project2 = command.project ?? parseLarge(file, content);
     const { meta } = project2;
     if (!isObject(meta)) throw refuse.notAProject(file);
     const named = textIn(meta.model_format) || (meta.bone_rig ? "bedrock_old" : JAVA_FORMAT);
     const format = named === OLD_GECKOLIB_FORMAT ? GECKOLIB_FORMAT : named;
     meta.model_format = formatNamed(format).id;
-    const contents = await disarm(project2, file, () => call.folder());
+    const contents = await disarm(
+      project2,
+      scopedSources(project2, file, () => call.folder())
+    );
     const fill = (tab) => {
       if (!imported) tab.save_path = nativePath(file);
+      noteFile(tab, file, content);
       loadProject(tab, project2, file, contents);
+      if (!command.project) checkBounds(tab);
     };
     return tabs.create(call, () => bb.setupProject(formatNamed(format), uuid), fill, withTextures);
+  }
+  function listTabs() {
+    const open = bb.ModelProject.all.map(describeTab);
+    return [...open, ...closedTabs().filter((closed) => !open.some(({ uuid }) => uuid === closed.uuid))];
+  }
+  async function selectTab(tabs, call, uuid) {
+    const closed = listTabs().find((tab2) => tab2.uuid === uuid && tab2.closed);
+    const copy2 = closed && await readCopy(uuid);
+    if (!closed || !copy2) return tabs.select(call, uuid);
+    const format = formatNamed(closed.format);
+    const contents = await disarm(copy2.model, embeddedSources(copy2.unlinkedTextures));
+    const fill = (tab2) => {
+      loadProject(tab2, copy2.model, "", contents);
+      Object.assign(tab2, copy2.state);
+      tab2.mcp_seen_files = new Map(copy2.seenFiles.map(([path, hash]) => [path, Promise.resolve(hash)]));
+      Journal.record((journal) => journal.make(show(copy2.shownTexture)));
+    };
+    const describe = () => describeTab(Object.assign(project(), { saved: false }));
+    const tab = await tabs.create(call, () => bb.setupProject(format, uuid), fill, describe);
+    await forgetCopy(uuid);
+    return tab;
   }
 
   // src/tabs/save.ts
@@ -2536,11 +2845,18 @@
       const folder = call.folder();
       if (tab2.format.id === GECKOLIB_FORMAT && !bb.Formats[GECKOLIB_FORMAT]) throw refuse.geckolibMissing();
       const [path2] = preflight(folder, [destination]);
+      checkBounds(tab2);
       const text2 = bb.compileJSON(projectModel(path2), { small: Boolean(bb.settings.minify_bbmodel.value) });
       return { tab: tab2, revision: revisionOf(tab2), path: path2, text: escapeControls(text2) };
     });
-    const file = { ...destination, content: new TextEncoder().encode(text) };
-    const [written] = await commit(() => call.folder(), [file]);
+    const content = new TextEncoder().encode(text);
+    if (content.length > MAX_PROJECT_BYTES || isCrowded(content)) throw refuse.projectTooLarge(MAX_PROJECT_BYTES);
+    const expected_sha256 = call.folder().fs.existsSync(path) ? await seenHash(tab, path) : void 0;
+    const writing = commit(() => call.folder(), [{ ...destination, content, expected_sha256 }]);
+    const [written] = await writing.catch((cause) => {
+      throw cause instanceof Refusal && cause.details?.reason === "changed_on_disk" ? refuse.projectChangedOnDisk(path) : cause;
+    });
+    noteFile(tab, path, content);
     if (tab.save_path === "" || normalise(tab.save_path) === path) {
       tab.save_path = nativePath(path);
       if (bb.ModelProject.all.includes(tab) && revisionOf(tab) === revision) tab.saved = true;
@@ -2688,12 +3004,21 @@
       const description = describeTab(tab);
       const disposable = this.madeByCalls.has(tab) && !this.person.hasUnsavedWork(tab);
       if (!tab.saved && !disposable) throw refuse.unsavedTab(tab.name);
+      if (!tab.saved && this.isShared(tab, call.client)) throw refuse.anothersTab(tab.name);
       const goBack = tab !== bb.Project && this.personsChoice ? this.wayBack() : void 0;
-      if (!tab.select() || !await tab.close(true)) throw refuse.tabLocked(tab.name);
+      if (!tab.select()) throw refuse.tabLocked(tab.name);
+      const storeCopy = tab.saved ? void 0 : copyTab(tab);
+      if (!await tab.close(true)) throw refuse.tabLocked(tab.name);
       this.personsChoice = null;
       this.clients.setProject(call.client, null);
       goBack?.();
+      await storeCopy?.();
       return description;
+    }
+    /** Whether another client that is still attached works in the tab, or has a step in its history. */
+    isShared(tab, client) {
+      const authors = tab.undo.history.flatMap((step) => step.post?.aspects?.mcp_client ?? []);
+      return this.clients.isAnothers(client, tab.uuid) || authors.some((it) => it !== client && this.clients.isAttached(it));
     }
     tabOf({ client, project: uuid, follow }) {
       const own = findTab(uuid);
@@ -2724,6 +3049,7 @@
         }
         this.clients.setProject(call.client, tab.uuid);
         this.clients.setSeenChoice(call.client, this.personsChoice);
+        noteOwnFile(tab, () => call.folder());
         const stay = this.personsChoice === null || shows && this.clients.isSole(call.client);
         return this.visit(tab, !stay, work);
       }
@@ -2804,6 +3130,9 @@
     seenChoice(id) {
       return this.known.get(id)?.seenChoice;
     }
+    isAttached(id) {
+      return this.known.has(id) && this.known.get(id)?.goneSince === void 0;
+    }
     /** Whether no other client has used a project. */
     isSole(id) {
       return ![...this.known].some(([other, client]) => other !== id && client.usedProject);
@@ -2817,7 +3146,7 @@
   };
 
   // src/calls/outcomes.ts
-  var keyOf = (client, call) => `${call} ${client}`;
+  var keyOf2 = (client, call) => `${call} ${client}`;
   var Outcomes = class {
     recent = /* @__PURE__ */ new Map();
     /** Per client, the call after which every one that arrived and mutates is in `recent`. */
@@ -2826,14 +3155,14 @@
     once(client, call, mutates, run) {
       if (!this.knownAfter.has(client)) this.knownAfter.set(client, call);
       if (!mutates) return run();
-      const earlier = this.recent.get(keyOf(client, call));
+      const earlier = this.recent.get(keyOf2(client, call));
       if (earlier) return earlier.reply;
       const reply = run().then((outcome) => {
         remembered.state = "ok" in outcome ? "applied" : "not_applied";
         return outcome;
       });
       const remembered = { client, call, reply, state: "running" };
-      this.recent.set(keyOf(client, call), remembered);
+      this.recent.set(keyOf2(client, call), remembered);
       for (const [key, oldest] of this.recent) {
         if (this.recent.size <= REMEMBERED_CALLS) break;
         this.recent.delete(key);
@@ -2843,7 +3172,7 @@
     }
     recall(client, call) {
       const neverArrived = call > (this.knownAfter.get(client) ?? Infinity);
-      return this.recent.get(keyOf(client, call))?.state ?? (neverArrived ? "not_applied" : "unknown");
+      return this.recent.get(keyOf2(client, call))?.state ?? (neverArrived ? "not_applied" : "unknown");
     }
   };
   function lastingOutcomes(name) {
@@ -2897,8 +3226,8 @@
         if (tab && command.base && !command.check_only) putBase(tab, command.base);
         return written;
       },
-      list_tabs: () => bb.ModelProject.all.map(describeTab),
-      select_tab: ({ uuid }, call) => this.tabs.select(call, uuid),
+      list_tabs: listTabs,
+      select_tab: ({ uuid }, call) => selectTab(this.tabs, call, uuid),
       new_tab: (command, call) => newTab(this.tabs, call, command),
       open_tab: async (command, call) => {
         await settled(() => call.folder(), [command.path]);
@@ -2910,6 +3239,7 @@
       read_pixels: async ({ textures }, call) => await this.tabs.read(call, () => readPixels(textures)),
       read_base: (_, call) => this.tabs.read(call, readBase),
       put_base: ({ base }, call) => this.tabs.read(call, (tab) => putBase(tab, base)),
+      read_layers: ({ texture }, call) => this.tabs.read(call, () => readLayers(texture)),
       apply: async ({ label, revision, edits }, call) => {
         const prepared = await prepareEdits(edits, () => call.folder());
         return this.tabs.edit(call, (tab) => {
@@ -3015,15 +3345,15 @@
 
   // src/connection/handshake.ts
   var utf8 = (text) => new TextEncoder().encode(text);
-  var keyOf2 = (secret) => crypto.subtle.importKey("raw", utf8(secret), { name: "HMAC", hash: "SHA-256" }, false, ["sign", "verify"]);
+  var keyOf3 = (secret) => crypto.subtle.importKey("raw", utf8(secret), { name: "HMAC", hash: "SHA-256" }, false, ["sign", "verify"]);
   var messageOf = (prover, { port, diallerNonce, listenerNonce }) => utf8([prover, "editor", port, diallerNonce, listenerNonce].join("\n"));
   async function prove(prover, secret, transcript) {
-    return toHex(await crypto.subtle.sign("HMAC", await keyOf2(secret), messageOf(prover, transcript)));
+    return toHex(await crypto.subtle.sign("HMAC", await keyOf3(secret), messageOf(prover, transcript)));
   }
   async function verify(prover, secret, transcript, proof) {
     if (!/^[0-9a-f]{64}$/i.test(proof)) return false;
     const signature = new Uint8Array(Buffer.from(proof, "hex"));
-    return crypto.subtle.verify("HMAC", await keyOf2(secret), signature, messageOf(prover, transcript));
+    return crypto.subtle.verify("HMAC", await keyOf3(secret), signature, messageOf(prover, transcript));
   }
 
   // src/connection/socket.ts
@@ -3309,7 +3639,7 @@
     }
     const parts = [bb.Blockbench.on("update_settings", reconnectIfChanged)];
     try {
-      parts.push(...registerProperties(), ...keepBasesInProjects());
+      parts.push(notePersonsFiles(), ...registerProperties(), ...keepBasesInProjects());
       parts.push(menuItem("_status", "MCP Connection Status", "lan", showStatus));
       parts.push(menuItem("_locate_config", "Locate MCP Config File", "folder_open", locateConfig));
       parts.push(menuItem("_revoke_scope", "Revoke MCP Scoped Directory", "folder_off", revoke));

@@ -102,6 +102,18 @@ var personEdit = (() => {
     ),
     tabLocked: (name) => failed("Blockbench refused to switch or close the tab.", { name }),
     unsavedTab: (name) => invalid("The project has unsaved changes of the user's. Save it first.", { name }),
+    anothersTab: (name) => invalid("The project has unsaved changes of another client's. Save it first, or leave it open.", { name }),
+    projectChangedOnDisk: (path) => new Refusal(
+      "E_FILE_EXISTS",
+      "The file has changed since this project read or saved it, so nothing was written. Save under another path, or open the file and make the edits again.",
+      { path, reason: "changed_on_disk" }
+    ),
+    projectTooLarge: (limit) => invalid("The file would be too large to open again. Export and remove some textures or animations, then save.", {
+      limit
+    }),
+    largeOldProject: (path) => invalid("The file is large and in an older format. Ask the user to open it in Blockbench and save it again.", {
+      path
+    }),
     dialogOpen: () => failed("A dialog is open in Blockbench. Ask the user to close it.", { reason: "dialog_open" }),
     sharedSession: () => failed("A project in an edit session cannot be edited.", { reason: "edit_session" }),
     geckolibMissing: () => new Refusal("E_PLUGIN_DEPENDENCY_MISSING", "The GeckoLib plugin is not loaded in Blockbench.", {
@@ -118,6 +130,7 @@ var personEdit = (() => {
     cycle: (uuid) => invalid("A group cannot be moved into itself.", { uuid }),
     tooDeep: (limit) => invalid("Groups nest too deeply.", { limit }),
     tooManyElements: (limit) => invalid("The project would have too many elements.", { limit }),
+    tooMany: (what, limit) => invalid(`A project holds at most ${limit} ${what}, or its file could not be opened. Remove some first.`, { limit }),
     formatLacks: (feature) => new Refusal("E_FORMAT_UNSUPPORTED", `The project's format has no ${feature}.`),
     unknownSlot: (slot) => invalid("Blockbench has no such display slot.", { slot }),
     tooManyPixels: (limit) => invalid("The textures have too many pixels in all. Use fewer or smaller ones.", { limit }),
@@ -146,6 +159,15 @@ var personEdit = (() => {
   var MAX_LOADED_PIXELS = 134217728;
   var MAX_GROUP_DEPTH = 128;
   var MAX_ELEMENTS = 5e4;
+  var MAX_TEXTURES = 256;
+  var MAX_CLIPS = 4096;
+  var MAX_KEYFRAMES = 2e5;
+  var NEW_LAYER = "MCP";
+
+  // src/bytes.ts
+  var toBase64 = (bytes) => Buffer.from(bytes).toString("base64");
+  var fromBase64 = (text) => Buffer.from(text, "base64");
+  var includesText = (bytes, text) => Buffer.from(bytes).lastIndexOf(text) >= 0;
 
   // src/model/lookup.ts
   function findNode(uuid) {
@@ -166,6 +188,93 @@ var personEdit = (() => {
       if (node.children) allNodes(node.children, into);
     }
     return into;
+  }
+
+  // src/model/images.ts
+  var PNG_URL = "data:image/png;base64,";
+  var PNG_SIGNATURE = "89504e470d0a1a0a";
+  var PNG_LAST_CHUNK = "IEND";
+  var FILE_ERROR = 1;
+  var LEFT_TO_CHILD_MODEL = 3;
+  var loadOf = (image) => new Promise((resolve) => {
+    const done = new AbortController();
+    for (const type of ["load", "error"]) {
+      const listener = () => {
+        done.abort();
+        resolve(type === "load");
+      };
+      image.addEventListener(type, listener, { signal: done.signal });
+    }
+  });
+  function pngSize(base64) {
+    const header = fromBase64(base64.slice(0, 32));
+    if (header.length < 24 || header.toString("hex", 0, 8) !== PNG_SIGNATURE) return void 0;
+    return [header.readUInt32BE(16), header.readUInt32BE(20)];
+  }
+  function pixelCount(source) {
+    const size = source.startsWith(PNG_URL) ? pngSize(source.slice(PNG_URL.length)) : void 0;
+    return size && size[0] * size[1];
+  }
+  var LoadedPixels = class {
+    count = 0;
+    add(source) {
+      this.count += pixelCount(source) ?? 0;
+      if (this.count > MAX_LOADED_PIXELS) throw refuse.tooManyPixels(MAX_LOADED_PIXELS);
+    }
+  };
+  async function decode(source) {
+    const image = new Image();
+    image.src = source;
+    return await loadOf(image) ? image : void 0;
+  }
+  async function pngImage(base64) {
+    const size = pngSize(base64);
+    return size && Math.max(...size) <= MAX_IMAGE_SIDE ? decode(PNG_URL + base64) : void 0;
+  }
+  function drawOn(canvas, picture) {
+    const isImage = picture instanceof HTMLImageElement;
+    [canvas.width, canvas.height] = isImage ? [picture.naturalWidth, picture.naturalHeight] : [picture.width, picture.height];
+    if (canvas.width > 0 && canvas.height > 0) canvas.getContext("2d")?.drawImage(picture, 0, 0);
+    return canvas;
+  }
+  async function fileImage(folder, path) {
+    try {
+      const bytes = folder.read(path, MAX_FILE_BYTES);
+      return includesText(bytes, PNG_LAST_CHUNK) ? await pngImage(toBase64(bytes)) : void 0;
+    } catch (cause) {
+      if (cause instanceof Refusal) return void 0;
+      throw cause;
+    }
+  }
+  function startLoading(texture) {
+    const { img } = texture;
+    texture.keep_size = true;
+    if (texture.source) texture.load();
+    else texture.loadEmpty(texture.name.startsWith("#") ? LEFT_TO_CHILD_MODEL : FILE_ERROR);
+    const loading = loadOf(img).then((loaded) => loaded || loadOf(img)).then(() => {
+      if (img.mcp_loading !== loading) return;
+      img.mcp_loading = void 0;
+      if (texture.layers_enabled) drawOn(texture.canvas, img);
+    });
+    img.mcp_loading = loading;
+  }
+  var base64Of = (canvas) => canvas.toDataURL("image/png").slice(PNG_URL.length);
+
+  // src/model/bounds.ts
+  var sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
+  var tracksOf = (tab) => tab.animations.flatMap((clip) => Object.values(clip.animators));
+  var BOUNDS = [
+    ["elements", MAX_ELEMENTS, (tab) => tab.elements.length + tab.groups.length],
+    ["textures", MAX_TEXTURES, (tab) => tab.textures.length],
+    ["pixels", MAX_LOADED_PIXELS, (tab) => sum(tab.textures.map((it) => pixelCount(it.source) ?? it.width * it.height))],
+    ["animations", MAX_CLIPS, (tab) => tab.animations.length],
+    ["keyframes", MAX_KEYFRAMES, (tab) => sum(tracksOf(tab).map((track) => track.keyframes.length))]
+  ];
+  var amountsIn = (tab) => BOUNDS.map(([, , amountIn]) => amountIn(tab));
+  function checkBounds(tab, before = []) {
+    BOUNDS.forEach(([what, limit, amountIn], index) => {
+      if (amountIn(tab) > Math.max(limit, before[index] ?? 0)) throw refuse.tooMany(what, limit);
+    });
   }
 
   // src/identity.ts
@@ -719,67 +828,6 @@ var personEdit = (() => {
     });
   }
 
-  // src/bytes.ts
-  var toBase64 = (bytes) => Buffer.from(bytes).toString("base64");
-  var fromBase64 = (text) => Buffer.from(text, "base64");
-  var includesText = (bytes, text) => Buffer.from(bytes).lastIndexOf(text) >= 0;
-
-  // src/model/images.ts
-  var PNG_URL = "data:image/png;base64,";
-  var PNG_SIGNATURE = "89504e470d0a1a0a";
-  var PNG_LAST_CHUNK = "IEND";
-  var FILE_ERROR = 1;
-  var LEFT_TO_CHILD_MODEL = 3;
-  var loadOf = (image) => new Promise((resolve) => {
-    const done = new AbortController();
-    for (const type of ["load", "error"]) {
-      const listener = () => {
-        done.abort();
-        resolve(type === "load");
-      };
-      image.addEventListener(type, listener, { signal: done.signal });
-    }
-  });
-  function pngSize(base64) {
-    const header = fromBase64(base64.slice(0, 32));
-    if (header.length < 24 || header.toString("hex", 0, 8) !== PNG_SIGNATURE) return void 0;
-    return [header.readUInt32BE(16), header.readUInt32BE(20)];
-  }
-  var LoadedPixels = class {
-    count = 0;
-    add(source) {
-      const [width, height] = pngSize(source.slice(PNG_URL.length)) ?? [0, 0];
-      this.count += width * height;
-      if (this.count > MAX_LOADED_PIXELS) throw refuse.tooManyPixels(MAX_LOADED_PIXELS);
-    }
-  };
-  async function pngSource(base64) {
-    const size = pngSize(base64);
-    if (!size || Math.max(...size) > MAX_IMAGE_SIDE) return void 0;
-    const image = new Image();
-    image.src = PNG_URL + base64;
-    return await loadOf(image) ? image.src : void 0;
-  }
-  async function fileSource(folder, path) {
-    try {
-      const bytes = folder.read(path, MAX_FILE_BYTES);
-      return includesText(bytes, PNG_LAST_CHUNK) ? await pngSource(toBase64(bytes)) : void 0;
-    } catch (cause) {
-      if (cause instanceof Refusal) return void 0;
-      throw cause;
-    }
-  }
-  function startLoading(texture) {
-    const { img } = texture;
-    texture.keep_size = true;
-    if (texture.source) texture.load();
-    else texture.loadEmpty(texture.name.startsWith("#") ? LEFT_TO_CHILD_MODEL : FILE_ERROR);
-    const loading = loadOf(img).then((loaded) => loaded || loadOf(img)).then(() => {
-      if (img.mcp_loading === loading) img.mcp_loading = void 0;
-    });
-    img.mcp_loading = loading;
-  }
-
   // src/model/elements.ts
   var SIDES = ["north", "east", "south", "west", "up", "down"];
   var AUTO_UV = ["off", "size", "position"];
@@ -961,6 +1009,48 @@ var personEdit = (() => {
     for (const each of [...doomed].reverse()) journal.make(extract2(each));
   }
 
+  // src/model/layers.ts
+  var isLayered = (texture) => texture.layers_enabled && texture.layers.length > 0;
+  var copyOf = (picture) => drawOn(document.createElement("canvas"), picture);
+  function overwrite4(uuid, index, fields, picture) {
+    return () => {
+      const layer = findTexture(uuid)?.layers[index];
+      if (!layer) return nothing;
+      const oldPicture = picture && layer.canvas && copyOf(layer.canvas);
+      if (picture && layer.canvas) drawOn(layer.canvas, picture);
+      return overwrite4(uuid, index, exchange(layer, fields), oldPicture);
+    };
+  }
+  function push(uuid) {
+    return () => {
+      const texture = findTexture(uuid);
+      if (!texture) return nothing;
+      texture.layers.push(new bb.TextureLayer({ name: NEW_LAYER }, texture));
+      return pop(uuid);
+    };
+  }
+  function pop(uuid) {
+    return () => {
+      const texture = findTexture(uuid);
+      if (!texture) return nothing;
+      if (texture.layers.pop() === texture.selected_layer) texture.selected_layer = texture.layers.at(-1) ?? null;
+      return push(uuid);
+    };
+  }
+  function putLayers(journal, texture, changed) {
+    const { uuid, layers } = texture;
+    for (const { index, offset, image } of isLayered(texture) ? changed : []) {
+      const place = Math.min(index ?? Infinity, layers.length);
+      if (place === layers.length) journal.make(push(uuid));
+      journal.make(overwrite4(uuid, place, { offset, scale: [1, 1] }, image));
+    }
+  }
+  function coverLayers(journal, texture, image, former) {
+    if (!isLayered(texture) || base64Of(copyOf(image)) === base64Of(copyOf(former))) return;
+    texture.layers.forEach((_, index) => journal.make(overwrite4(texture.uuid, index, { visible: false })));
+    putLayers(journal, texture, [{ offset: [0, 0], image }]);
+  }
+
   // src/model/textures.ts
   function shownTexture() {
     return project().format.single_texture ? bb.Texture.getDefault() : void 0;
@@ -994,13 +1084,13 @@ var personEdit = (() => {
       return insert3(texture, takeOut(project().textures, texture), selected);
     };
   }
-  function overwrite4(uuid, fields) {
+  function overwrite5(uuid, fields) {
     return () => {
       const texture = findTexture(uuid);
       if (!texture) return nothing;
       const old = exchange(texture, fields);
       if ("source" in fields) showPixels(texture);
-      return overwrite4(uuid, old);
+      return overwrite5(uuid, old);
     };
   }
   function select(texture) {
@@ -1016,14 +1106,16 @@ var personEdit = (() => {
     };
   }
   function pixelFields({ source, path }) {
-    const flat = { source, layers_enabled: false };
-    if (path === void 0) return { ...flat, internal: true, saved: false };
-    return { ...flat, path: nativePath(path), file_format: "png", internal: false, saved: true, mcp_unlinked: false };
+    if (path === void 0) return { source, internal: true, saved: false };
+    return { source, path: nativePath(path), file_format: "png", internal: false, saved: true, mcp_unlinked: false };
   }
   function putTexture(journal, wire, pixels) {
     const { uuid, name, id, namespace = "", folder = "", particle = false } = wire;
     const fields = { name, id, namespace, folder, particle, ...pixels && pixelFields(pixels) };
-    if (findTexture(uuid)) journal.make(overwrite4(uuid, fields));
+    const old = findTexture(uuid);
+    if (old && pixels?.layers) putLayers(journal, old, pixels.layers);
+    else if (old && pixels?.image) coverLayers(journal, old, pixels.image, old.img);
+    if (old) journal.make(overwrite5(uuid, fields));
     else journal.make(insert3(Object.assign(new bb.Texture({}, uuid), fields), Infinity, false));
     if (wire.shown && project().format.single_texture && shownTexture()?.uuid !== uuid) journal.make(show(uuid));
   }
@@ -1032,15 +1124,22 @@ var personEdit = (() => {
   }
 
   // src/model/apply.ts
-  async function fetchPixels(image, folder) {
-    if ("png" in image) {
-      const source = await pngSource(image.png);
-      if (source === void 0) throw refuse.badImage(MAX_IMAGE_SIDE);
-      return { source };
+  async function needImage(png) {
+    const image = await pngImage(png);
+    if (!image) throw refuse.badImage(MAX_IMAGE_SIDE);
+    return image;
+  }
+  async function fetchPixels(wanted, folder) {
+    if ("file" in wanted) {
+      const scope = folder();
+      const path = scope.confine(wanted.file);
+      const image2 = await fileImage(scope, path);
+      return { path, image: image2, source: image2?.src ?? "" };
     }
-    const scope = folder();
-    const path = scope.confine(image.file);
-    return { path, source: await fileSource(scope, path) ?? "" };
+    const { png, layers } = "png" in wanted ? { png: wanted.png, layers: void 0 } : wanted.layered;
+    const image = await needImage(png);
+    const decoding = layers?.map(async (layer) => ({ ...layer, image: await needImage(layer.png) }));
+    return { image, source: image.src, layers: decoding && await Promise.all(decoding) };
   }
   async function prepareEdits(edits, folder) {
     const pixels = /* @__PURE__ */ new Map();
@@ -1054,6 +1153,7 @@ var personEdit = (() => {
     return { edits, pixels };
   }
   function makeEdits({ edits, pixels }) {
+    const before = edits.some((edit) => "put_texture" in edit || "put_clip" in edit) ? amountsIn(project()) : void 0;
     return Journal.record((journal) => {
       for (const edit of edits) {
         if ("put_cube" in edit) putCube(journal, edit.put_cube);
@@ -1068,6 +1168,7 @@ var personEdit = (() => {
         else if ("put_settings" in edit) putSettings(journal, edit.put_settings);
         else throw refuse.unknownCommand(Object.keys(edit).join());
       }
+      if (before) checkBounds(project(), before);
     });
   }
   function applyStep(label, edits, client) {
@@ -1079,6 +1180,7 @@ var personEdit = (() => {
   var isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
   var objectsIn = (value) => Object.values(Object(value)).filter(isObject);
   var textIn = (value) => typeof value === "string" ? value : "";
+  var MARKS = new Set(new TextEncoder().encode(",[]{}"));
 
   // src/output/project-file.ts
   function addDroppedValues(tab, model) {

@@ -125,6 +125,22 @@ export const refuse = {
     ),
   tabLocked: (name: string) => failed('Blockbench refused to switch or close the tab.', { name }),
   unsavedTab: (name: string) => invalid("The project has unsaved changes of the user's. Save it first.", { name }),
+  anothersTab: (name: string) =>
+    invalid("The project has unsaved changes of another client's. Save it first, or leave it open.", { name }),
+  projectChangedOnDisk: (path: string) =>
+    new Refusal(
+      'E_FILE_EXISTS',
+      'The file has changed since this project read or saved it, so nothing was written. Save under another path, or open the file and make the edits again.',
+      { path, reason: 'changed_on_disk' },
+    ),
+  projectTooLarge: (limit: number) =>
+    invalid('The file would be too large to open again. Export and remove some textures or animations, then save.', {
+      limit,
+    }),
+  largeOldProject: (path: string) =>
+    invalid('The file is large and in an older format. Ask the user to open it in Blockbench and save it again.', {
+      path,
+    }),
   dialogOpen: () => failed('A dialog is open in Blockbench. Ask the user to close it.', { reason: 'dialog_open' }),
   sharedSession: () => failed('A project in an edit session cannot be edited.', { reason: 'edit_session' }),
   geckolibMissing: () =>
@@ -146,6 +162,8 @@ export const refuse = {
   cycle: (uuid: string) => invalid('A group cannot be moved into itself.', { uuid }),
   tooDeep: (limit: number) => invalid('Groups nest too deeply.', { limit }),
   tooManyElements: (limit: number) => invalid('The project would have too many elements.', { limit }),
+  tooMany: (what: string, limit: number) =>
+    invalid(`A project holds at most ${limit} ${what}, or its file could not be opened. Remove some first.`, { limit }),
   formatLacks: (feature: string) => new Refusal('E_FORMAT_UNSUPPORTED', `The project's format has no ${feature}.`),
   unknownSlot: (slot: string) => invalid('Blockbench has no such display slot.', { slot }),
   tooManyPixels: (limit: number) =>

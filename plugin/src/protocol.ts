@@ -9,13 +9,21 @@ export const MAX_GROUP_DEPTH = 128;
 export const MAX_ELEMENTS = 50000;
 export const IK_SAMPLE_RATE = 24;
 export const MAX_IK_SECONDS = 200;
+export const MAX_PROJECT_BYTES = 268435456;
+export const MAX_PROJECT_MARKS = 16000000;
+export const MAX_RECOVERY_COPIES = 32;
+export const MAX_RECOVERY_BYTES = 536870912;
+export const MAX_TEXTURES = 256;
+export const MAX_CLIPS = 4096;
+export const MAX_KEYFRAMES = 200000;
 export const CLIENT_GRACE_MS = 30000;
 export const REMEMBERED_CALLS = 256;
+export const NEW_LAYER = "MCP";
 
 /**
  * Exists to give the plugin each command's answer by name.
  */
-export type Answers = { get_status: Status, propose_scope: ScopeStatus, read_file: FileContent, locate: Array<Located>, list_files: Array<FileEntry>, write_files: Array<Written>, list_tabs: Array<Tab>, select_tab: Tab, new_tab: Snapshot, open_tab: Snapshot, save_tab: Written, close_tab: Tab, read: Snapshot | null, read_pixels: Array<Binary | null>, read_base: BaseAndFiles, put_base: null, apply: null, undo: Array<string>, redo: Array<string>, compile: string, check: Array<Finding>, render: Array<Binary>, };
+export type Answers = { get_status: Status, propose_scope: ScopeStatus, read_file: FileContent, locate: Array<Located>, list_files: Array<FileEntry>, write_files: Array<Written>, list_tabs: Array<Tab>, select_tab: Tab, new_tab: Snapshot, open_tab: Snapshot, save_tab: Written, close_tab: Tab, read: Snapshot | null, read_pixels: Array<Binary | null>, read_base: BaseAndFiles, put_base: null, read_layers: Array<Layer>, apply: null, undo: Array<string>, redo: Array<string>, compile: string, check: Array<Finding>, render: Array<Binary>, };
 
 /**
  * Makes all of the edits, in order and as one undo step, or none.
@@ -113,9 +121,12 @@ export type ClipHead = { uuid: string, name: string,
  */
 length: number, loop_mode: LoopMode, };
 
+/**
+ * Leaves a recovery copy if the tab is unsaved. Unsaved work of the person or another client stops it.
+ */
 export type CloseTab = Record<symbol, never>;
 
-export type Command = { "get_status": GetStatus } | { "propose_scope": ProposeScope } | { "read_file": ReadFile } | { "locate": Locate } | { "list_files": ListFiles } | { "write_files": WriteFiles } | { "list_tabs": ListTabs } | { "select_tab": SelectTab } | { "new_tab": NewTab } | { "open_tab": OpenTab } | { "save_tab": SaveTab } | { "close_tab": CloseTab } | { "read": Read } | { "read_pixels": ReadPixels } | { "read_base": ReadBase } | { "put_base": PutBase } | { "apply": Apply } | { "undo": UndoSteps } | { "redo": RedoSteps } | { "compile": Compile } | { "check": Check } | { "render": Render };
+export type Command = { "get_status": GetStatus } | { "propose_scope": ProposeScope } | { "read_file": ReadFile } | { "locate": Locate } | { "list_files": ListFiles } | { "write_files": WriteFiles } | { "list_tabs": ListTabs } | { "select_tab": SelectTab } | { "new_tab": NewTab } | { "open_tab": OpenTab } | { "save_tab": SaveTab } | { "close_tab": CloseTab } | { "read": Read } | { "read_pixels": ReadPixels } | { "read_base": ReadBase } | { "put_base": PutBase } | { "read_layers": ReadLayers } | { "apply": Apply } | { "undo": UndoSteps } | { "redo": RedoSteps } | { "compile": Compile } | { "check": Check } | { "render": Render };
 
 /**
  * Answers the text of Blockbench's own export, changing nothing.
@@ -327,6 +338,27 @@ easing?: string | null, easing_args?: Array<number>,
  */
 handles?: BezierHandles | null, };
 
+export type Layer = { effect: LayerEffect,
+/**
+ * As it is drawn, which differs from the PNG's while a person is scaling it.
+ */
+size: [number, number], pixels: LayerPixels, };
+
+/**
+ * What a layer does to those below it.
+ */
+export type LayerEffect = "hidden" | "plain" | "blended" | "mask";
+
+export type LayerPixels = {
+/**
+ * Its place in the texture's list. Without one, a plain layer is added on top.
+ */
+index: number | null,
+/**
+ * Of its top left corner on the image. A layer may reach beyond the image.
+ */
+offset: [number, number], png: Binary, };
+
 /**
  * Lists a directory breadth first, each one's names in code-unit order. Symlinks are left out, and folders
  * whose name starts with a dot are not entered.
@@ -337,6 +369,9 @@ export type ListFiles = { path: WirePath,
  */
 depth: number, max_entries: number, };
 
+/**
+ * The open tabs, then the recovery copies, newest first.
+ */
 export type ListTabs = Record<symbol, never>;
 
 /**
@@ -372,7 +407,11 @@ path: WirePath,
 /**
  * The file was converted from another format, so a person's Ctrl+S must not overwrite it unasked.
  */
-imported?: boolean, project: Record<string, unknown>, };
+imported?: boolean,
+/**
+ * Absent if the file is too large to send. The editor then reads it, if it has today's format.
+ */
+project: Record<string, unknown> | null, };
 
 export type Outcome = { "ok": unknown } | { "error": WireError };
 
@@ -455,6 +494,11 @@ export type ReadBase = Record<symbol, never>;
 export type ReadFile = { path: WirePath, max_bytes: number, };
 
 /**
+ * Answers the layers that have pixels, from the bottom up.
+ */
+export type ReadLayers = { texture: string, };
+
+/**
  * Answers a PNG for each texture, or null for one without an image.
  */
 export type ReadPixels = { textures: Array<string>, };
@@ -473,7 +517,7 @@ export type Render = { shots: Array<Shot>, };
 export type Role = "editor" | "relay";
 
 /**
- * Writes a `.bbmodel`.
+ * Writes a `.bbmodel`, unless the file has changed since the tab read or wrote it.
  */
 export type SaveTab = { path: WirePath, overwrite: boolean, };
 
@@ -481,6 +525,9 @@ export type ScopeState = "unconfirmed" | "proposed" | "confirmed" | "revoked" | 
 
 export type ScopeStatus = { state: ScopeState, normalized_path?: WirePath | null, };
 
+/**
+ * A recovery copy becomes a tab again, unsaved and with no undo step.
+ */
 export type SelectTab = { uuid: string, };
 
 /**
@@ -549,7 +596,11 @@ saved?: string,
  */
 unsaved?: string, };
 
-export type Tab = { uuid: string, name: string, format: FormatId, saved: boolean, };
+export type Tab = { uuid: string, name: string, format: FormatId, saved: boolean,
+/**
+ * Only its recovery copy is left.
+ */
+closed?: boolean, };
 
 /**
  * The files that Blockbench itself would export the tab to. They may lie anywhere, or nowhere.
@@ -589,6 +640,10 @@ path?: WirePath | null,
  */
 size?: [number, number],
 /**
+ * The image is what its layers come to. Read only.
+ */
+layered?: boolean,
+/**
  * Why there is no image. Read only.
  */
 error?: TextureError | null, };
@@ -596,9 +651,10 @@ error?: TextureError | null, };
 export type TextureError = "failed to load" | "timed out";
 
 /**
- * Where a texture's pixels come from.
+ * Where a texture's pixels come from. Layers are never lost: `png` or `file` with other pixels hides them, and
+ * becomes a new one.
  */
-export type TextureImage = { "png": Binary } | { "file": WirePath };
+export type TextureImage = { "png": Binary } | { "layered": { png: Binary, layers: Array<LayerPixels>, } } | { "file": WirePath };
 
 /**
  * Undoes `steps` steps or none, and answers their names. Each must be this client's.

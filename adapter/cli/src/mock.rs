@@ -1,10 +1,10 @@
 //! The mock by itself, dialling an adapter as the plugin does.
 
-use std::{path::PathBuf, process::ExitCode};
+use std::{collections::BTreeSet, path::PathBuf, process::ExitCode};
 
 use anyhow::{Context, bail};
 use bbmcp_protocol::{Error, ErrorCode, json};
-use bbmcp_setup::config::{Config, ConfigFlags, variable};
+use bbmcp_setup::config::{Config, ConfigFlags, recovery_folder, variable};
 use mock_blockbench::{Fault, Mock, Person};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -35,6 +35,20 @@ pub fn existing_directory(path: &str) -> Result<PathBuf, &'static str> {
     Some(PathBuf::from(path)).filter(|path| path.is_dir()).ok_or("no such directory")
 }
 
+/// A mock for real work in these directories. It offers the unsaved projects of earlier mocks that had the same ones.
+pub fn working_in(allowed: Vec<PathBuf>) -> Mock {
+    let places = if allowed.is_empty() { vec![PathBuf::from(".")] } else { allowed.clone() };
+    let owner: BTreeSet<_> = places.into_iter().map(|place| place.canonicalize().unwrap_or(place)).collect();
+    let mock = Mock::new(Person::Allowing(allowed));
+    match recovery_folder(std::env::consts::OS, variable) {
+        Some(folder) => mock.recovering_in(
+            folder,
+            &json::compact(&Vec::from_iter(owner.iter().map(|place| place.to_string_lossy()))),
+        ),
+        None => mock,
+    }
+}
+
 impl MockCommand {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         run_until_signalled(self.dial())
@@ -54,7 +68,7 @@ impl MockCommand {
         let secret =
             link.secret.context("No secret is configured. Run `setup`, or set BLOCKBENCH_MCP_SECRET.")?;
         let scripted = self.script && self.allow_dir.is_empty();
-        let mock = Mock::new(if scripted { Person::Scripted } else { Person::Allowing(self.allow_dir) });
+        let mock = if scripted { Mock::new(Person::Scripted) } else { working_in(self.allow_dir) };
         let _connection = mock.connect(link.port, &secret);
         tracing::info!("the mock dials 127.0.0.1:{}", link.port);
         if self.script { play(&mock).await } else { std::future::pending().await }

@@ -10,7 +10,6 @@ use bbmcp_link::Link;
 use bbmcp_protocol::{Error, ErrorCode};
 use bbmcp_server::{Listing, Options, Server, serve_stdio};
 use bbmcp_setup::config::{Config, ConfigFlags, variable};
-use mock_blockbench::{Mock, Person};
 
 use crate::runtime::run_until_signalled;
 
@@ -56,7 +55,7 @@ impl Serve {
             std::thread::spawn(move || upgrade_plugin(&file));
         }
         let (link, _connection) = if self.mock {
-            let (link, connection) = Mock::new(Person::Allowing(self.allow_dir)).embed(config.link).await;
+            let (link, connection) = crate::mock::working_in(self.allow_dir).embed(config.link).await;
             (link, Some(connection))
         } else {
             (Link::start(config.link), None)

@@ -32,4 +32,4 @@ pub mod write_back;
 
 pub use fields::Fault;
 pub use imported::{Imported, Mint, Notes, edits_for};
-pub use parse::{SyntaxError, parse_json, parse_whole_json};
+pub use parse::{SyntaxError, parse_json, parse_project, parse_whole_json};

@@ -4,7 +4,10 @@ use std::fmt;
 
 use bbmcp_protocol::json::WITH_COMMENTS;
 use bbmcp_protocol::{Error, ErrorCode};
-use bbmcp_protocol::{json::is_crowded, limits::MAX_JSON_MARKS};
+use bbmcp_protocol::{
+    json::has_more_marks,
+    limits::{MAX_JSON_MARKS, MAX_PROJECT_MARKS},
+};
 use jsonc_parser::{
     CollectOptions, Scanner, ScannerOptions, ast,
     common::Ranged,
@@ -68,6 +71,15 @@ fn root_object(text: &str) -> Option<&str> {
 /// Parses UTF-8 JSON that may have a byte order mark and comments, nested at most 512 deep. Keys keep their
 /// order, and of two equal keys the last value wins.
 pub fn parse_whole_json(bytes: &[u8]) -> Result<Value, SyntaxError> {
+    parse_with_marks(bytes, MAX_JSON_MARKS)
+}
+
+/// As [`parse_whole_json`], for a `.bbmodel` as large as may be saved.
+pub fn parse_project(bytes: &[u8]) -> Result<Value, SyntaxError> {
+    parse_with_marks(bytes, MAX_PROJECT_MARKS as usize)
+}
+
+fn parse_with_marks(bytes: &[u8], limit: usize) -> Result<Value, SyntaxError> {
     let text = str::from_utf8(bytes).map_err(|fault| {
         let before = String::from_utf8_lossy(&bytes[..fault.valid_up_to()]);
         SyntaxError {
@@ -80,8 +92,8 @@ pub fn parse_whole_json(bytes: &[u8]) -> Result<Value, SyntaxError> {
     if text.trim().is_empty() {
         return Err(SyntaxError { line: 1, column: 1, cause: "The file is empty".into() });
     }
-    if is_crowded(bytes) {
-        let cause = format!("It has more than {MAX_JSON_MARKS} commas and brackets; split the file");
+    if has_more_marks(bytes, limit) {
+        let cause = format!("It has more than {limit} commas and brackets; split the file");
         return Err(SyntaxError { line: 1, column: 1, cause });
     }
     if text.starts_with("<lz>") {

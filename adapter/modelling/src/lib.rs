@@ -31,6 +31,7 @@ mod find;
 mod game;
 mod grid;
 mod groups;
+mod layers;
 mod layout;
 mod ops;
 mod outline;

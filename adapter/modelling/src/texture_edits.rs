@@ -196,16 +196,19 @@ impl<R: HasTextures> Draft<R> {
             return Err(self
                 .invalid("", format!("This texture can have at most {} frames.", MAX_IMAGE_SIDE / size.y)));
         }
-        let mut image = RgbaImage::new(size.x, size.y * frames);
-        for frame in 0..frames {
-            imageops::replace(
-                &mut image,
-                &sheet.frame(self.pixels(texture)?, frame.min(sheet.frames - 1)),
-                0,
-                (frame * size.y).into(),
-            );
-        }
-        self.textures.store_pixels(texture, image);
+        let framed = self.textures[texture].rearranged(|old| {
+            let mut image = RgbaImage::new(size.x, size.y * frames);
+            for frame in 0..frames {
+                imageops::replace(
+                    &mut image,
+                    &sheet.frame(old, frame.min(sheet.frames - 1)),
+                    0,
+                    (frame * size.y).into(),
+                );
+            }
+            Ok(image)
+        })?;
+        framed.into_iter().for_each(|framed| self.textures.store_rearranged(texture, framed));
         Ok(())
     }
 

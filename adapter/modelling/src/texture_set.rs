@@ -3,21 +3,28 @@
 use std::ops::{Index, IndexMut};
 
 use bbmcp_assets::names::stem;
-use bbmcp_protocol::{Binary, Cube, Edit, Face, Side, Texture, TextureImage, Uuid};
+use bbmcp_protocol::{Binary, Cube, Edit, Error, Face, Side, Texture, TextureImage, Uuid};
 use bbmcp_scene::encode_png;
 use foldhash::HashSet;
 use image::RgbaImage;
 use indexmap::IndexMap;
 
-use crate::Picture;
+use crate::{Picture, layers::Layers};
 
 /// A texture with its pixels, if those were read or made.
 #[derive(Clone, Debug)]
 pub(crate) struct DraftTexture {
     pub texture: Texture,
     pub pixels: Option<RgbaImage>,
+    /// Read with the pixels, if it has any.
+    pub layers: Option<Layers>,
     original: Option<Texture>,
     change: ImageChange,
+}
+
+pub(crate) struct Rearranged {
+    pixels: RgbaImage,
+    layers: Option<Layers>,
 }
 
 #[derive(Clone, Debug)]
@@ -29,7 +36,13 @@ enum ImageChange {
 
 impl DraftTexture {
     fn read(texture: Texture) -> Self {
-        Self { original: Some(texture.clone()), texture, pixels: None, change: ImageChange::None }
+        Self {
+            original: Some(texture.clone()),
+            texture,
+            pixels: None,
+            layers: None,
+            change: ImageChange::None,
+        }
     }
 
     pub fn is_new(&self) -> bool {
@@ -43,7 +56,18 @@ impl DraftTexture {
 
     /// Whether it is one colour all over, as a new one is.
     pub fn is_blank(&self) -> bool {
-        self.pixels.as_ref().is_none_or(|image| image.pixels().all(|pixel| pixel == image.get_pixel(0, 0)))
+        let is_plain = |image: &RgbaImage| image.pixels().all(|pixel| pixel == image.get_pixel(0, 0));
+        self.layers.is_none() && self.pixels.as_ref().is_none_or(is_plain)
+    }
+
+    /// Its pixels and layers after `moved` has put each where it now belongs. None without an image.
+    pub fn rearranged(
+        &self,
+        moved: impl Fn(&RgbaImage) -> Result<RgbaImage, Error>,
+    ) -> Result<Option<Rearranged>, Error> {
+        let Some(pixels) = &self.pixels else { return Ok(None) };
+        let layers = self.layers.as_ref().map(|layers| layers.rearranged(&moved)).transpose()?;
+        Ok(Some(Rearranged { pixels: moved(pixels)?, layers }))
     }
 
     pub fn set_pixels(&mut self, pixels: RgbaImage) {
@@ -63,9 +87,13 @@ impl DraftTexture {
     fn edit(self) -> Option<Edit> {
         let image = match self.change {
             ImageChange::None => None,
-            ImageChange::Painted => {
-                self.pixels.map(|pixels| TextureImage::Png(Binary::encode(encode_png(&pixels))))
-            }
+            ImageChange::Painted => self.pixels.map(|pixels| {
+                let png = Binary::encode(encode_png(&pixels));
+                match self.layers.and_then(|layers| layers.changes_for(&pixels)) {
+                    Some(layers) => TextureImage::Layered { png, layers },
+                    None => TextureImage::Png(png),
+                }
+            }),
             ImageChange::Given(image) => Some(image),
         };
         let changed = image.is_some() || self.original.as_ref() != Some(&self.texture);
@@ -169,6 +197,14 @@ impl TextureSet {
             }
         }
         self[texture].set_pixels(pixels);
+    }
+
+    pub fn store_rearranged(&mut self, texture: &Uuid, Rearranged { pixels, layers }: Rearranged) {
+        self.store_pixels(texture, pixels);
+        if layers.is_some() {
+            // A hidden layer may have moved although the image looks the same.
+            (self[texture].layers, self[texture].change) = (layers, ImageChange::Painted);
+        }
     }
 
     /// Whether a face lies on this texture's layout. In a single-texture format every texture has the same.

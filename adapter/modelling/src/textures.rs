@@ -1,9 +1,10 @@
 //! Adding textures, taking in their pixels, and putting them on faces.
 
 use bbmcp_assets::{AssetKind, Place, names::file_name};
-use bbmcp_protocol::{Cube, Error, Side, Texture, Uuid};
+use bbmcp_protocol::{Cube, Error, Layer, Side, Texture, Uuid};
 use image::RgbaImage;
 
+use crate::layers::Layers;
 use crate::reading::{Alone, HasTextures, Loaded, Wanted};
 use crate::sheet::{Sheet, has_area};
 use crate::{Draft, Id, Picture};
@@ -22,6 +23,12 @@ impl<R: HasTextures> Draft<R> {
     pub fn load<P>(&mut self, wanted: Wanted<P>, images: Vec<Option<RgbaImage>>) -> Loaded<P> {
         wanted.missing.iter().zip(images).for_each(|(uuid, image)| self.textures[uuid].pixels = image);
         wanted.promise
+    }
+
+    /// Takes in the layers of a texture whose image is loaded, each with its decoded PNG.
+    pub fn load_layers(&mut self, texture: &Uuid, layers: Vec<(Layer, RgbaImage)>) {
+        let entry = &mut self.textures[texture];
+        entry.layers = entry.pixels.clone().map(|flat| Layers::new(layers, flat));
     }
 
     pub fn image<P>(&self, texture: &Loaded<P>) -> Result<&RgbaImage, Error> {

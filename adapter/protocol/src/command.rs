@@ -5,8 +5,8 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::{
-    BaseAndFiles, Binary, Edit, EditorInfo, Entry, FileContent, FileWrite, Format, Located, Pick, PutBase,
-    ReadBase, ScopeStatus, Shot, Snapshot, StoredBase, Tab, Uuid, WirePath, Written, is_default,
+    BaseAndFiles, Binary, Edit, EditorInfo, Entry, FileContent, FileWrite, Format, Layer, Located, Pick,
+    PutBase, ReadBase, ScopeStatus, Shot, Snapshot, StoredBase, Tab, Uuid, WirePath, Written, is_default,
 };
 
 pub trait Ask: Into<Command> {
@@ -56,6 +56,7 @@ commands! {
     ReadPixels("read_pixels") -> Vec<Option<Binary>>,
     ReadBase("read_base") -> BaseAndFiles,
     PutBase("put_base") -> (),
+    ReadLayers("read_layers") -> Vec<Layer>,
     Apply("apply") -> (),
     Undo("undo") -> Vec<String>,
     Redo("redo") -> Vec<String>,
@@ -146,9 +147,11 @@ pub struct WriteFiles {
     pub base: Option<StoredBase>,
 }
 
+/// The open tabs, then the recovery copies, newest first.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct ListTabs {}
 
+/// A recovery copy becomes a tab again, unsaved and with no undo step.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct SelectTab {
     pub uuid: Uuid,
@@ -175,17 +178,19 @@ pub struct OpenTab {
     #[serde(default, skip_serializing_if = "is_default")]
     pub imported: bool,
     #[serde(serialize_with = "crate::path::serialize_project")]
-    #[ts(type = "Record<string, unknown>")]
-    pub project: Value,
+    /// Absent if the file is too large to send. The editor then reads it, if it has today's format.
+    #[ts(type = "Record<string, unknown> | null")]
+    pub project: Option<Value>,
 }
 
-/// Writes a `.bbmodel`.
+/// Writes a `.bbmodel`, unless the file has changed since the tab read or wrote it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct SaveTab {
     pub path: WirePath,
     pub overwrite: bool,
 }
 
+/// Leaves a recovery copy if the tab is unsaved. Unsaved work of the person or another client stops it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct CloseTab {}
 
@@ -232,6 +237,12 @@ impl Read {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct ReadPixels {
     pub textures: Vec<Uuid>,
+}
+
+/// Answers the layers that have pixels, from the bottom up.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct ReadLayers {
+    pub texture: Uuid,
 }
 
 /// Makes all of the edits, in order and as one undo step, or none.

@@ -48,8 +48,13 @@ pub fn compact(value: &impl Serialize) -> String {
 
 /// Whether the text has too many commas and brackets to be parsed.
 pub fn is_crowded(text: &[u8]) -> bool {
+    has_more_marks(text, MAX_JSON_MARKS)
+}
+
+/// Whether it has more commas and brackets than `limit`.
+pub fn has_more_marks(text: &[u8], limit: usize) -> bool {
     let marks = text.iter().filter(|byte| matches!(byte, b',' | b'[' | b']' | b'{' | b'}'));
-    text.len() > MAX_JSON_MARKS && marks.count() > MAX_JSON_MARKS
+    text.len() > limit && marks.count() > limit
 }
 
 /// The number that an export holds for `value`.

@@ -23,6 +23,10 @@ pub const MAX_FILE_BYTES: u32 = 8 * MIB;
 pub const MAX_VALIDATED_BYTES: u32 = 64 * MIB;
 /// Commas and brackets in a request or a file. The values between them take far more memory than their text.
 pub const MAX_JSON_MARKS: usize = 2_000_000;
+/// The largest `.bbmodel` that is saved or opened. The editor itself reads one that a message cannot carry.
+pub const MAX_PROJECT_BYTES: u32 = 256 * MIB;
+/// Its commas and brackets: room for the most cubes and keyframes.
+pub const MAX_PROJECT_MARKS: u32 = 16_000_000;
 /// How deep a value may nest that a project keeps without understanding it, as it must cross the wire.
 pub const MAX_KEPT_DEPTH: usize = 64;
 /// Keeps every sum and product of coordinates finite.
@@ -53,9 +57,9 @@ pub const MAX_EXTRUDED_SIDE: usize = 64;
 pub const MAX_IMAGE_SIDE: u32 = 8192;
 /// The longest side that a texture is made or grown to.
 pub const MAX_MADE_SIDE: u32 = 4096;
-/// In one model file.
+/// In one project or model file.
 pub const MAX_TEXTURES: usize = 256;
-/// Of all the images that one command loads. A few kilobytes of PNG can hold half of these.
+/// Of all the images of a project, and that one command loads. A few kilobytes of PNG can hold half of these.
 pub const MAX_LOADED_PIXELS: u32 = 1 << 27;
 /// Pixels that one call may paint over.
 pub const MAX_PAINTED_PIXELS: usize = 1 << 26;
@@ -68,9 +72,9 @@ pub const MAX_TILES: usize = 36;
 
 // Animations
 
-/// In one file.
+/// In one project or file.
 pub const MAX_CLIPS: usize = 4096;
-/// In one file, and in a clip that a call makes.
+/// In one project or file.
 pub const MAX_KEYFRAMES: usize = 200_000;
 /// How many keyframes the edits of one call may make in all. One with long Molang counts as several.
 pub const MAX_KEYFRAME_WORK: usize = 1_000_000;
@@ -89,5 +93,8 @@ pub const MAX_MOLANG_STEPS: u32 = 50_000;
 
 /// How long a client may be away and keep its scope and tab.
 pub const CLIENT_GRACE_MS: u32 = 30_000;
+/// How many recovery copies of closed projects the editor keeps, and how large they may be together.
+pub const MAX_RECOVERY_COPIES: u32 = 32;
+pub const MAX_RECOVERY_BYTES: u32 = 512 * MIB;
 /// How many call outcomes the editor remembers.
 pub const REMEMBERED_CALLS: u32 = 256;

@@ -69,8 +69,11 @@ impl<'de> Deserialize<'de> for WirePath {
 }
 
 /// Writes the content of a `.bbmodel`, with the files of its textures and clips treated as `WirePath`s.
-pub(crate) fn serialize_project<S: Serializer>(project: &Value, serializer: S) -> Result<S::Ok, S::Error> {
-    let mut project = Cow::Borrowed(project);
+pub(crate) fn serialize_project<S: Serializer>(
+    project: &Option<Value>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let Some(mut project) = project.as_ref().map(Cow::Borrowed) else { return serializer.serialize_none() };
     for list in ["textures", "animations"] {
         for index in 0..project[list].as_array().map_or(0, Vec::len) {
             if let Some(path) = project[list][index]["path"].as_str().and_then(respelled) {

@@ -123,6 +123,9 @@ pub struct Tab {
     pub name: String,
     pub format: Format,
     pub saved: bool,
+    /// Only its recovery copy is left.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub closed: bool,
 }
 
 /// The parts of a project that a read picked, all at one revision. Elements are in outliner order, depth first.

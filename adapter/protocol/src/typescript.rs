@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use crate::{Answers, DEFAULT_PORT, Frame, PROTOCOL_VERSION, limits};
+use crate::{Answers, DEFAULT_PORT, Frame, NEW_LAYER, PROTOCOL_VERSION, limits};
 
 struct Declarations {
     config: Config,
@@ -37,11 +37,19 @@ pub fn typescript() -> String {
         ("MAX_ELEMENTS", limits::MAX_ELEMENTS),
         ("IK_SAMPLE_RATE", limits::IK_SAMPLE_RATE),
         ("MAX_IK_SECONDS", limits::MAX_IK_SECONDS),
+        ("MAX_PROJECT_BYTES", limits::MAX_PROJECT_BYTES),
+        ("MAX_PROJECT_MARKS", limits::MAX_PROJECT_MARKS),
+        ("MAX_RECOVERY_COPIES", limits::MAX_RECOVERY_COPIES),
+        ("MAX_RECOVERY_BYTES", limits::MAX_RECOVERY_BYTES),
+        ("MAX_TEXTURES", limits::MAX_TEXTURES as u32),
+        ("MAX_CLIPS", limits::MAX_CLIPS as u32),
+        ("MAX_KEYFRAMES", limits::MAX_KEYFRAMES as u32),
         ("CLIENT_GRACE_MS", limits::CLIENT_GRACE_MS),
         ("REMEMBERED_CALLS", limits::REMEMBERED_CALLS),
     ];
     let mut text = "// Generated from adapter/protocol by `ci/generate`. Do not edit.\n\n".to_owned();
     text.extend(constants.map(|(name, value)| format!("export const {name} = {value};\n")));
+    text += &format!("export const NEW_LAYER = {NEW_LAYER:?};\n");
     text.extend(types.by_name.into_values().map(|declaration| format!("\n{declaration}")));
     text.lines().flat_map(|line| [line.trim_end(), "\n"]).collect()
 }

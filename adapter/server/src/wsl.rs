@@ -197,7 +197,12 @@ drvfs /mnt/c/nas 9p rw,aname=drvfs;path=UNC\nas\mods;symlinkroot=/mnt/ 0 0
         let open = |path: &str| {
             let textures = json!([{ "path": path, "name": "/mnt/c/a" }, 1]);
             let project = json!({ "textures": textures, "animations": [{ "path": path }] });
-            Command::from(OpenTab { uuid: "1".into(), path: path.into(), imported: false, project })
+            Command::from(OpenTab {
+                uuid: "1".into(),
+                path: path.into(),
+                imported: false,
+                project: Some(project),
+            })
         };
         assert_eq!(wsl().outgoing(&open("/mnt/c/a")).get(), raw(&open("C:/a")).get());
     }

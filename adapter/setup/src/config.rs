@@ -15,6 +15,7 @@ use serde_json::{Map, Value};
 use crate::PROGRAM;
 
 pub const CONFIG_VARIABLE: &str = "BLOCKBENCH_MCP_CONFIG";
+pub const RECOVERY_VARIABLE: &str = "BLOCKBENCH_MCP_RECOVERY_DIR";
 pub const PORT_VARIABLE: &str = "BLOCKBENCH_MCP_PORT";
 pub const SECRET_VARIABLE: &str = "BLOCKBENCH_MCP_SECRET";
 
@@ -74,6 +75,17 @@ pub fn per_user_file(os: &str, variable: impl Fn(&str) -> Option<String>) -> Opt
         _ => under("XDG_CONFIG_HOME", &[]).or_else(|| under("HOME", &[".config"])),
     };
     Some(folder?.join(PROGRAM).join("config.json"))
+}
+
+/// Where the mock keeps recovery copies on the system `os`.
+pub fn recovery_folder(os: &str, variable: impl Fn(&str) -> Option<String>) -> Option<PathBuf> {
+    let under = |base: &str, rest: &str| variable(base).map(|base| Path::new(&base).join(rest));
+    let state = match os {
+        "windows" => under("LOCALAPPDATA", "").or_else(|| under("USERPROFILE", "AppData/Local")),
+        "macos" => under("HOME", "Library/Application Support"),
+        _ => under("XDG_STATE_HOME", "").or_else(|| under("HOME", ".local/state")),
+    };
+    variable(RECOVERY_VARIABLE).map(PathBuf::from).or(state.map(|state| state.join(PROGRAM).join("recovery")))
 }
 
 /// The file's keys, or `None` if it does not exist. The error is a clause that quotes no content.

@@ -8,6 +8,7 @@ use serde_json::Value;
 use tokio::sync::Notify;
 
 use crate::editor::{Editor, Fault};
+use crate::recovery::Recovery;
 
 /// Who answers the scope dialog.
 #[derive(Clone, Debug)]
@@ -30,6 +31,14 @@ struct Shared {
 impl Mock {
     pub fn new(person: Person) -> Self {
         Self(Arc::new(Shared { editor: Mutex::new(Editor::new(person)), changed: Notify::new() }))
+    }
+
+    /// Keeps a recovery copy of every unsaved project in `folder`, where a later mock of the same `owner` offers it.
+    /// Otherwise only closed projects have one, and it ends with the mock.
+    #[must_use]
+    pub fn recovering_in(self, folder: PathBuf, owner: &str) -> Self {
+        self.with(|editor| editor.recovery = Recovery::lasting(folder, owner));
+        self
     }
 
     /// Plays the person. What concerns the scope dialog waits for it, and a reload waits until the mock has

@@ -29,6 +29,7 @@ mod handle;
 mod ids;
 mod model;
 mod paths;
+mod recovery;
 mod refuse;
 mod scope;
 mod tab;

@@ -1,6 +1,8 @@
 //! Every failure, with the plugin's codes, messages and details (`plugin/src/errors.ts`).
 
-use bbmcp_protocol::limits::{MAX_ELEMENTS, MAX_GROUP_DEPTH, MAX_IMAGE_SIDE, MAX_LOADED_PIXELS};
+use bbmcp_protocol::limits::{
+    MAX_ELEMENTS, MAX_GROUP_DEPTH, MAX_IMAGE_SIDE, MAX_LOADED_PIXELS, MAX_PROJECT_BYTES,
+};
 use bbmcp_protocol::{Error, ErrorCode};
 use serde_json::{Value, json};
 
@@ -58,6 +60,14 @@ refusals! {
     tab_changed(expected: Value, selected: Value) = ProjectChanged:
         "The user switched tabs. Call get_project_state to follow them, or select_project to go back.";
     unsaved_tab(name: &str) = InvalidParams: "The project has unsaved changes of the user's. Save it first.";
+    anothers_tab(name: &str) = InvalidParams:
+        "The project has unsaved changes of another client's. Save it first, or leave it open.";
+    project_changed_on_disk(path: &str) + {"reason": "changed_on_disk"} = FileExists:
+        "The file has changed since this project read or saved it, so nothing was written. Save under another path, or open the file and make the edits again.";
+    project_too_large() + {"limit": MAX_PROJECT_BYTES} = InvalidParams:
+        "The file would be too large to open again. Export and remove some textures or animations, then save.";
+    large_old_project(path: &str) = InvalidParams:
+        "The file is large and in an older format. Ask the user to open it in Blockbench and save it again.";
     geckolib_missing() + {
         "plugin_id": "geckolib",
         "remediation": "Install \"GeckoLib Models & Animations\" under File > Plugins. If it was only disabled, enable it and restart Blockbench.",
@@ -98,7 +108,20 @@ pub fn foreign_step(verb: &str, step: &str) -> Error {
     Error::new(ErrorCode::UndoBlocked, message).with(json!({"step": step}))
 }
 
-/// The one failure that is the mock's own.
+pub fn too_many(what: &str, limit: usize) -> Error {
+    let message = format!(
+        "A project holds at most {limit} {what}, or its file could not be opened. Remove some first."
+    );
+    Error::new(ErrorCode::InvalidParams, message).with(json!({"limit": limit}))
+}
+
+/// The mock's own, as the plugin would keep the copy in memory.
+pub fn no_copy(reason: &str) -> Error {
+    let message = "No recovery copy could be written, so the project stays open. Save it first.";
+    Error::new(ErrorCode::BlockbenchError, message).with(json!({"reason": reason}))
+}
+
+/// The mock's own too.
 pub fn not_simulated(what: &str) -> Error {
     Error::new(
         ErrorCode::FormatUnsupported,

@@ -1,6 +1,6 @@
 //! One open project, with its undo history.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 
 use bbmcp_protocol::{BaseAndFiles, Edit, Error, Read, Snapshot, StoredBase, Tab, TabFiles, Uuid};
 use serde_json::Value;
@@ -8,6 +8,7 @@ use serde_json::Value;
 use crate::codecs::bbmodel;
 use crate::files::Directory;
 use crate::model::{Change, Model};
+use crate::recovery::{self, LiveCopy};
 use crate::{paths, refuse};
 
 /// The default of Blockbench's "Undo limit" setting.
@@ -27,6 +28,9 @@ pub enum Direction {
     Redo,
 }
 
+/// Differs whenever a recovery copy would: the revisions of the model and its base, and the files seen.
+type Version = (u64, Option<u32>, u64);
+
 pub struct OpenProject {
     pub tab: Tab,
     pub model: Model,
@@ -40,13 +44,20 @@ pub struct OpenProject {
     pub made_by_call: bool,
     /// The person has edited it since it was last saved.
     pub has_persons_work: bool,
+    /// By folded path, the SHA-256 of each `.bbmodel` as the tab last read or wrote it. None if it could not be read.
+    pub seen_files: HashMap<String, Option<String>>,
+    /// How often that has changed.
+    saves: u64,
+    pub copy: Option<LiveCopy>,
+    /// The version that `copy` holds, or that could not be copied.
+    pub copied: Option<Version>,
     done: VecDeque<Step>,
     undone: VecDeque<Step>,
 }
 
 impl OpenProject {
     pub fn new(uuid: Uuid, name: String, model: Model) -> Self {
-        let tab = Tab { uuid, name, format: model.format.kind.clone(), saved: true };
+        let tab = Tab { uuid, name, format: model.format.kind.clone(), saved: true, closed: false };
         Self {
             tab,
             model,
@@ -57,6 +68,10 @@ impl OpenProject {
             base_revision: None,
             made_by_call: false,
             has_persons_work: false,
+            seen_files: HashMap::new(),
+            saves: 0,
+            copy: None,
+            copied: None,
             done: VecDeque::new(),
             undone: VecDeque::new(),
         }
@@ -93,6 +108,37 @@ impl OpenProject {
     pub fn put_base(&mut self, base: StoredBase) {
         self.base = base;
         *self.base_revision.get_or_insert(0) += 1;
+    }
+
+    pub fn version(&self) -> Version {
+        (self.revision, self.base_revision, self.saves)
+    }
+
+    /// Adds the command that has just made a step to the recovery copy, if that was current.
+    pub fn note_step(&mut self, step: Option<recovery::Step>, command: &str) {
+        let was_current = self.copied == Some((self.revision - 1, self.base_revision, self.saves));
+        if was_current && step.zip(self.copy.as_mut()).is_some_and(|(step, copy)| copy.add(step, command)) {
+            self.copied = Some(self.version());
+        }
+    }
+
+    pub fn note_file(&mut self, path: &str, sha256: Option<String>) {
+        self.seen_files.insert(paths::folded(path), sha256);
+        self.saves += 1;
+    }
+
+    /// A person's tab is taken to match its file as it is first looked at.
+    pub fn note_own_file(&mut self) {
+        if let Some(path) =
+            self.save_path.clone().filter(|path| !self.seen_files.contains_key(&paths::folded(path)))
+        {
+            self.note_file(&path, std::fs::read(&path).ok().map(bbmcp_protocol::sha256));
+        }
+    }
+
+    /// The clients that have a step in its history.
+    pub fn authors(&self) -> impl Iterator<Item = &str> {
+        self.done.iter().chain(&self.undone).filter_map(|step| step.author.as_deref())
     }
 
     pub fn mark_saved(&mut self, saved: bool) {

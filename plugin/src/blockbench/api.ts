@@ -11,6 +11,7 @@ import type {
   BbFormat,
   BbGroup,
   BbKeyframe,
+  BbLayer,
   BbLocator,
   BbNode,
   BbNullObject,
@@ -124,6 +125,7 @@ interface Globals {
   Locator: NodeClass<BbLocator>;
   NullObject: NodeClass<BbNullObject>;
   Texture: (new (data: object, uuid: string) => BbTexture) & { getDefault(): BbTexture | undefined };
+  TextureLayer: new (data: { name: string }, texture: BbTexture) => BbLayer;
   DisplaySlot: new (id: string) => BbDisplaySlot;
   DisplayMode: { slots: string[]; display_slot: string };
 
@@ -158,6 +160,8 @@ interface Globals {
     project: {
       compile(options: { raw: true; bitmaps?: true }): JsonObject;
       parse(model: JsonObject, path: string): void;
+      load: (model: unknown, file?: { path?: unknown; content?: unknown }, ...rest: unknown[]) => unknown;
+      write: (content: unknown, path: unknown, ...rest: unknown[]) => unknown;
     };
     java_block: { compile(options: { prevent_dialog: true; raw: true }): JsonObject };
     bedrock: { compile(options: { raw: true }): JsonObject };

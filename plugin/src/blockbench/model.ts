@@ -80,6 +80,18 @@ export interface BbNullObject extends BbNode {
   ik_target?: string;
 }
 
+/** From Blockbench 5.2.0 on, one without a canvas is a group of layers. */
+export interface BbLayer {
+  uuid: string;
+  parent_uuid?: string;
+  visible: boolean;
+  opacity: number;
+  blend_mode: string;
+  offset: Vec2;
+  scale: Vec2;
+  readonly canvas?: HTMLCanvasElement;
+}
+
 export interface BbTexture {
   uuid: string;
   name: string;
@@ -101,6 +113,10 @@ export interface BbTexture {
   keep_size?: boolean;
   file_format: string;
   layers_enabled: boolean;
+  readonly layers: BbLayer[];
+  selected_layer: BbLayer | null;
+  /** What is drawn. */
+  readonly canvas: HTMLCanvasElement;
   currentFrame: number;
   readonly frameCount?: number;
   /** Ours: `path` is only kept for saving, as the file was outside the scope, or unusable. */
@@ -230,6 +246,8 @@ export interface BbProject {
   mcp_base?: StoredBase;
   /** Ours: how often that was put. Absent in a tab from a .bbmodel or a person until then. */
   mcp_base_revision?: number;
+  /** Ours: by folded path, the SHA-256 of each .bbmodel as the tab last read or wrote it. */
+  mcp_seen_files?: Map<string, Promise<string | undefined>>;
   view_mode: string;
   readonly format: BbFormat;
   readonly undo: UndoSystem;

@@ -56,6 +56,10 @@ export class Clients {
     return this.known.get(id)?.seenChoice;
   }
 
+  isAttached(id: string): boolean {
+    return this.known.has(id) && this.known.get(id)?.goneSince === undefined;
+  }
+
   /** Whether no other client has used a project. */
   isSole(id: string): boolean {
     return ![...this.known].some(([other, client]) => other !== id && client.usedProject);

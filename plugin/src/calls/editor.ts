@@ -9,8 +9,9 @@ import { GECKOLIB_FORMAT, ID, JAVA_FORMAT, version } from '../identity';
 import { applyStep, prepareEdits } from '../model/apply';
 import { travel } from '../model/history';
 import { readPixels } from '../model/images';
+import { readLayers } from '../model/layers';
 import { revisionOf } from '../model/revision';
-import { describeTab, snapshot } from '../model/snapshot';
+import { snapshot } from '../model/snapshot';
 import { unlessEmpty } from '../model/values';
 import { runChecks } from '../output/check';
 import { compile } from '../output/compile';
@@ -23,7 +24,7 @@ import { Grants } from '../scope/grants';
 import { proposeScope, storedMemory } from '../scope/proposal';
 import { writeFiles } from '../scope/write';
 import { putBase, readBase } from '../tabs/base';
-import { newTab, openTab } from '../tabs/open';
+import { listTabs, newTab, openTab, selectTab } from '../tabs/open';
 import { saveTab } from '../tabs/save';
 import { Tabs } from '../tabs/tabs';
 import type { Call } from './call';
@@ -79,8 +80,8 @@ export class BlockbenchEditor implements Editor {
       return written;
     },
 
-    list_tabs: () => bb.ModelProject.all.map(describeTab),
-    select_tab: ({ uuid }, call) => this.tabs.select(call, uuid),
+    list_tabs: listTabs,
+    select_tab: ({ uuid }, call) => selectTab(this.tabs, call, uuid),
     new_tab: (command, call) => newTab(this.tabs, call, command),
     open_tab: async (command, call) => {
       await settled(() => call.folder(), [command.path]);
@@ -93,6 +94,7 @@ export class BlockbenchEditor implements Editor {
     read_pixels: async ({ textures }, call) => await this.tabs.read(call, () => readPixels(textures)),
     read_base: (_, call) => this.tabs.read(call, readBase),
     put_base: ({ base }, call) => this.tabs.read(call, (tab) => putBase(tab, base)),
+    read_layers: ({ texture }, call) => this.tabs.read(call, () => readLayers(texture)),
     apply: async ({ label, revision, edits }, call) => {
       const prepared = await prepareEdits(edits, () => call.folder());
       return this.tabs.edit(call, (tab) => {

@@ -4,10 +4,11 @@ import { project } from '../blockbench/api';
 import { refuse } from '../errors';
 import { MAX_IMAGE_SIDE, type Edit, type TextureImage } from '../protocol';
 import type { Folder } from '../scope/folder';
+import { amountsIn, checkBounds } from './bounds';
 import { Census } from './census';
 import { putClip, removeClip } from './clips';
 import { addStep } from './history';
-import { fileSource, LoadedPixels, pngSource } from './images';
+import { fileImage, LoadedPixels, pngImage } from './images';
 import { Journal } from './journal';
 import { move, putCube, putGroup, putLocator, remove } from './outliner';
 import { putSettings } from './settings';
@@ -18,15 +19,23 @@ export interface PreparedEdits {
   pixels: Map<Edit, Pixels>;
 }
 
-async function fetchPixels(image: TextureImage, folder: () => Folder): Promise<Pixels> {
-  if ('png' in image) {
-    const source = await pngSource(image.png);
-    if (source === undefined) throw refuse.badImage(MAX_IMAGE_SIDE);
-    return { source };
+async function needImage(png: string): Promise<HTMLImageElement> {
+  const image = await pngImage(png);
+  if (!image) throw refuse.badImage(MAX_IMAGE_SIDE);
+  return image;
+}
+
+async function fetchPixels(wanted: TextureImage, folder: () => Folder): Promise<Pixels> {
+  if ('file' in wanted) {
+    const scope = folder();
+    const path = scope.confine(wanted.file);
+    const image = await fileImage(scope, path);
+    return { path, image, source: image?.src ?? '' };
   }
-  const scope = folder();
-  const path = scope.confine(image.file);
-  return { path, source: (await fileSource(scope, path)) ?? '' };
+  const { png, layers } = 'png' in wanted ? { png: wanted.png, layers: undefined } : wanted.layered;
+  const image = await needImage(png);
+  const decoding = layers?.map(async (layer) => ({ ...layer, image: await needImage(layer.png) }));
+  return { image, source: image.src, layers: decoding && (await Promise.all(decoding)) };
 }
 
 /** Reads and decodes the edits' images. */
@@ -44,6 +53,7 @@ export async function prepareEdits(edits: Edit[], folder: () => Folder): Promise
 
 /** Makes all of the edits in the selected tab, or none. */
 export function makeEdits({ edits, pixels }: PreparedEdits): Journal {
+  const before = edits.some((edit) => 'put_texture' in edit || 'put_clip' in edit) ? amountsIn(project()) : undefined;
   return Journal.record((journal) => {
     for (const edit of edits) {
       if ('put_cube' in edit) putCube(journal, edit.put_cube);
@@ -59,6 +69,7 @@ export function makeEdits({ edits, pixels }: PreparedEdits): Journal {
       // eslint-disable-next-line @typescript-eslint/no-unsafe-never -- a newer adapter may send other edits
       else throw refuse.unknownCommand(Object.keys(edit satisfies never).join());
     }
+    if (before) checkBounds(project(), before);
   });
 }
 

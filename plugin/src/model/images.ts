@@ -33,32 +33,58 @@ function pngSize(base64: string): [number, number] | undefined {
   return [header.readUInt32BE(16), header.readUInt32BE(20)];
 }
 
+/** Undefined unless `source` is the data URL of a PNG. */
+export function pixelCount(source: string): number | undefined {
+  const size = source.startsWith(PNG_URL) ? pngSize(source.slice(PNG_URL.length)) : undefined;
+  return size && size[0] * size[1];
+}
+
 /** Counts the pixels that one command loads, before Blockbench draws any. */
 export class LoadedPixels {
   private count = 0;
 
   add(source: string): void {
-    const [width, height] = pngSize(source.slice(PNG_URL.length)) ?? [0, 0];
-    this.count += width * height;
+    this.count += pixelCount(source) ?? 0;
     if (this.count > MAX_LOADED_PIXELS) throw refuse.tooManyPixels(MAX_LOADED_PIXELS);
   }
 }
 
-/** The data URL of a PNG that decodes and is within the size limit. */
-export async function pngSource(base64: string): Promise<string | undefined> {
-  const size = pngSize(base64);
-  if (!size || Math.max(...size) > MAX_IMAGE_SIDE) return undefined;
+async function decode(source: string): Promise<HTMLImageElement | undefined> {
   const image = new Image();
-  image.src = PNG_URL + base64;
-  return (await loadOf(image)) ? image.src : undefined;
+  image.src = source;
+  return (await loadOf(image)) ? image : undefined;
+}
+
+/** A PNG that decodes and is within the size limit. Its `src` is a data URL. */
+export async function pngImage(base64: string): Promise<HTMLImageElement | undefined> {
+  const size = pngSize(base64);
+  return size && Math.max(...size) <= MAX_IMAGE_SIDE ? decode(PNG_URL + base64) : undefined;
+}
+
+/** The image in a data URL of any type. */
+export async function embeddedImage(source: string): Promise<HTMLImageElement | undefined> {
+  if (source.startsWith(PNG_URL)) return pngImage(source.slice(PNG_URL.length));
+  return source.startsWith('data:') ? decode(source) : undefined;
+}
+
+export type Picture = HTMLImageElement | HTMLCanvasElement;
+
+/** Also gives the canvas the picture's size. */
+export function drawOn(canvas: HTMLCanvasElement, picture: Picture): HTMLCanvasElement {
+  const isImage = picture instanceof HTMLImageElement;
+  [canvas.width, canvas.height] = isImage
+    ? [picture.naturalWidth, picture.naturalHeight]
+    : [picture.width, picture.height];
+  if (canvas.width > 0 && canvas.height > 0) canvas.getContext('2d')?.drawImage(picture, 0, 0);
+  return canvas;
 }
 
 /** Undefined if the file is absent, too large, cut short or no PNG. */
-export async function fileSource(folder: Folder, path: Confined): Promise<string | undefined> {
+export async function fileImage(folder: Folder, path: Confined): Promise<HTMLImageElement | undefined> {
   try {
     const bytes = folder.read(path, MAX_FILE_BYTES);
     // Chromium shows as much of a picture as there is, but the game refuses it.
-    return includesText(bytes, PNG_LAST_CHUNK) ? await pngSource(toBase64(bytes)) : undefined;
+    return includesText(bytes, PNG_LAST_CHUNK) ? await pngImage(toBase64(bytes)) : undefined;
   } catch (cause) {
     if (cause instanceof Refusal) return undefined;
     throw cause;
@@ -75,7 +101,10 @@ export function startLoading(texture: BbTexture): void {
   const loading: Promise<void> = loadOf(img)
     .then((loaded) => loaded || loadOf(img))
     .then(() => {
-      if (img.mcp_loading === loading) img.mcp_loading = undefined;
+      if (img.mcp_loading !== loading) return;
+      img.mcp_loading = undefined;
+      // Blockbench would draw the layers only when a person next edits them.
+      if (texture.layers_enabled) drawOn(texture.canvas, img);
     });
   img.mcp_loading = loading;
 }

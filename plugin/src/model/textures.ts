@@ -6,6 +6,7 @@ import type { Texture } from '../protocol';
 import { normalise } from '../scope/paths';
 import { isLoading, startLoading } from './images';
 import { exchange, nothing, takeOut, type Change, type Journal } from './journal';
+import { coverLayers, isLayered, putLayers, type DecodedLayer } from './layers';
 import { findTexture, need } from './lookup';
 import { unlessDefault } from './values';
 
@@ -14,6 +15,9 @@ export interface Pixels {
   source: string;
   /** The file that they were read from. */
   path?: string;
+  image?: HTMLImageElement;
+  /** The changes to the layers that make them come to this image. */
+  layers?: DecodedLayer[];
 }
 
 export function shownTexture(): BbTexture | undefined {
@@ -33,6 +37,7 @@ export function readTexture(texture: BbTexture): Texture {
     shown: unlessDefault(texture === shownTexture()),
     path: texture.internal && texture.mcp_unlinked ? undefined : normalise(texture.path),
     size: error ? undefined : [texture.width, texture.height],
+    layered: unlessDefault(isLayered(texture)),
     error,
   };
 }
@@ -86,7 +91,7 @@ function select(texture: BbTexture | undefined): void {
 }
 
 /** In a single-texture format, Blockbench draws the selected texture. */
-function show(uuid: string | undefined): Change {
+export function show(uuid: string | undefined): Change {
   return (stale) => {
     const old = project().selected_texture?.uuid;
     select(uuid === undefined ? undefined : findTexture(uuid));
@@ -96,16 +101,17 @@ function show(uuid: string | undefined): Change {
 }
 
 function pixelFields({ source, path }: Pixels): Partial<BbTexture> {
-  // Layers would be drawn over the new pixels.
-  const flat = { source, layers_enabled: false };
-  if (path === undefined) return { ...flat, internal: true, saved: false };
-  return { ...flat, path: nativePath(path), file_format: 'png', internal: false, saved: true, mcp_unlinked: false };
+  if (path === undefined) return { source, internal: true, saved: false };
+  return { source, path: nativePath(path), file_format: 'png', internal: false, saved: true, mcp_unlinked: false };
 }
 
 export function putTexture(journal: Journal, wire: Texture, pixels: Pixels | undefined): void {
   const { uuid, name, id, namespace = '', folder = '', particle = false } = wire;
   const fields = { name, id, namespace, folder, particle, ...(pixels && pixelFields(pixels)) };
-  if (findTexture(uuid)) journal.make(overwrite(uuid, fields));
+  const old = findTexture(uuid);
+  if (old && pixels?.layers) putLayers(journal, old, pixels.layers);
+  else if (old && pixels?.image) coverLayers(journal, old, pixels.image, old.img);
+  if (old) journal.make(overwrite(uuid, fields));
   else journal.make(insert(Object.assign(new bb.Texture({}, uuid), fields), Infinity, false));
   if (wire.shown && project().format.single_texture && shownTexture()?.uuid !== uuid) journal.make(show(uuid));
 }

@@ -1,82 +1,39 @@
 // Loading a .bbmodel with Blockbench's codec, without its reading other files or altering values.
 
 import { bb, nativePath, type JsonObject } from '../blockbench/api';
-import type { BbProject, BbTexture } from '../blockbench/model';
+import type { BbProject } from '../blockbench/model';
 import { Overrides } from '../blockbench/overrides';
-import { reasonOf, Refusal, refuse } from '../errors';
+import { reasonOf, refuse } from '../errors';
 import { bindTracks } from '../model/clips';
 import { sideIn } from '../model/elements';
-import { fileSource, LoadedPixels, pngSource } from '../model/images';
+import { drawOn, embeddedImage, LoadedPixels } from '../model/images';
 import { Journal } from '../model/journal';
+import { coverLayers } from '../model/layers';
 import { findNode } from '../model/lookup';
 import { settleGeckolib } from '../model/settings';
 import { showPixels } from '../model/textures';
-import type { Confined, Folder } from '../scope/folder';
-import { normalise, parentOf } from '../scope/paths';
 import { isObject, isVector, objectsIn, textIn } from './json';
+import type { Sources, TextureContent } from './sources';
 
-export interface TextureContent extends Pick<BbTexture, 'source' | 'internal' | 'saved'> {
-  path: string;
-  linked: boolean;
-}
+/** Blockbench would fill the layers later, and a save that came first would find them empty. */
+type Content = TextureContent & { layers: (HTMLImageElement | undefined)[] };
 
-const isDataUrl = (value: unknown) => textIn(value).startsWith('data:');
-
-/** Where a texture says that its file is, likeliest first. */
-function namedPaths(texture: JsonObject, model: JsonObject, file: string): string[] {
-  const meta = isObject(model.meta) ? model.meta : {};
-  const [major = 5, minor = 0] = textIn(meta.format_version ?? meta.format)
-    .split('.')
-    .map(Number);
-  // Before format 4.10, relative paths began at the file instead of its folder.
-  const base = major < 4 || (major === 4 && minor < 10) ? file : parentOf(file);
-  const relative = textIn(texture.relative_path);
-  return [relative && normalise(relative, base), normalise(textIn(texture.path)) ?? ''].filter(Boolean);
-}
-
-async function embeddedSource(source: string): Promise<string> {
-  const [, png] = /^data:image\/png;base64,(.*)$/s.exec(source) ?? [];
-  if (png !== undefined) return (await pngSource(png)) ?? '';
-  return isDataUrl(source) ? source : '';
-}
-
-async function textureContent(texture: JsonObject, paths: string[], folder: () => Folder): Promise<TextureContent> {
-  const embedded = await embeddedSource(textIn(texture.source));
-  const scope = folder();
-  const inScope = paths
-    .map((path) => scope.tryConfine(path))
-    .filter((path): path is Confined => !(path instanceof Refusal));
-  for (const path of inScope) {
-    const source = await fileSource(folder(), path);
-    if (!source) continue;
-    // Painting that was saved with the project but never to the file is newer than the file.
-    const painted = embedded !== '' && texture.saved === false;
-    return { path, linked: true, source: painted ? embedded : source, internal: painted, saved: !painted };
-  }
-  const [missing] = inScope;
-  if (missing && !embedded) return { path: missing, linked: true, source: '', internal: false, saved: true };
-  // Marked saved if it has a path, so that the person's next save does not write over a file we never read.
-  return { path: paths[0] ?? '', linked: false, source: embedded, internal: true, saved: paths.length > 0 };
-}
-
-/** Reads the textures that lie in the scope, and strips `model` of all that would make Blockbench read a file. */
-export async function disarm(model: JsonObject, file: Confined, folder: () => Folder): Promise<TextureContent[]> {
-  const contents: TextureContent[] = [];
+/** Loads the textures, and strips `model` of all that would make Blockbench read a file. */
+export async function disarm(model: JsonObject, sources: Sources): Promise<Content[]> {
+  const contents: Content[] = [];
   const textures = objectsIn(model.textures);
   model.textures = textures;
   const loaded = new LoadedPixels();
   for (const texture of textures) {
-    const content = await textureContent(texture, namedPaths(texture, model, file), folder);
+    const content = await sources.contentOf(texture);
     loaded.add(content.source);
-    contents.push(content);
+    const layers = objectsIn(texture.layers);
+    contents.push({ ...content, layers: await Promise.all(layers.map((it) => embeddedImage(textIn(it.data_url)))) });
     for (const key of ['path', 'relative_path', 'source', 'sync_to_project']) Reflect.deleteProperty(texture, key);
-    for (const layer of objectsIn(texture.layers)) if (!isDataUrl(layer.data_url)) delete layer.data_url;
+    for (const layer of layers) delete layer.data_url;
   }
-  const scope = folder();
-  const allowed = (source: unknown) =>
-    isDataUrl(source) || normalise(textIn(source)) === scope.tryConfine(textIn(source));
-  model.reference_images = objectsIn(model.reference_images).filter((image) => allowed(image.source));
-  const backgrounds = objectsIn(model.backgrounds).filter((background) => allowed(background.image));
+  model.reference_images = objectsIn(model.reference_images).filter((image) => sources.mayShow(textIn(image.source)));
+  const backgrounds = objectsIn(model.backgrounds).filter((background) => sources.mayShow(textIn(background.image)));
   model.backgrounds = Object.fromEntries(backgrounds.entries());
   // These belong to backups, and could set a save path.
   delete model.editor_state;
@@ -138,13 +95,18 @@ function restoreValues(tab: BbProject, model: JsonObject): void {
 }
 
 /** Fills the selected, empty tab from a disarmed model. */
-export function loadProject(tab: BbProject, model: JsonObject, file: Confined, contents: TextureContent[]): void {
+export function loadProject(tab: BbProject, model: JsonObject, file: string, contents: Content[]): void {
   parse(model, file);
   restoreValues(tab, model);
-  contents.forEach(({ path, linked, ...fields }, index) => {
+  contents.forEach(({ path, linked, layers, replaces, ...fields }, index) => {
     const texture = tab.textures[index];
     if (!texture) return;
     Object.assign(texture, fields, { path: nativePath(path), mcp_unlinked: !linked });
+    layers.forEach((image, place) => {
+      const canvas = texture.layers[place]?.canvas;
+      if (canvas && image) drawOn(canvas, image);
+    });
+    if (replaces) Journal.record((journal) => coverLayers(journal, texture, replaces.image, replaces.former));
     showPixels(texture);
   });
   Journal.record((journal) => tab.groups.forEach((group) => bindTracks(journal, group)));

@@ -10,6 +10,8 @@ import { texturesLoaded } from '../model/images';
 import { describeTab } from '../model/snapshot';
 import type { Tab } from '../protocol';
 import { Person } from './person';
+import { copyTab } from './recovery';
+import { noteOwnFile } from './seen-files';
 
 const BUSY_POLL_MS = 20;
 
@@ -106,12 +108,24 @@ export class Tabs {
     const description = describeTab(tab);
     const disposable = this.madeByCalls.has(tab) && !this.person.hasUnsavedWork(tab);
     if (!tab.saved && !disposable) throw refuse.unsavedTab(tab.name);
+    if (!tab.saved && this.isShared(tab, call.client)) throw refuse.anothersTab(tab.name);
     const goBack = tab !== bb.Project && this.personsChoice ? this.wayBack() : undefined;
-    if (!tab.select() || !(await tab.close(true))) throw refuse.tabLocked(tab.name);
+    if (!tab.select()) throw refuse.tabLocked(tab.name);
+    const storeCopy = tab.saved ? undefined : copyTab(tab);
+    if (!(await tab.close(true))) throw refuse.tabLocked(tab.name);
     this.personsChoice = null;
     this.clients.setProject(call.client, null);
     goBack?.();
+    await storeCopy?.();
     return description;
+  }
+
+  /** Whether another client that is still attached works in the tab, or has a step in its history. */
+  private isShared(tab: BbProject, client: string): boolean {
+    const authors = tab.undo.history.flatMap((step) => step.post?.aspects?.mcp_client ?? []);
+    return (
+      this.clients.isAnothers(client, tab.uuid) || authors.some((it) => it !== client && this.clients.isAttached(it))
+    );
   }
 
   private tabOf({ client, project: uuid, follow }: Call): BbProject {
@@ -144,6 +158,7 @@ export class Tabs {
       }
       this.clients.setProject(call.client, tab.uuid);
       this.clients.setSeenChoice(call.client, this.personsChoice);
+      noteOwnFile(tab, () => call.folder());
       const stay = this.personsChoice === null || (shows && this.clients.isSole(call.client));
       return this.visit(tab, !stay, work);
     }

@@ -68,7 +68,11 @@ const actions = {
     actions.set_tab({ name, saved });
   },
 
-  set_tab: (label) => void Object.assign(found(Project, 'tab'), label),
+  set_tab(label) {
+    Object.assign(found(Project, 'tab'), label);
+    // The scenario writes the file that Ctrl+S would.
+    if (label.saved) Project.mcp_seen_files?.clear();
+  },
 
   new_tab({ format, name }) {
     newProject(found(Formats[format], `format ${format}`));

@@ -70,7 +70,8 @@ impl Target {
         command.env(TIMEOUT_VARIABLE, request_timeout.to_string());
         match self {
             Self::Mock => {
-                command.arg("--mock");
+                // With a folder of its own, no later mock offers to recover the model.
+                command.args(["--mock", "--allow-dir"]).arg(&report.directory);
             }
             Self::Open { config, .. } => {
                 if let Some(error) = config.errors.first() {

@@ -16,6 +16,7 @@ mod ordinary_files;
 mod outside_world;
 mod record_privacy;
 mod record_session;
+mod recovery;
 mod render;
 mod replay;
 mod replies;

@@ -14,7 +14,10 @@ use crate::{rigs::EXECUTABLE, suites::repository};
 
 async fn mock(scope: &Path) -> Adapter {
     let mut command = Command::new(EXECUTABLE);
-    command.args(["--mock", "--allow-dir"]).arg(scope);
+    command
+        .args(["--mock", "--allow-dir"])
+        .arg(scope)
+        .env(bbmcp_setup::config::RECOVERY_VARIABLE, scope.join(".recovery"));
     let mut adapter = Adapter::spawn(command).await.unwrap();
     succeed(&mut adapter, "propose_scoped_directory", json!({ "path": scope })).await;
     adapter

@@ -1,5 +1,7 @@
 //! Takes paint along when faces move.
 
+use std::borrow::Cow;
+
 use bbmcp_protocol::{Error, Uuid, limits::MAX_IMAGE_SIDE};
 use bbmcp_scene::glam::{DVec2, IVec2, UVec2};
 use image::RgbaImage;
@@ -12,16 +14,16 @@ use crate::sheet::{Area, Patch, Sheet};
 use crate::{Draft, Id};
 
 impl Job {
-    /// The texture after the moves, at `size` (in the main texture's pixels). `vacated` pixels are cleared.
+    /// `old`, the texture or one of its layers, after the moves, at `size` (in the main texture's pixels). `vacated` pixels are cleared.
     pub(super) fn carried(
         &self,
         draft: &Draft<Whole>,
         texture: &Uuid,
+        old: &RgbaImage,
         moves: &[Move],
         size: UVec2,
         vacated: &Occupancy,
-    ) -> Result<Option<RgbaImage>, Error> {
-        let Some(old) = &draft.textures[texture].pixels else { return Ok(None) };
+    ) -> Result<RgbaImage, Error> {
         let sheet = Sheet::new(old, draft.project.settings.resolution);
         let ratio = sheet.size.as_dvec2() / self.sheet.size.as_dvec2();
         let size = (size.as_dvec2() * ratio).round().as_uvec2().max(UVec2::ONE);
@@ -57,7 +59,7 @@ impl Job {
                 }
             }
         }
-        Ok(Some(new))
+        Ok(new)
     }
 
     /// The pixels under the faces on a texture that pass `wanted`.
@@ -71,15 +73,15 @@ impl Job {
     }
 }
 
-/// Where any frame of any of these textures has paint, in the main texture's pixels.
+/// Where any frame of any of these textures has paint, hidden or not, in the main texture's pixels.
 pub(super) fn painted(draft: &Draft<Whole>, textures: &[Uuid], size: UVec2) -> Occupancy {
     let mut painted = Occupancy::new(size);
-    for image in textures
-        .iter()
-        .filter(|uuid| !draft.textures[uuid].is_blank())
-        .filter_map(|uuid| draft.textures[uuid].pixels.as_ref())
-    {
-        let sheet = Sheet::new(image, draft.project.settings.resolution);
+    let entries = textures.iter().map(|uuid| &draft.textures[uuid]).filter(|entry| !entry.is_blank());
+    for image in entries.flat_map(|entry| {
+        let layers = entry.layers.iter().flat_map(|layers| layers.paint_in_each()).map(Cow::Owned);
+        entry.pixels.iter().map(Cow::Borrowed).chain(layers)
+    }) {
+        let sheet = Sheet::new(&image, draft.project.settings.resolution);
         let ratio = size.as_dvec2() / sheet.size.as_dvec2();
         for (x, y, _) in image.enumerate_pixels().filter(|(_, _, pixel)| pixel[3] > 0) {
             let start = UVec2::new(x, y % sheet.size.y).as_dvec2();

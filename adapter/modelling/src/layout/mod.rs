@@ -231,9 +231,10 @@ impl Draft<Whole> {
         }
         let mut carried = Vec::new();
         for other in &textures {
-            if let Some(pixels) = job.carried(self, other, &moves, size, &vacated)? {
+            let carry = |old: &_| job.carried(self, other, old, &moves, size, &vacated);
+            if let Some(moved) = self.textures[other].rearranged(carry)? {
                 carried.extend((other != texture).then(|| self.texture(other).name.clone()));
-                self.textures.store_pixels(other, pixels);
+                self.textures.store_rearranged(other, moved);
             }
         }
         job.write_uvs(self, &islands, &places, size);

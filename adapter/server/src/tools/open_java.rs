@@ -42,7 +42,7 @@ impl Tool for OpenModel {
     const IGNORED: &'static [&'static str] = &["force"];
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
-        let file = JsonFile::read(call, &self.path).await?;
+        let file = JsonFile::read_to_open(call, &self.path).await?;
         let path = file.path.clone();
         if file.is_project() {
             let project = open_project(call, file, None).await?;

@@ -20,6 +20,9 @@ use crate::{
 
 /// Opens a `.bbmodel`, which must have the format `only` if one is named.
 pub async fn open_project(call: &mut Call<'_>, file: JsonFile, only: Option<Format>) -> Result<Snapshot> {
+    if file.is_too_large {
+        return open_large_project(call, file.path, only).await;
+    }
     if !file.value["meta"].is_object() {
         let path = file.path;
         let message = format!("{path} is no Blockbench project: it has no \"meta\".");
@@ -31,17 +34,36 @@ pub async fn open_project(call: &mut Call<'_>, file: JsonFile, only: Option<Form
     bbmodel::upgrade(&mut project);
     let format = &project["meta"]["model_format"];
     if only.as_ref().is_some_and(|only| format != only.id()) {
-        let message = format!("{path} is a {format} project, not a GeckoLib one. Open it with open_model.");
-        let details = json!({ "path": path, "model_format": format });
-        return Err(Error::new(ErrorCode::FormatUnsupported, message).with(details));
+        return Err(other_format(&path, format));
     }
     if only.is_none() && format == Format::GeckoLib.id() {
         require_plugin(call).await?;
     }
     let imported = written.is_string() && written != *format;
-    let project = call.open(OpenTab { uuid: call.mint_uuid(), path: path.into(), imported, project }).await?;
+    let project = call
+        .open(OpenTab { uuid: call.mint_uuid(), path: path.into(), imported, project: Some(project) })
+        .await?;
     call.adopt().await?;
     Ok(project)
+}
+
+/// Only the editor sees the file, so its format is known once it is open.
+async fn open_large_project(call: &mut Call<'_>, path: String, only: Option<Format>) -> Result<Snapshot> {
+    let earlier = call.project();
+    let tab = OpenTab { uuid: call.mint_uuid(), path: path.as_str().into(), imported: false, project: None };
+    let project = call.open(tab).await?;
+    if only.is_some_and(|only| project.tab.format != only) {
+        call.ask(CloseTab {}).await?;
+        call.set_project(earlier);
+        return Err(other_format(&path, &json!(project.tab.format)));
+    }
+    call.adopt().await?;
+    Ok(project)
+}
+
+fn other_format(path: &str, format: &Value) -> Error {
+    let message = format!("{path} is a {format} project, not a GeckoLib one. Open it with open_model.");
+    Error::new(ErrorCode::FormatUnsupported, message).with(json!({ "path": path, "model_format": format }))
 }
 
 /// Opens the tab and exports it, as the baseline for writing back. One that is too large for that is closed again.

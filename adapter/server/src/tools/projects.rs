@@ -1,6 +1,6 @@
 //! Making, choosing, saving and closing tabs.
 
-use bbmcp_protocol::{CloseTab, Error, Format, ListTabs, NewTab, SaveTab, SelectTab, Settings, lookup};
+use bbmcp_protocol::{CloseTab, Error, Format, ListTabs, NewTab, SaveTab, SelectTab, Settings, Tab, lookup};
 use bbmcp_rules::{Version, java};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -61,7 +61,7 @@ impl Tool for CreateProject {
     }
 }
 
-/// Lists the open tabs, and makes one the current project.
+/// Lists the open tabs, and makes one the current project. A `recoverable` one was closed or lost unsaved, and reopens.
 #[derive(Deserialize, JsonSchema)]
 pub struct SelectProject {
     /// Name or UUID. Omit it only to list.
@@ -73,15 +73,30 @@ impl Tool for SelectProject {
     const EFFECT: Effect = Effect::Add;
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
-        let tabs = call.ask(ListTabs {}).await?;
+        let (mut copies, mut tabs): (Vec<_>, Vec<_>) =
+            call.ask(ListTabs {}).await?.into_iter().partition(|tab| tab.closed);
         let mut summary = format!("{} open.", count(tabs.len(), "project"));
         if let Some(project) = &self.project {
-            let tab = call.ask(SelectTab { uuid: lookup::find(&tabs, project)?.uuid.clone() }).await?;
+            // An open tab comes before a copy of its name, and the newest copy before the others.
+            let is_open = tabs.iter().any(|tab| tab.name == *project);
+            let copy =
+                copies.iter().position(|copy| copy.uuid == *project || !is_open && copy.name == *project);
+            let uuid = match copy {
+                Some(index) => copies.remove(index).uuid,
+                None => lookup::find(&tabs, project)?.uuid.clone(),
+            };
+            let tab = call.ask(SelectTab { uuid }).await?;
             summary = format!("The current project is {:?}.", tab.name);
-            call.set_project(Some(tab.uuid));
+            call.set_project(Some(tab.uuid.clone()));
+            tabs.extend(copy.map(|_| tab));
         }
         let current = call.project().filter(|uuid| tabs.iter().any(|tab| tab.uuid == *uuid));
-        Ok(Reply::new(summary, json!({ "current": current, "projects": tabs })))
+        let mut result = json!({ "current": current, "projects": tabs });
+        if !copies.is_empty() {
+            let describe = |copy: Tab| json!({ "uuid": copy.uuid, "name": copy.name, "format": copy.format });
+            result["recoverable"] = copies.into_iter().map(describe).collect();
+        }
+        Ok(Reply::new(summary, result))
     }
 }
 
@@ -110,7 +125,7 @@ impl Tool for SaveProject {
     }
 }
 
-/// Closes the current project, discarding your unsaved edits. It is refused if that would lose the user's.
+/// Closes the current project. `select_project` recovers your unsaved edits; anyone else's stop it.
 #[derive(Deserialize, JsonSchema)]
 pub struct CloseProject {}
 

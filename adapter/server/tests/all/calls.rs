@@ -15,8 +15,13 @@ fn project(name: &str, cubes: usize) -> Snapshot {
         kind: NodeKind::Cube,
         parent: None,
     };
-    let tab =
-        Tab { uuid: format!("{name}-uuid"), name: name.into(), format: "java_block".into(), saved: true };
+    let tab = Tab {
+        uuid: format!("{name}-uuid"),
+        name: name.into(),
+        format: "java_block".into(),
+        saved: true,
+        closed: false,
+    };
     Snapshot { tab, outline: cubes.iter().map(node).collect(), cubes, ..Snapshot::default() }
 }
 

@@ -60,6 +60,10 @@ impl Clients {
         self.0.iter().filter(move |(other, _)| *other != id).map(|(_, client)| client)
     }
 
+    pub fn is_attached(&self, id: &str) -> bool {
+        self.0.get(id).is_some_and(|client| client.gone_since.is_none())
+    }
+
     /// Whether no other client has used a project.
     pub fn is_sole(&self, id: &str) -> bool {
         !self.others(id).any(|other| other.used_project)

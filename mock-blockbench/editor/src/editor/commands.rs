@@ -1,17 +1,18 @@
 //! What each command does.
 
 use bbmcp_protocol::{
-    Apply, Binary, Codec, Command, Error, ErrorCode, FileContent, FileWrite, Format, NewTab, OpenTab, Pick,
-    Read, ReadPixels, Request, SaveTab, Snapshot, Status, Written, json, raw,
+    Apply, Binary, Codec, Command, Error, ErrorCode, FileContent, Format, NewTab, Pick, Read, ReadPixels,
+    Request, Snapshot, Status, json, raw,
 };
 use serde_json::value::RawValue;
 
 use super::Editor;
-use crate::codecs::{bbmodel, geometry, java};
+use crate::codecs::{geometry, java};
 use crate::files::{Directory, NewFile};
 use crate::model::{Model, Simulated};
+use crate::recovery::Step;
 use crate::tab::{Direction, OpenProject};
-use crate::{checks, paths, refuse};
+use crate::{checks, refuse};
 
 impl Editor {
     /// Gives no answer while the person is being asked.
@@ -56,12 +57,16 @@ impl Editor {
                     raw(&written)
                 }
             }
-            Command::ListTabs(_) => raw(&Vec::from_iter(self.tabs.open.iter().map(|project| &project.tab))),
-            Command::SelectTab(select) => raw(&self.tabs.select(client, &select.uuid)?.tab),
+            Command::ListTabs(_) => {
+                let closed =
+                    self.recovery.list().into_iter().filter(|tab| self.tabs.position(&tab.uuid).is_none());
+                raw(&Vec::from_iter(self.tabs.open.iter().map(|project| project.tab.clone()).chain(closed)))
+            }
+            Command::SelectTab(select) => raw(&self.select_tab(client, &select.uuid)?.tab),
             Command::NewTab(tab) => raw(&self.new_tab(client, tab, &directory)?),
             Command::OpenTab(tab) => raw(&self.open_tab(client, tab, &directory?)?),
             Command::SaveTab(save) => raw(&self.save_tab(request, save, directory)?),
-            Command::CloseTab(_) => raw(&self.tabs.close(request)?),
+            Command::CloseTab(_) => raw(&self.tabs.close(request, |project| self.recovery.keep(project))?),
             Command::Read(read) => match self.tabs.current(request) {
                 Err(error) if error.code == ErrorCode::NotFound => raw(&()),
                 project => raw(&project?.read(&read)),
@@ -72,19 +77,23 @@ impl Editor {
                 self.tabs.current(request)?.put_base(put.base);
                 raw(&())
             }
+            Command::ReadLayers(read) => {
+                let texture = self.tabs.current(request)?.model.texture(&read.texture);
+                raw(&texture.ok_or_else(|| refuse::unknown_uuid(&read.texture))?.read_layers())
+            }
             Command::Apply(Apply { label, revision, edits }) => {
                 let project = self.tabs.current(request)?;
                 if revision != project.revision {
                     return Err(refuse::stale_revision(project.revision));
                 }
-                raw(&project.edit(Some(client), label, edits, &directory)?)
+                let step = Step::of_edits(&edits);
+                self.recovery.prepare(project);
+                project.edit(Some(client), label, edits, &directory)?;
+                project.note_step(step, request.command.get());
+                raw(&())
             }
-            Command::Undo(undo) => {
-                raw(&self.tabs.current(request)?.travel(Some(client), Direction::Undo, undo.steps)?)
-            }
-            Command::Redo(redo) => {
-                raw(&self.tabs.current(request)?.travel(Some(client), Direction::Redo, redo.steps)?)
-            }
+            Command::Undo(undo) => raw(&self.travel_as(request, Direction::Undo, undo.steps)?),
+            Command::Redo(redo) => raw(&self.travel_as(request, Direction::Redo, redo.steps)?),
             Command::Compile(export) => raw(&compile(self.tabs.current(request)?, export.codec)?),
             Command::Check(_) => raw(&checks::run(&self.tabs.current(request)?.model)),
             Command::Render(render) => {
@@ -118,53 +127,28 @@ impl Editor {
         Ok(self.show(client, project))
     }
 
-    fn open_tab(&mut self, client: &str, mut tab: OpenTab, directory: &Directory) -> Result<Snapshot, Error> {
-        let path = directory.confine(&tab.path)?;
-        bbmcp_formats::bbmodel::upgrade(&mut tab.project);
-        let format =
-            tab.project["meta"]["model_format"].as_str().ok_or_else(|| refuse::not_a_project(&path))?;
-        let save_path = (!tab.imported).then(|| path.clone());
-        let model = bbmodel::open(
-            self.format(&format.into())?,
-            &tab.project,
-            Some((directory, &path)),
-            save_path.as_deref(),
-        )?;
-        let mut project = OpenProject::new(tab.uuid, paths::stem(&path).to_owned(), model);
-        project.save_path = save_path;
-        project.base = bbmodel::read_base(&tab.project, Some(&path));
-        Ok(self.show(client, project))
-    }
-
-    fn show(&mut self, client: &str, project: OpenProject) -> Snapshot {
+    pub(super) fn show(&mut self, client: &str, project: OpenProject) -> Snapshot {
         self.tabs.add(client, project).read(&Read { textures: Pick::All, ..Read::default() })
     }
 
-    fn save_tab(
+    fn select_tab(&mut self, client: &str, uuid: &str) -> Result<&mut OpenProject, Error> {
+        if self.tabs.position(uuid).is_some() {
+            return self.tabs.select(client, uuid);
+        }
+        let project = self.recovery.reopen(uuid, |tab| self.format(&tab.format).map(drop))?;
+        Ok(self.tabs.add(client, project))
+    }
+
+    fn travel_as(
         &mut self,
         request: &Request,
-        save: SaveTab,
-        directory: Result<Directory, Error>,
-    ) -> Result<Written, Error> {
-        let fault = self.disk_fault();
+        direction: Direction,
+        steps: u32,
+    ) -> Result<Vec<String>, Error> {
         let project = self.tabs.current(request)?;
-        if project.model.format.is_geckolib() && !self.has_geckolib {
-            return Err(refuse::geckolib_missing());
-        }
-        let SaveTab { path, overwrite } = save;
-        let directory = directory?;
-        let mut files = directory.preflight(&[FileWrite {
-            path,
-            overwrite,
-            content: Binary::default(),
-            expected_sha256: None,
-        }])?;
-        files[0].content = bbmodel::text(project.file(Some(&files[0].path))).into_bytes();
-        let written = directory.commit(&files, fault)?.remove(0);
-        if written.path == *project.save_path.get_or_insert_with(|| written.path.to_string()) {
-            project.mark_saved(true);
-        }
-        Ok(written)
+        let labels = project.travel(Some(&request.client), direction, steps)?;
+        project.note_step(Some(Step::Travel(direction, steps)), request.command.get());
+        Ok(labels)
     }
 }
 

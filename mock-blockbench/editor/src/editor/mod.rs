@@ -5,13 +5,16 @@ mod clients;
 mod commands;
 mod faults;
 mod person;
+mod project_files;
 mod tabs;
 
 use bbmcp_link::{Sender, now_ms};
 
 use bbmcp_protocol::{Backend, Command, EditorInfo, Format, Outcome, Reply, Request};
 
+use crate::recovery::Recovery;
 use crate::scope::Scopes;
+use crate::tab::OpenProject;
 use crate::{Person, refuse};
 use calls::Calls;
 pub use faults::Fault;
@@ -25,6 +28,7 @@ const GECKOLIB_VERSION: &str = "4.2.5";
 pub struct Editor {
     person: Person,
     tabs: Tabs,
+    pub recovery: Recovery,
     scopes: Scopes,
     calls: Calls,
     socket: Option<Sender>,
@@ -38,6 +42,7 @@ impl Editor {
         Self {
             person,
             tabs: Tabs::default(),
+            recovery: Recovery::default(),
             scopes: Scopes::default(),
             calls: Calls::default(),
             faults: Faults::default(),
@@ -113,8 +118,10 @@ impl Editor {
             if request.project.is_some() {
                 self.tabs.clients.set_project(client, request.project.as_ref());
             }
+            self.tabs.open.iter_mut().for_each(OpenProject::note_own_file);
             self.carry_out(request, command)
         };
+        self.recovery.follow(&mut self.tabs.open);
         match outcome {
             Ok(Some(answer)) => self.reply(client, call, Outcome::Ok(answer)),
             Ok(None) => self.answer_unasked(),

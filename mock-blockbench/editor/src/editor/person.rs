@@ -62,12 +62,16 @@ impl Editor {
                 let project = self.selected()?;
                 project.tab.name = name;
                 project.mark_saved(saved);
+                if saved {
+                    project.seen_files.clear();
+                }
             }
             PersonAction::CloseTab => drop(self.tabs.close_as_person()?),
             PersonAction::MoveCube { name, by } => self.move_cube(&name, by)?,
             PersonAction::Edit(edits) => self.edit("Edit", edits)?,
             PersonAction::PlayTimeline(plays) => self.timeline_plays = plays,
         }
+        self.recovery.follow(&mut self.tabs.open);
         Ok(())
     }
 
@@ -129,6 +133,7 @@ impl Editor {
         project.base = bbmodel::read_base(&own.project, own.save_path.as_deref());
         project.export_path = own.export_path;
         (project.tab.saved, project.save_path) = (own.saved, own.save_path);
+        project.note_own_file();
         self.tabs.add_as_person(project);
         Ok(())
     }

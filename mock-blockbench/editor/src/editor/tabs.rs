@@ -4,6 +4,7 @@ use bbmcp_protocol::{Error, Request, Tab};
 use serde_json::json;
 
 use super::clients::Clients;
+use crate::recovery::LiveCopy;
 use crate::refuse;
 use crate::tab::OpenProject;
 
@@ -72,12 +73,23 @@ impl Tabs {
         self.visit(client, self.open.len() - 1, self.clients.is_sole(client))
     }
 
-    pub fn close(&mut self, request: &Request) -> Result<Tab, Error> {
+    /// `keep` gets the project first, and may stop its closing.
+    pub fn close(
+        &mut self,
+        request: &Request,
+        keep: impl FnOnce(&mut OpenProject) -> Result<(), Error>,
+    ) -> Result<Tab, Error> {
         let index = self.index_for(request)?;
-        let project = &self.open[index];
+        let project = &mut self.open[index];
         if !project.tab.saved && (!project.made_by_call || project.has_persons_work) {
             return Err(refuse::unsaved_tab(&project.tab.name));
         }
+        let is_shared = self.clients.is_anothers(&request.client, &project.tab.uuid)
+            || project.authors().any(|author| author != request.client && self.clients.is_attached(author));
+        if !project.tab.saved && is_shared {
+            return Err(refuse::anothers_tab(&project.tab.name));
+        }
+        keep(project)?;
         if self.chosen_by_call || self.selected == Some(index) {
             (self.selected, self.chosen_by_call) = (Some(index), true);
         }
@@ -87,13 +99,14 @@ impl Tabs {
 
     /// The tab that moves into the place of the selected one is selected.
     fn remove(&mut self, index: usize) -> Tab {
-        let closed = self.open.remove(index).tab;
+        let OpenProject { tab: closed, copy, .. } = self.open.remove(index);
+        copy.into_iter().for_each(LiveCopy::discard);
         let shifted = self.selected.map(|selected| selected - usize::from(selected > index));
         self.selected = shifted.min(self.open.len().checked_sub(1));
         closed
     }
 
-    fn position(&self, uuid: &str) -> Option<usize> {
+    pub fn position(&self, uuid: &str) -> Option<usize> {
         self.open.iter().position(|project| project.tab.uuid == uuid)
     }
 

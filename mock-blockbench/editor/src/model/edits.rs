@@ -26,6 +26,8 @@ impl Model {
         edits: Vec<Edit>,
         directory: &Result<Directory, Error>,
     ) -> Result<Vec<Change>, Error> {
+        let may_grow = edits.iter().any(|edit| matches!(edit, Edit::PutTexture { .. } | Edit::PutClip(_)));
+        let before = may_grow.then(|| self.amounts());
         let mut editing = Editing {
             model: self,
             directory,
@@ -36,7 +38,7 @@ impl Model {
         };
         let outcome = edits.into_iter().try_for_each(|edit| editing.edit(edit));
         let undo = editing.undo;
-        match outcome {
+        match outcome.and_then(|()| before.map_or(Ok(()), |before| self.check_bounds(before))) {
             Ok(()) => Ok(undo),
             Err(error) => {
                 self.revert(undo);
@@ -186,6 +188,9 @@ impl Editing<'_> {
         match image {
             Some(TextureImage::Png(png)) => {
                 stored.paint(Image::from_base64(png).ok_or_else(refuse::bad_image)?)
+            }
+            Some(TextureImage::Layered { png, layers }) => {
+                stored.paint_layers(Image::from_base64(png).ok_or_else(refuse::bad_image)?, layers)?
             }
             Some(TextureImage::File(path)) => {
                 let (path, image) = self.directory.as_ref().map_err(Error::clone)?.read_image(&path)?;

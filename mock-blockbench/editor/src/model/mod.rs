@@ -1,11 +1,13 @@
 //! What a tab holds, and the edits and reads of it.
 
+mod bounds;
 mod change;
 mod clip;
 mod edits;
 mod element;
 mod format;
 mod ik;
+mod layers;
 mod outliner;
 mod picture;
 mod read;

@@ -57,6 +57,7 @@ impl Model {
             textures: textures
                 .map(|stored| Texture {
                     shown: Some(&stored.texture.uuid) == shown,
+                    layered: stored.is_layered(),
                     ..stored.texture.clone()
                 })
                 .collect(),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bbmcp_protocol::{Binary, Error, Texture, TextureError, limits::MAX_LOADED_PIXELS};
+use bbmcp_protocol::{Binary, Error, LayerPixels, Texture, TextureError, limits::MAX_LOADED_PIXELS};
 use bbmcp_scene::decode_png;
 use bbmcp_scene::image::RgbaImage;
 
@@ -25,6 +25,12 @@ impl Image {
 
     pub fn from_data_url(url: &str) -> Option<Self> {
         Self::from_base64(Binary(url.strip_prefix("data:")?.split_once(";base64,")?.1.to_owned()))
+    }
+
+    pub fn looks_like(&self, other: &Self) -> bool {
+        let mut pairs = self.pixels.pixels().zip(other.pixels.pixels());
+        self.pixels.dimensions() == other.pixels.dimensions()
+            && pairs.all(|(a, b)| a == b || a[3] == 0 && b[3] == 0)
     }
 
     pub fn data_url(&self) -> String {
@@ -74,19 +80,28 @@ impl StoredTexture {
         self.image = image.map(Arc::new);
     }
 
-    /// Layers would be drawn over the new pixels, so they go.
-    fn replace(&mut self, image: Option<Image>, saved: bool) {
+    /// Answers the former image.
+    fn replace(&mut self, image: Option<Image>, saved: bool) -> Option<Arc<Image>> {
+        let former = self.image.take();
         self.show(image);
-        self.kept.retain(|key, _| !key.starts_with("layers") && key != "source");
+        self.kept.shift_remove("source");
         self.saved = saved;
+        former
     }
 
     pub fn paint(&mut self, image: Image) {
+        let former = self.replace(Some(image), false);
+        self.cover_layers(former.as_deref());
+    }
+
+    pub fn paint_layers(&mut self, image: Image, layers: Vec<LayerPixels>) -> Result<(), Error> {
         self.replace(Some(image), false);
+        self.put_layers(layers)
     }
 
     pub fn link(&mut self, path: String, image: Option<Image>) {
-        self.replace(image, true);
+        let former = self.replace(image, true);
+        self.cover_layers(former.as_deref());
         (self.texture.path, self.unlinked_path) = (Some(path.into()), None);
     }
 }

@@ -41,7 +41,8 @@ struct Shadow {
 impl Tabs {
     /// Looks at the editor before a call.
     pub async fn catch_up(&mut self, probe: &Probe<'_>) -> Result<Vec<Deed>> {
-        let tabs = probe.ask(ListTabs {}).await?;
+        let mut tabs = probe.ask(ListTabs {}).await?;
+        tabs.retain(|tab| !tab.closed);
         let (head, switched_to) = match probe.ask(Read::default()).await {
             Ok(head) => (head, None),
             Err(error) => {

@@ -77,3 +77,22 @@ async fn undo_and_redo_never_touch_another_client_s_step() -> Result<()> {
     assert!(cube_names(second).await?.is_empty());
     Ok(())
 }
+
+#[tokio::test]
+async fn a_client_cannot_close_the_unsaved_work_of_another() -> Result<()> {
+    let session = session().await?;
+    let (mut author, mut other) = (join(&session).await?, join(&session).await?);
+    create_project(&mut author, "draft").await?;
+    ok(&mut author, "create_cubes", cube("seat")).await?;
+    ok(&mut other, "select_project", json!({ "project": "draft" })).await?;
+    assert_eq!(error_code(&mut other, "close_project", json!({})).await?, "E_INVALID_PARAMS");
+    create_project(&mut author, "next").await?;
+    assert_eq!(error_code(&mut other, "close_project", json!({})).await?, "E_INVALID_PARAMS");
+
+    create_project(&mut other, "own").await?;
+    ok(&mut author, "select_project", json!({ "project": "draft" })).await?;
+    ok(&mut author, "close_project", json!({})).await?;
+    ok(&mut other, "select_project", json!({ "project": "draft" })).await?;
+    assert_eq!(cube_names(&mut other).await?, ["seat"]);
+    Ok(())
+}

@@ -5,7 +5,8 @@ use bbmcp_modelling::{
     reading::{Alone, HasTextures, Loaded, Wanted, Whole, WithLayout},
 };
 use bbmcp_protocol::{
-    Binary, EntryKind, Error, ErrorCode, ListFiles, ReadFile, ReadPixels, Uuid, limits::MAX_FILE_BYTES,
+    Binary, EntryKind, Error, ErrorCode, ListFiles, ReadFile, ReadLayers, ReadPixels, Uuid,
+    limits::MAX_FILE_BYTES,
 };
 use bbmcp_scene::{decode_png, png_size};
 use serde_json::json;
@@ -23,7 +24,11 @@ pub async fn load_pixels<P>(
 ) -> Result<Loaded<P>> {
     let textures = wanted.missing.clone();
     let pngs = if textures.is_empty() { Vec::new() } else { call.ask(ReadPixels { textures }).await? };
-    let decode = |uuid, png: Binary| {
+    let mut layers = Vec::new();
+    for texture in wanted.missing.iter().filter(|uuid| draft.texture(uuid).layered) {
+        layers.push((texture.clone(), call.ask(ReadLayers { texture: texture.clone() }).await?));
+    }
+    let decode = |uuid: &Uuid, png: &Binary| {
         decode_png(&png.decode()?).map_err(|cause| {
             Error::new(
                 ErrorCode::BlockbenchError,
@@ -32,9 +37,17 @@ pub async fn load_pixels<P>(
         })
     };
     let images =
-        wanted.missing.iter().zip(pngs).map(|(uuid, png)| png.map(|png| decode(uuid, png)).transpose());
+        wanted.missing.iter().zip(pngs).map(|(uuid, png)| png.map(|png| decode(uuid, &png)).transpose());
     let images = images.collect::<Result<_>>()?;
-    Ok(draft.load(wanted, images))
+    let mut decoded = Vec::new();
+    for (uuid, stack) in layers {
+        let stack =
+            stack.into_iter().map(|layer| decode(&uuid, &layer.pixels.png).map(|image| (layer, image)));
+        decoded.push((stack.collect::<Result<_>>()?, uuid));
+    }
+    let loaded = draft.load(wanted, images);
+    decoded.into_iter().for_each(|(stack, uuid)| draft.load_layers(&uuid, stack));
+    Ok(loaded)
 }
 
 /// Those of one texture.

@@ -43,7 +43,7 @@ impl Tool for OpenGeckolibModel {
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         require_plugin(call).await?;
-        let file = JsonFile::read(call, &self.path).await?;
+        let file = JsonFile::read_to_open(call, &self.path).await?;
         if !file.is_project() {
             return self.open_geometry(call, file).await;
         }

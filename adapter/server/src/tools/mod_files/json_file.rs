@@ -10,16 +10,33 @@ pub struct JsonFile {
     /// Absolute.
     pub path: String,
     pub value: Value,
+    /// A `.bbmodel` that is too large to send has no `value`. The editor can read it itself.
+    pub is_too_large: bool,
     bytes: Vec<u8>,
+}
+
+fn is_bbmodel(path: &str) -> bool {
+    path.trim().to_lowercase().ends_with(".bbmodel")
 }
 
 impl JsonFile {
     pub async fn read(call: &mut Call<'_>, path: &str) -> Result<Self> {
         let (path, bytes) = call.read_file(path).await?;
         // Blockbench, unlike the game, reads to the end.
-        let parse = if path.to_lowercase().ends_with(".bbmodel") { parse_whole_json } else { parse_json };
+        let parse = if is_bbmodel(&path) { parse_whole_json } else { parse_json };
         let value = parse(&bytes).map_err(|fault| fault.in_file(&path))?;
-        Ok(Self { path, value, bytes })
+        Ok(Self { path, value, is_too_large: false, bytes })
+    }
+
+    /// As [`Self::read`], for a file that may be opened as a project.
+    pub async fn read_to_open(call: &mut Call<'_>, path: &str) -> Result<Self> {
+        match Self::read(call, path).await {
+            Err(error) if is_bbmodel(path) && error.detail("limit").is_some() => {
+                let path = error.detail("path").and_then(Value::as_str).unwrap_or(path).to_owned();
+                Ok(Self { path, value: Value::Null, is_too_large: true, bytes: Vec::new() })
+            }
+            outcome => outcome,
+        }
     }
 
     /// Gives a fault in this file its path and line.
@@ -28,7 +45,7 @@ impl JsonFile {
     }
 
     pub fn is_project(&self) -> bool {
-        self.path.to_lowercase().ends_with(".bbmodel") || self.value["meta"]["model_format"].is_string()
+        is_bbmodel(&self.path) || self.value["meta"]["model_format"].is_string()
     }
 
     /// Keeps the file for writing back, and adds what its reader noted to `warnings`.

@@ -187,7 +187,11 @@ fn find_pixels(
         Some((path, image)) => {
             // Painting that was saved with the project but never to the file is newer than the file.
             stored.saved = embedded.is_none() || fields.flag("saved", true);
-            stored.show(if stored.saved { image } else { embedded });
+            let (shown, former) = if stored.saved { (image, embedded) } else { (embedded, None) };
+            stored.show(shown);
+            if former.is_some() {
+                stored.cover_layers(former.as_ref());
+            }
             stored.texture.path = Some(path.into());
         }
         None => {
