@@ -53,8 +53,9 @@ impl<R: HasTextures> Draft<R> {
             auto_uv: AutoUv::Size,
             ..Cube::default()
         };
-        let shown = self.textures.shown().cloned();
-        cube.faces.iter_mut().for_each(|face| face.texture.clone_from(&shown));
+        let texture = self.textures.for_new_faces().cloned();
+        cube.faces.iter_mut().for_each(|face| face.texture.clone_from(&texture));
+        self.textures.on_faces.extend(texture);
         cube.box_uv = self.uv_mode(&cube, mapping)?;
         self.counts.cubes += 1;
         let id = self.insert(Element::Cube(Box::new(cube)), name, parent)?;

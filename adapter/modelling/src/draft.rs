@@ -12,7 +12,6 @@ use bbmcp_protocol::{
 use bbmcp_scene::Rig;
 use foldhash::HashMap;
 
-use crate::OldLayout;
 use crate::outline::{Element, Id, Outline};
 use crate::texture_set::TextureSet;
 
@@ -57,8 +56,6 @@ pub(crate) struct Reshaped {
     pub outgrown: BTreeMap<Id, Vec3>,
     /// Cubes that moved while a face of theirs was culled.
     pub culled: BTreeSet<Id>,
-    /// Set when a linked texture's faces move or it grows, which images on disk beside it do not follow.
-    pub old_layout: Option<OldLayout>,
 }
 
 #[derive(Default)]
@@ -109,10 +106,6 @@ impl<R> Draft<R> {
             mint: Box::new(mint),
             reading: PhantomData,
         }
-    }
-
-    pub fn take_old_layout(&mut self) -> Option<OldLayout> {
-        self.reshaped.old_layout.take()
     }
 
     /// Names the argument that the next operations come from, such as `cubes.2`, for their errors.
@@ -256,6 +249,14 @@ impl<R> Draft<R> {
         let mut edits = Vec::new();
         if self.project.settings != self.project.original_settings {
             edits.push(self.project.settings.into());
+        }
+        let opened: Vec<_> = self.textures.all.values().filter_map(|entry| entry.moved_companion()).collect();
+        if !opened.is_empty() {
+            let note = format!(
+                "These files were painted for the same layout, so they joined the project and moved along: {}. An export writes them.",
+                opened.join(", ")
+            );
+            self.remarks.notes.push(note);
         }
         let (puts, removals) = self.textures.edits();
         edits.extend(puts.chain(self.outline.edits()).chain(removals));

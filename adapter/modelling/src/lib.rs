@@ -49,7 +49,7 @@ pub use display::{DisplaySlot, Placement, Preset, inherited_display};
 pub use draft::{Draft, Outcome};
 pub use find::Targets;
 pub use groups::Joint;
-pub use layout::{OldLayout, PackOptions, PackReport, Which};
+pub use layout::{Footprint, PackOptions, PackReport, Which};
 pub use outline::Id;
 pub use picture::Picture;
 

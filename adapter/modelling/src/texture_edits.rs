@@ -6,13 +6,18 @@ use bbmcp_protocol::{
     Error, ErrorCode, Side, Texture, Uuid,
     limits::{MAX_IMAGE_SIDE, MAX_MADE_SIDE},
 };
+use foldhash::HashSet;
 use image::{RgbaImage, imageops};
 use indexmap::IndexSet;
 
 use crate::layout::is_unplaced;
 use crate::paint::{Colour, TOLERANCE};
 use crate::reading::{Alone, HasCubes, HasTextures, Loaded};
+use crate::texture_set::variant_of;
 use crate::{Draft, Id, Picture, Targets};
+
+/// Colours this near differ only by rounding.
+const SAME_SHADE: f64 = 0.012;
 
 impl<R: HasTextures> Draft<R> {
     /// The texture named, or else the one shown, the only one, or the only one on `targets` or on the cubes read.
@@ -146,6 +151,12 @@ impl<R: HasTextures> Draft<R> {
         let texture = texture.uuid();
         let original = self.texture(texture).clone();
         let uuid = self.add_named(Some(name), self.pixels(texture)?.clone())?;
+        // With one texture on its own cubes there is no doubt what a copy stands for.
+        if self.project.format.has_texture_variables()
+            && (self.textures.all.len() > 2 || self.inherits_shape())
+        {
+            self.textures[&uuid].texture.id = self.textures.variant_id(texture);
+        }
         if !name.contains([':', '/']) {
             let copy = &mut self.textures[&uuid].texture;
             (copy.namespace, copy.folder) = (original.namespace, original.folder);
@@ -225,13 +236,23 @@ impl<R: HasTextures> Draft<R> {
             "action",
             "glow masks; give its cubes light_emission",
         )?;
-        let (mut mask, tolerance) = (self.pixels(texture)?.clone(), tolerance.unwrap_or(TOLERANCE / 2.0));
-        let (mut glows, mut glowing) = (std::collections::HashMap::new(), 0);
+        let mut mask = self.pixels(texture)?.clone();
+        let painted: HashSet<_> =
+            mask.pixels().map(|pixel| Colour::from(*pixel)).filter(|own| !own.is_transparent()).collect();
+        let near =
+            |colour: Colour, tolerance| painted.iter().filter(move |own| colour.distance(**own) <= tolerance);
+        let glows: HashSet<_> = (colours.iter())
+            .flat_map(|&colour| -> Vec<_> {
+                // A colour that is there means itself and its own shades, not another part that resembles it.
+                if tolerance.is_none() && painted.contains(&colour) {
+                    return (-3..=3).flat_map(|steps| near(colour.shade(steps.into()), SAME_SHADE)).collect();
+                }
+                near(colour, tolerance.unwrap_or(TOLERANCE / 2.0)).collect()
+            })
+            .collect();
+        let mut glowing = 0;
         for pixel in mask.pixels_mut() {
-            let own = Colour::from(*pixel);
-            let is_near =
-                || !own.is_transparent() && colours.iter().any(|colour| colour.distance(own) <= tolerance);
-            if *glows.entry(own).or_insert_with(is_near) {
+            if glows.contains(&Colour::from(*pixel)) {
                 glowing += 1;
             } else {
                 *pixel = Colour::TRANSPARENT.into();
@@ -267,12 +288,35 @@ impl<R: HasCubes + HasTextures> Draft<R> {
                 self.project.settings.resolution = size;
             }
         }
-        self.add_named(name, self.blank(size, colour.unwrap_or(Colour::TRANSPARENT))?)
+        let uuid = self.add_named(name, self.blank(size, colour.unwrap_or(Colour::TRANSPARENT))?)?;
+        self.cover_if_first();
+        Ok(uuid)
+    }
+
+    /// As `create_texture`, from a PNG.
+    pub fn import_texture(&mut self, name: Option<&str>, picture: Picture) -> Result<Uuid, Error> {
+        let uuid = self.add_texture(None, picture);
+        name.map_or(Ok(()), |name| self.rename_texture(&uuid, name))?;
+        self.cover_if_first();
+        Ok(uuid)
+    }
+
+    fn cover_if_first(&mut self) {
+        if self.project.format.has_texture_variables() && self.textures.all.len() == 1 {
+            self.cover_bare_cubes();
+        }
     }
 
     /// Its faces lose their texture, or in a single-texture format show the next.
     pub fn remove_texture(&mut self, texture: &Uuid) {
+        if self.project.format.has_java_elements() && self.textures.is_drawn(texture) {
+            self.note("Its faces now have no texture, which the game draws purple and black. Paint them, or give them another.");
+        }
+        let had_particles = self.texture(texture).particle;
         self.textures.remove(texture);
+        if let Some(heir) = self.textures.for_new_faces().cloned().filter(|_| had_particles) {
+            self.textures[&heir].texture.particle = true;
+        }
         let next = self.textures.shown().cloned();
         next.iter().for_each(|next| self.textures.show(next));
         self.repoint(texture, next.as_ref());
@@ -280,7 +324,25 @@ impl<R: HasCubes + HasTextures> Draft<R> {
 
     /// Draws the model with this texture. In a Java project it takes the place of the one it is a variant of.
     pub fn show_texture(&mut self, texture: &Uuid) -> Result<(), Error> {
-        for other in self.textures.sharing_layout(texture).iter().skip(1) {
+        let has_stand_ins = self.cubes().any(|(_, cube)| cube.stand_in);
+        let others = self.textures.sharing_layout(texture).split_off(1);
+        let in_use: Vec<_> = others.iter().filter(|other| self.textures.on_faces.contains(*other)).collect();
+        // A parent's faces go by variable, and so do the faces of this model's children.
+        if has_stand_ins || variant_of(self.texture(texture)).is_some() {
+            match in_use[..] {
+                [] => {}
+                [base, ref more @ ..] if more.is_empty() || !has_stand_ins => {
+                    let own = self.texture(texture).id.clone();
+                    self.textures[texture].texture.id =
+                        std::mem::replace(&mut self.textures[base].texture.id, own);
+                }
+                _ => {
+                    let message = "It could stand for several variables. Make it with paint_texture's variant, from the one that it is for.";
+                    return Err(self.invalid("texture", message));
+                }
+            }
+        }
+        for other in &others {
             self.repoint(other, Some(texture));
             if self.project.format.has_texture_variables() && self.textures.on_faces.remove(other) {
                 self.textures.on_faces.insert(texture.clone());
@@ -290,7 +352,7 @@ impl<R: HasCubes + HasTextures> Draft<R> {
         }
         self.adopt_bare_faces(texture, &self.editable_cubes());
         self.textures.show(texture);
-        if self.counts.cubes > 0 && !self.textures.is_drawn(texture) {
+        if (self.counts.cubes > 0 || has_stand_ins) && !self.textures.is_drawn(texture) {
             return Err(self.invalid(
                 "texture",
                 "It is no variant of one in use. Put it on faces with edit_model's op \"faces\".",

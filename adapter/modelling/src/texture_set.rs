@@ -20,6 +20,8 @@ pub(crate) struct DraftTexture {
     pub layers: Option<Layers>,
     original: Option<Texture>,
     change: ImageChange,
+    /// The file of a companion, which is linked only if its paint moves.
+    companion: Option<TextureImage>,
 }
 
 pub(crate) struct Rearranged {
@@ -42,6 +44,7 @@ impl DraftTexture {
             pixels: None,
             layers: None,
             change: ImageChange::None,
+            companion: None,
         }
     }
 
@@ -84,7 +87,25 @@ impl DraftTexture {
         self.change = ImageChange::Given(picture.source);
     }
 
-    fn edit(self) -> Option<Edit> {
+    pub fn keep_only_if_changed(&mut self) {
+        if let ImageChange::Given(file) = std::mem::replace(&mut self.change, ImageChange::None) {
+            self.companion = Some(file);
+        }
+    }
+
+    /// Its name, if it is a companion that stays.
+    pub fn moved_companion(&self) -> Option<&str> {
+        (self.companion.is_some() && matches!(self.change, ImageChange::Painted))
+            .then_some(&self.texture.name)
+    }
+
+    fn edits(self) -> Vec<Edit> {
+        let link = match &self.companion {
+            Some(_) if self.moved_companion().is_none() => return Vec::new(),
+            file => {
+                file.clone().map(|file| Edit::PutTexture { texture: self.texture.clone(), image: Some(file) })
+            }
+        };
         let image = match self.change {
             ImageChange::None => None,
             ImageChange::Painted => self.pixels.map(|pixels| {
@@ -97,7 +118,7 @@ impl DraftTexture {
             ImageChange::Given(image) => Some(image),
         };
         let changed = image.is_some() || self.original.as_ref() != Some(&self.texture);
-        changed.then_some(Edit::PutTexture { texture: self.texture, image })
+        link.into_iter().chain(changed.then_some(Edit::PutTexture { texture: self.texture, image })).collect()
     }
 }
 
@@ -126,6 +147,18 @@ impl IndexMut<&Uuid> for TextureSet {
 
 fn is_same_image(a: &Texture, b: &Texture) -> bool {
     a.uuid == b.uuid || (a.path.is_some() && a.path == b.path && a.name == b.name)
+}
+
+/// Marks the variable of a Java texture that waits to take another's place: `front_variant1` beside `front`.
+const VARIANT: &str = "_variant";
+
+fn is_named_after(long: &Texture, short: &Texture) -> bool {
+    stem(&long.name).strip_prefix(stem(&short.name)).is_some_and(|rest| rest.starts_with('_'))
+}
+
+/// The variable that a texture is a variant of, if it is marked as one.
+pub(crate) fn variant_of(texture: &Texture) -> Option<&str> {
+    texture.id.rsplit_once(VARIANT).map(|(variable, _)| variable)
 }
 
 impl TextureSet {
@@ -160,7 +193,7 @@ impl TextureSet {
     /// The edits that go before those of elements, and the removals that must follow them.
     pub fn edits(self) -> (impl Iterator<Item = Edit>, impl Iterator<Item = Edit>) {
         (
-            self.all.into_values().filter_map(DraftTexture::edit),
+            self.all.into_values().flat_map(DraftTexture::edits),
             self.removed.into_iter().map(Edit::RemoveTexture),
         )
     }
@@ -181,6 +214,21 @@ impl TextureSet {
     pub fn of_face<'a>(&'a self, face: &'a Face) -> Option<&'a Uuid> {
         let own = face.texture.as_ref().filter(|uuid| self.all.contains_key(*uuid));
         self.shown().or(own).filter(|_| !face.disabled)
+    }
+
+    /// The texture for a face that was given none: the one shown, else the first that faces have, else the first.
+    pub fn for_new_faces(&self) -> Option<&Uuid> {
+        let rank = |texture: &&Texture| (!self.on_faces.contains(&texture.uuid), texture.id == "particle");
+        let usual = || self.iter().filter(|texture| variant_of(texture).is_none()).min_by_key(rank);
+        self.shown().or_else(|| Some(&usual()?.uuid))
+    }
+
+    /// A free variable that marks a variant of `base`.
+    pub fn variant_id(&self, base: &Uuid) -> String {
+        let base = &self[base].texture;
+        let mut ids =
+            (1..).map(|number| format!("{}{VARIANT}{number}", variant_of(base).unwrap_or(&base.id)));
+        ids.find(|id| self.iter().all(|texture| texture.id != *id)).unwrap_or_default()
     }
 
     /// Whether pictures of the model show the texture.
@@ -218,18 +266,25 @@ impl TextureSet {
         })
     }
 
-    /// Whether a Java texture is a variant of `base`: no face shows it, it is as large, and if it is a file,
-    /// which other models may use, one is named after the other.
+    /// Whether a Java texture that no face shows is a variant of `base`. Its variable may say so. Else it is as large,
+    /// and is named after `base` above all others, or `base` after it, or it is no file that other models may use.
     fn is_companion(&self, texture: &Texture, base: &Texture) -> bool {
-        let extends = |long: &Texture, short: &Texture| {
-            stem(&long.name).strip_prefix(stem(&short.name)).is_some_and(|rest| rest.starts_with('_'))
-        };
-        let related = texture.path.is_none() || extends(texture, base) || extends(base, texture);
-        related
-            && texture.error.is_none()
-            && texture.size == base.size
-            && self.on_faces.contains(&base.uuid)
-            && !self.on_faces.contains(&texture.uuid)
+        if texture.error.is_some()
+            || self.on_faces.contains(&texture.uuid)
+            || !self.on_faces.contains(&base.uuid)
+        {
+            return false;
+        }
+        if let Some(marked) = self.iter().find(|other| Some(&*other.id) == variant_of(texture)) {
+            return is_same_image(marked, base);
+        }
+        let models =
+            self.iter().filter(|other| self.on_faces.contains(&other.uuid) && is_named_after(texture, other));
+        texture.size == base.size
+            && match models.max_by_key(|other| other.name.len()) {
+                Some(model) => is_same_image(model, base),
+                None => texture.path.is_none() || is_named_after(base, texture),
+            }
     }
 
     /// The textures that must move with this one's faces, itself first. Their pixels are needed to lay it out.

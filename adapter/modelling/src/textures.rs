@@ -5,6 +5,7 @@ use bbmcp_protocol::{Cube, Error, Layer, Side, Texture, Uuid};
 use image::RgbaImage;
 
 use crate::layers::Layers;
+use crate::layout::is_unplaced;
 use crate::reading::{Alone, HasTextures, Loaded, Wanted};
 use crate::sheet::{Sheet, has_area};
 use crate::{Draft, Id, Picture};
@@ -52,13 +53,29 @@ impl<R: HasTextures> Draft<R> {
         faces.filter(|(_, cube, side)| self.textures.lies_on(cube, *side, texture) && has_area(cube, *side))
     }
 
-    /// Gives the faces that have no texture this one.
+    /// Whether it is a Java texture that was just begun, and so is meant for faces and not as a variant of theirs.
+    pub(crate) fn awaits_faces(&self, texture: &Uuid) -> bool {
+        self.project.format.has_texture_variables()
+            && !self.textures.is_drawn(texture)
+            && self.textures[texture].is_blank()
+    }
+
+    /// Gives new cubes that were made before any texture the usual one, as the game draws a bare face purple and black.
+    pub(crate) fn cover_bare_cubes(&mut self) {
+        let Some(texture) = self.textures.for_new_faces().cloned() else { return };
+        let new: Vec<_> = self.cubes().filter(|(_, cube)| is_unplaced(cube)).map(|(id, _)| id).collect();
+        self.adopt_bare_faces(&texture, &new);
+    }
+
+    /// Gives the faces that have no texture this one. If it `awaits_faces`, it also takes the cubes that have no place
+    /// on theirs.
     pub(crate) fn adopt_bare_faces(&mut self, texture: &Uuid, cubes: &[Id]) {
+        let takes_new = self.textures[texture].pixels.is_some() && self.awaits_faces(texture);
         for &id in cubes {
             let is_bare = |side: &Side| {
                 let face = self.cube(id).face(*side);
-                !face.disabled
-                    && !face.texture.as_ref().is_some_and(|uuid| self.textures.all.contains_key(uuid))
+                let has_one = face.texture.as_ref().is_some_and(|uuid| self.textures.all.contains_key(uuid));
+                !face.disabled && (!has_one || (takes_new && is_unplaced(self.cube(id))))
             };
             let bare: Vec<_> = Side::ALL.into_iter().filter(is_bare).collect();
             let texture = self.textures.shown().unwrap_or(texture).clone();

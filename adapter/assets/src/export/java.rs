@@ -18,7 +18,7 @@ use super::{
 use crate::{
     AssetKind, Place, ResourceId,
     layout::{ITEM_DEFINITIONS, SEPARATE_ITEM_ATLAS},
-    names::{id_safe, stem},
+    names::{id_safe, stem, without_ending},
 };
 
 const KIND: AssetKind = AssetKind::JavaModel;
@@ -125,9 +125,6 @@ impl<'a> Planner<'a> {
         }
         let (used, unused): (Vec<_>, Vec<_>) =
             project.pictures.iter().partition(|picture| !variables(&model, &picture.texture).is_empty());
-        let unused = unused.iter().map(|picture| &picture.texture.name);
-        self.warnings
-            .extend(unused.map(|name| format!("No face uses the texture {name:?}, so it was not written.")));
 
         // Only `block` and `item` are stitched into the game's atlases without more files, and a model takes one.
         let has_file = |picture: &&&Picture| self.known_path(picture, target).is_some();
@@ -147,13 +144,39 @@ impl<'a> Planner<'a> {
             taken.extend(draft.as_ref().map(|draft| draft.path.clone()));
             Ok(draft)
         }))?;
-        let drafts: Vec<_> = drafts.into_iter().flatten().collect();
+        let mut drafts: Vec<_> = drafts.into_iter().flatten().collect();
         if drafts.iter().any(Draft::changes_file) {
             self.refuse_scrambling_heirs()?;
         }
         let links = gather(drafts.iter().map(|draft| links(&model, &draft.picture.texture, &draft.path)))?;
+        let companions = gather(unused.iter().map(|picture| self.companion_draft(picture, &drafts)))?;
+        for (picture, draft) in unused.iter().zip(companions) {
+            match draft {
+                Some(draft) => drafts.push(draft),
+                None => self.warnings.push(format!(
+                    "No face uses the texture {:?}, so it was not written.",
+                    picture.texture.name
+                )),
+            }
+        }
         self.add_pictures(drafts, Some(target))?;
         Ok(links.concat())
+    }
+
+    /// A file that no face shows but that is named after one which they do, such as `lamp_e.png` beside
+    /// `lamp.png`. It is found by that name, so it goes where the other goes.
+    fn companion_draft(&self, picture: &'a Picture, shown: &[Draft<'a>]) -> Step<Option<Draft<'a>>> {
+        let Some(linked) = picture.texture.path.as_deref() else { return Ok(None) };
+        let beside = shown.iter().filter_map(|base| {
+            let start = without_ending(base.picture.texture.path.as_deref()?);
+            let ending = linked.strip_prefix(start).filter(|ending| ending.starts_with('_'))?;
+            Some((ending.len(), format!("{}{ending}", without_ending(&base.path))))
+        });
+        let Some((_, path)) = beside.min() else {
+            return Ok(None);
+        };
+        let draft = self.draft(picture, &path, false)?;
+        Ok((!draft.is_taken && self.impact(&draft, &[])?.changed.is_empty()).then_some(draft))
     }
 
     /// The file that the texture was last written to or else is linked to, if the game finds it by the texture's id.

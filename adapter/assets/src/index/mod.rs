@@ -7,6 +7,7 @@ mod granted;
 mod pairing;
 mod questions;
 mod references;
+mod same_layout;
 mod users;
 mod walk;
 
@@ -22,6 +23,7 @@ pub use self::{
     pairing::Partner,
     questions::*,
     references::{Memory, Usage},
+    same_layout::{Likeness, SharingLayout},
     users::TextureUser,
     walk::{slashed, walk},
 };

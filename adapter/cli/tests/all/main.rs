@@ -1,5 +1,6 @@
 //! One test binary, as each further one would link the whole workspace again.
 
+mod companions;
 mod exports;
 mod faults;
 mod fidelity;

@@ -1,6 +1,6 @@
 //! Properties of faces and cubes that are not geometry.
 
-use bbmcp_protocol::{AutoUv, Cube, Error, Side};
+use bbmcp_protocol::{AutoUv, Cube, Error, Side, Uuid};
 use bbmcp_rules::java::set_shade;
 
 use super::{Batch, Batchable, CubeOp, Cull, Faces};
@@ -70,7 +70,10 @@ impl<R: Batchable> Batch<'_, R> {
                 self.draft.set_mapping(id, &mapping)?;
                 self.draft.change_cube(id, |cube| cube.auto_uv = auto_uv);
             }
-            self.draft.change_cube(id, |cube| sides.iter().for_each(|&side| set_face(cube, side, op)));
+            let usual = self.draft.textures.for_new_faces().cloned();
+            self.draft.change_cube(id, |cube| {
+                sides.iter().for_each(|&side| set_face(cube, side, op, usual.as_ref()))
+            });
         }
         if let Some(name) = &op.texture {
             if op.enabled == Some(false) {
@@ -83,13 +86,13 @@ impl<R: Batchable> Batch<'_, R> {
     }
 }
 
-fn set_face(cube: &mut Cube, side: Side, op: &Faces) {
+fn set_face(cube: &mut Cube, side: Side, op: &Faces, usual: Option<&Uuid>) {
     let (boundary, neighbour) =
         (boundary_under(cube, side), cube.faces.iter().find_map(|face| face.texture.clone()));
     let face = cube.face_mut(side);
     if let Some(enabled) = op.enabled.filter(|enabled| *enabled == face.disabled) {
         face.disabled = !enabled;
-        face.texture = neighbour.filter(|_| enabled);
+        face.texture = neighbour.or(usual.cloned()).filter(|_| enabled);
     }
     face.tint = op.tint.map_or(face.tint, |index| u32::try_from(index).ok());
     face.cullface = match op.cull {

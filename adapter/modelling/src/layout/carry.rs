@@ -1,20 +1,56 @@
 //! Takes paint along when faces move.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, collections::HashSet};
 
 use bbmcp_protocol::{Error, Uuid, limits::MAX_IMAGE_SIDE};
 use bbmcp_scene::glam::{DVec2, IVec2, UVec2};
 use image::RgbaImage;
 
-use super::Job;
-use super::islands::Move;
+use super::islands::{Move, source};
 use super::packer::Occupancy;
+use super::{Job, is_unplaced};
 use crate::reading::Whole;
 use crate::sheet::{Area, Patch, Sheet};
 use crate::{Draft, Id};
 
+/// What a layout leaves where it is.
+pub(super) struct Leftover {
+    /// The old pixels that stay.
+    pub kept: Occupancy,
+    /// The new pixels that no island may have. The texture cannot be smaller than this.
+    pub taken: Occupancy,
+    /// How many painted pixels lie under no face, if all faces move.
+    pub unused: usize,
+}
+
 impl Job {
-    /// `old`, the texture or one of its layers, after the moves, at `size` (in the main texture's pixels). `vacated` pixels are cleared.
+    pub(super) fn leftover(&self, draft: &Draft<Whole>) -> Leftover {
+        let (size, moving): (_, HashSet<_>) = (self.sheet.size, self.moving.iter().collect());
+        let staying = self.covered(draft, |id| !moving.contains(&id));
+        // A cube that has no place yet lies over paint that is not its own.
+        let left = self.covered(draft, |id| moving.contains(&id) && !is_unplaced(draft.cube(id)));
+        let is_vacated = |pixel| left.is_taken(pixel) && !staying.is_taken(pixel);
+        let main = &draft.textures[&self.texture];
+        // One colour all over is a fresh texture's ground, unless a file brought it.
+        let is_filled = !self.partial
+            && main.texture.path.is_some()
+            && main.is_blank()
+            && main.pixels.as_ref().is_some_and(|image| image.get_pixel(0, 0)[3] > 0);
+        let (mut kept, mut taken, mut unused) = (Occupancy::new(size), staying.clone(), 0);
+        for pixel in Area::whole(size).pixels(size).filter(|pixel| !is_vacated(*pixel)) {
+            let is_painted = is_filled || self.painted.is_taken(pixel);
+            unused += usize::from(is_painted && !self.partial);
+            if self.partial || (is_painted && !self.options.clear_unused) {
+                kept.claim(pixel);
+                if is_painted {
+                    taken.claim(pixel);
+                }
+            }
+        }
+        Leftover { kept, taken: if self.partial { taken } else { taken.zoomed(self.zoom()) }, unused }
+    }
+
+    /// `old`, the texture or one of its layers, after the moves. `size` is in the main texture's pixels.
     pub(super) fn carried(
         &self,
         draft: &Draft<Whole>,
@@ -22,7 +58,7 @@ impl Job {
         old: &RgbaImage,
         moves: &[Move],
         size: UVec2,
-        vacated: &Occupancy,
+        kept: &Occupancy,
     ) -> Result<RgbaImage, Error> {
         let sheet = Sheet::new(old, draft.project.settings.resolution);
         let ratio = sheet.size.as_dvec2() / self.sheet.size.as_dvec2();
@@ -38,9 +74,12 @@ impl Job {
         for frame in 0..sheet.frames {
             let read = |at: UVec2| *old.get_pixel(at.x, at.y + frame * sheet.size.y);
             let mut write = |at: UVec2, colour| new.put_pixel(at.x, at.y + frame * size.y, colour);
-            if self.partial {
-                let stays = |at: &UVec2| !vacated.is_taken(((at.as_dvec2() + 0.5) / ratio).as_uvec2());
-                Area::whole(sheet.size).pixels(size).filter(stays).for_each(|at| write(at, read(at)));
+            let zoom = self.zoom();
+            for at in Area::whole((sheet.size.as_dvec2() * zoom).round().as_uvec2()).pixels(size) {
+                let source = ((at.as_dvec2() + 0.5) / zoom).as_uvec2().min(sheet.size - 1);
+                if kept.is_taken(((source.as_dvec2() + 0.5) / ratio).as_uvec2()) {
+                    write(at, read(source));
+                }
             }
             for step in moves {
                 let [from, to] =
@@ -63,12 +102,12 @@ impl Job {
     }
 
     /// The pixels under the faces on a texture that pass `wanted`.
-    pub(super) fn covered(&self, draft: &Draft<Whole>, wanted: impl Fn(Id) -> bool) -> Occupancy {
+    fn covered(&self, draft: &Draft<Whole>, wanted: impl Fn(Id) -> bool) -> Occupancy {
         let mut covered = Occupancy::new(self.sheet.size);
         let faces = draft.faces_on(&self.texture).map(|(id, _, side)| (id, side));
         faces
             .filter(|(id, _)| wanted(*id))
-            .for_each(|(id, side)| covered.take(self.source(draft, id, side).area()));
+            .for_each(|(id, side)| covered.take(source(draft, self.sheet, id, side).area()));
         covered
     }
 }

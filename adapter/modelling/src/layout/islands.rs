@@ -11,7 +11,7 @@ use super::{Job, is_unplaced};
 use crate::auto_uv::side_size;
 use crate::batch::{mirrored_faces, mirrored_side};
 use crate::reading::Whole;
-use crate::sheet::{Area, Patch, has_area};
+use crate::sheet::{Area, Patch, Sheet, has_area};
 use crate::{Draft, Id, tidy};
 
 /// A face on its way: where its paint is, and where on its island it goes.
@@ -28,6 +28,15 @@ pub(super) struct Island {
     pub size: UVec2,
     pub is_box: bool,
     pub moves: Vec<Move>,
+}
+
+impl Island {
+    /// Where it lies already, if it is there whole and at its size.
+    pub fn home(&self) -> Option<UVec2> {
+        let shift = self.moves.first().map(|step| (step.from.start - step.to.start).round())?;
+        let is_there = self.moves.iter().all(|step| step.to.shifted(shift).area() == step.from.area());
+        UVec2::try_from(shift.as_ivec2()).ok().filter(|_| is_there)
+    }
 }
 
 /// Pieces with the same paint and size share an island if this is equal too.
@@ -83,27 +92,19 @@ impl Job {
         islands.into_values().collect()
     }
 
-    /// Where a face's paint is: for a box that was resized, under its old net.
-    pub(super) fn source(&self, draft: &Draft<Whole>, id: Id, side: Side) -> Patch {
-        match draft.reshaped.outgrown.get(&id).filter(|_| draft.cube(id).box_uv) {
-            Some(&to) => self.sheet.patch(&Cube { from: [0.0; 3], to, ..draft.cube(id).clone() }, side),
-            None => self.sheet.patch(draft.cube(id), side),
-        }
-    }
-
     fn box_island(&self, draft: &Draft<Whole>, id: Id) -> Island {
         let net = Cube { box_uv: true, uv_offset: [0.0; 2], ..draft.cube(id).clone() };
         let moves = Side::ALL.into_iter().filter(|side| has_area(&net, *side)).map(|side| {
             let [x1, y1, x2, y2] = box_uv(&net, side);
             let to = Patch { start: DVec2::new(x1, y1) * self.scale, end: DVec2::new(x2, y2) * self.scale };
-            Move { cube: id, side, from: self.source(draft, id, side), to }
+            Move { cube: id, side, from: source(draft, self.sheet, id, side), to }
         });
         let size = (DVec2::from(box_uv_footprint(&net)) * self.scale).as_uvec2();
         Island { size: size.max(UVec2::ONE), is_box: true, moves: moves.collect() }
     }
 
     fn face_island(&self, draft: &Draft<Whole>, id: Id, side: Side) -> Island {
-        let (cube, from) = (draft.cube(id), self.source(draft, id, side));
+        let (cube, from) = (draft.cube(id), source(draft, self.sheet, id, side));
         let keeps_size = !self.refit && !is_unplaced(cube) && !draft.reshaped.outgrown.contains_key(&id);
         let (size, to) = if keeps_size && from.size().min_element() > 0.0 {
             (from.area().size, from.shifted(-from.area().min.as_dvec2()))
@@ -147,4 +148,12 @@ fn twins(draft: &Draft<Whole>, cubes: &[Id]) -> HashMap<Id, Id> {
         }
     }
     twins
+}
+
+/// Where a face's paint is: for a box that was resized, under its old net.
+pub(super) fn source(draft: &Draft<Whole>, sheet: Sheet, id: Id, side: Side) -> Patch {
+    match draft.reshaped.outgrown.get(&id).filter(|_| draft.cube(id).box_uv) {
+        Some(&to) => sheet.patch(&Cube { from: [0.0; 3], to, ..draft.cube(id).clone() }, side),
+        None => sheet.patch(draft.cube(id), side),
+    }
 }

@@ -1,10 +1,10 @@
 //! Gives faces places of their own on their texture, and takes their paint there.
 
 mod carry;
+mod companions;
 mod islands;
 mod packer;
 mod placing;
-mod siblings;
 
 use std::collections::HashSet;
 
@@ -12,9 +12,10 @@ use bbmcp_protocol::{AutoUv, Cube, Error, Side, Uuid};
 use bbmcp_scene::glam::DVec2;
 use serde::Serialize;
 
+use self::carry::Leftover;
+pub use self::companions::Footprint;
 use self::islands::{Move, suits_box};
 pub(crate) use self::packer::Occupancy;
-pub use self::siblings::OldLayout;
 use crate::auto_uv::side_size;
 use crate::reading::{Loaded, Wanted, Whole, WithLayout};
 use crate::sheet::{Area, Sheet};
@@ -44,11 +45,13 @@ pub struct PackOptions {
     pub share: bool,
     /// The texture may become smaller.
     pub shrink: bool,
+    /// Erases paint under no face. Else that stays where it is, as a mod's code may draw it.
+    pub clear_unused: bool,
 }
 
 impl Default for PackOptions {
     fn default() -> Self {
-        Self { density: None, box_uv: None, share: true, shrink: false }
+        Self { density: None, box_uv: None, share: true, shrink: false, clear_unused: false }
     }
 }
 
@@ -61,6 +64,9 @@ pub struct PackReport {
     /// Of one frame, in pixels.
     pub size: [u32; 2],
     pub resolution: [u32; 2],
+    /// Painted pixels that lay under no face, in a layout of all cubes.
+    #[serde(skip)]
+    unused: usize,
     /// Other textures whose paint moved too.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub carried: Vec<String>,
@@ -71,7 +77,7 @@ struct Job {
     texture: Uuid,
     options: PackOptions,
     moving: Vec<Id>,
-    /// Whatever does not move stays, paint under no face too.
+    /// Only some cubes move, so the texture keeps its scale.
     partial: bool,
     /// Faces take the size that `density` gives them.
     refit: bool,
@@ -87,6 +93,11 @@ struct Job {
 }
 
 impl Job {
+    /// New pixels to an old one.
+    fn zoom(&self) -> DVec2 {
+        self.scale / self.sheet.scale
+    }
+
     fn is_painted(&self, area: Area) -> bool {
         area.pixels(self.sheet.size).any(|pixel| self.painted.is_taken(pixel))
     }
@@ -124,10 +135,19 @@ impl Draft<Whole> {
         };
         self.adopt_bare_faces(texture, &cubes);
         let refit = options.density.is_some() || matches!(which, Which::These(_));
-        self.lay_out(texture, cubes, !matches!(which, Which::All), refit, options)
+        let report = self.lay_out(texture, cubes, !matches!(which, Which::All), refit, options)?;
+        if report.unused > 0 {
+            let fate = if options.clear_unused {
+                "were erased."
+            } else {
+                "stayed in place. clear_unused erases them."
+            };
+            self.note(format!("{} painted pixels lay under no face, and {fate}", report.unused));
+        }
+        Ok(report)
     }
 
-    pub(crate) fn has_new_cubes(&self) -> bool {
+    pub fn has_new_cubes(&self) -> bool {
         self.cubes().any(|(_, cube)| is_unplaced(cube))
     }
 
@@ -188,26 +208,10 @@ impl Draft<Whole> {
             optional_box_uv: self.project.features.optional_box_uv,
         };
 
-        let moving: HashSet<_> = job.moving.iter().copied().collect();
-        let staying = job.covered(self, |id| !moving.contains(&id));
-        let left = job.covered(self, |id| moving.contains(&id) && !is_unplaced(self.cube(id)));
-        let (mut taken, mut vacated, mut dropped) = (staying.clone(), Occupancy::new(sheet.size), 0);
-        let under_any = job.covered(self, |_| true);
-        for pixel in Area::whole(sheet.size).pixels(sheet.size) {
-            if left.is_taken(pixel) && !staying.is_taken(pixel) {
-                vacated.claim(pixel);
-            } else if job.painted.is_taken(pixel) {
-                taken.claim(pixel);
-                dropped += usize::from(!partial && !under_any.is_taken(pixel));
-            }
-        }
-        if dropped > 0 {
-            self.note(format!("{dropped} painted pixels lay under no face and were left behind."));
-        }
-
+        let Leftover { kept, taken, unused } = job.leftover(self);
         let mut islands = job.islands(self);
         islands.sort_by_key(|island| std::cmp::Reverse((island.size.y, island.size.x)));
-        let (size, places) = job.arrange(self, &islands, partial.then_some(&taken))?;
+        let (size, places) = job.arrange(self, &islands, &taken)?;
         let moves: Vec<_> = islands
             .iter()
             .zip(&places)
@@ -215,23 +219,9 @@ impl Draft<Whole> {
                 island.moves.iter().map(|step| Move { to: step.to.shifted(place.as_dvec2()), ..*step })
             })
             .collect();
-        if size != sheet.size || job.moving.iter().any(|id| !is_unplaced(self.cube(*id))) {
-            if let Some(path) =
-                self.texture(texture).path.as_ref().filter(|_| self.project.format.has_texture_variables())
-            {
-                self.note(format!("The layout of {path} changed. Once exported, it no longer suits other models that use it."));
-            }
-            self.reshaped.old_layout = OldLayout::new(
-                self.texture(texture),
-                self.pixels(texture)?,
-                sheet,
-                under_any,
-                self.project.features,
-            );
-        }
         let mut carried = Vec::new();
         for other in &textures {
-            let carry = |old: &_| job.carried(self, other, old, &moves, size, &vacated);
+            let carry = |old: &_| job.carried(self, other, old, &moves, size, &kept);
             if let Some(moved) = self.textures[other].rearranged(carry)? {
                 carried.extend((other != texture).then(|| self.texture(other).name.clone()));
                 self.textures.store_rearranged(other, moved);
@@ -245,6 +235,7 @@ impl Draft<Whole> {
             placed,
             shared_faces,
             size: size.into(),
+            unused,
             resolution: self.project.settings.resolution,
             carried,
         })

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use bbmcp_scene::glam::UVec2;
+use bbmcp_scene::glam::{DVec2, UVec2};
 
-use crate::sheet::Area;
+use crate::sheet::{Area, Patch};
 
 /// Which pixels are taken: one bit each.
 #[derive(Clone)]
@@ -26,6 +26,28 @@ impl Occupancy {
         let mut grown = Self::new(size);
         grown.rows.iter_mut().zip(&self.rows).for_each(|(new, old)| new[..old.len()].copy_from_slice(old));
         grown
+    }
+
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    /// The same places taken at another scale, on the least grid that holds them.
+    pub fn zoomed(&self, zoom: DVec2) -> Self {
+        let taken = || Area::whole(self.size).pixels(self.size).filter(|pixel| self.is_taken(*pixel));
+        let scaled = |pixel: UVec2| {
+            Patch { start: pixel.as_dvec2() * zoom, end: (pixel + 1).as_dvec2() * zoom }.area()
+        };
+        let whole = (self.size.as_dvec2() * zoom).round().as_uvec2();
+        let last = taken().reduce(UVec2::max).map_or(UVec2::ZERO, |last| scaled(last).max().as_uvec2());
+        let mut zoomed = Self::new(last.min(whole));
+        taken().for_each(|pixel| zoomed.take(scaled(pixel)));
+        zoomed
+    }
+
+    /// Whether all of the area lies on the grid, and none of it is taken.
+    pub fn is_free(&self, area: Area) -> bool {
+        area.clipped(self.size) == area && !area.pixels(self.size).any(|pixel| self.is_taken(pixel))
     }
 
     pub fn take(&mut self, area: Area) {

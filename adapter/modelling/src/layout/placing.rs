@@ -16,7 +16,7 @@ impl Job {
         &self,
         draft: &Draft<Whole>,
         islands: &[Island],
-        taken: Option<&Occupancy>,
+        taken: &Occupancy,
     ) -> Result<(UVec2, Vec<UVec2>), Error> {
         let resolution = UVec2::from(draft.project.settings.resolution).max(UVec2::ONE);
         let mut size = match (self.partial, self.options.shrink) {
@@ -37,17 +37,15 @@ impl Job {
             size.max_element() <= MAX_MADE_SIDE && size.y * self.sheet.frames <= 2 * MAX_MADE_SIDE
         };
         while size == self.sheet.size || is_allowed(size) {
-            let mut room = taken.map_or_else(|| Occupancy::new(size), |taken| taken.grown(size));
-            let places = islands.iter().map(|island| {
-                let place =
-                    room.find(island.size, if island.is_box { (self.scale.x as u32).max(1) } else { 1 })?;
-                island.moves.iter().for_each(|step| room.take(step.to.shifted(place.as_dvec2()).area()));
-                Some(place)
-            });
-            if needed <= size.as_u64vec2().element_product()
-                && let Some(places) = places.collect()
-            {
-                return Ok((size, places));
+            if needed <= size.as_u64vec2().element_product() && size.cmpge(taken.size()).all() {
+                // Between paint that must stay, the old places may be the only ones that fit.
+                let is_crowded = !self.partial && size == self.sheet.size && taken.size() != UVec2::ZERO;
+                let at_home = || self.place(islands, taken.grown(size), true);
+                if let Some(places) =
+                    self.place(islands, taken.grown(size), false).or_else(|| is_crowded.then(at_home)?)
+                {
+                    return Ok((size, places));
+                }
             }
             size *= if keeps_shape {
                 UVec2::splat(2)
@@ -61,6 +59,28 @@ impl Job {
             "The faces do not fit a texture of {MAX_MADE_SIDE} pixels a side. Use a lower density or smaller cubes."
         );
         Err(draft.invalid("", message))
+    }
+
+    /// The first free place for each island, or with `at_home` the one that it has if that is free.
+    fn place(&self, islands: &[Island], mut room: Occupancy, at_home: bool) -> Option<Vec<UVec2>> {
+        let step = |island: &Island| if island.is_box { (self.scale.x as u32).max(1) } else { 1 };
+        let areas = |island: &Island, place: UVec2| -> Vec<_> {
+            island.moves.iter().map(|step| step.to.shifted(place.as_dvec2()).area()).collect()
+        };
+        let homes = islands.iter().map(|island| {
+            let home = at_home.then(|| island.home())?.filter(|home| *home % step(island) == UVec2::ZERO)?;
+            let areas =
+                Some(areas(island, home)).filter(|areas| areas.iter().all(|area| room.is_free(*area)))?;
+            areas.into_iter().for_each(|area| room.take(area));
+            Some(home)
+        });
+        let homes: Vec<_> = homes.collect();
+        let places = islands.iter().zip(homes).map(|(island, home)| {
+            let place = home.or_else(|| room.find(island.size, step(island)))?;
+            areas(island, place).into_iter().for_each(|area| room.take(area));
+            Some(place)
+        });
+        places.collect()
     }
 
     pub(super) fn write_uvs(

@@ -128,6 +128,7 @@ impl Job {
         let report = painter.report(&before, draft.textures.is_drawn(texture).then_some(&placed));
         let image = painter.image;
         draft.textures.store_pixels(texture, image);
+        draft.cover_bare_cubes();
         if has_cubes && !draft.textures.is_drawn(texture) {
             draft
                 .note("The model is drawn with another texture. manage_texture's show switches to this one.");
@@ -145,10 +146,7 @@ fn cubes_under(draft: &mut Draft<Whole>, texture: &Uuid, stroke: &Stroke) -> Res
     };
     let cubes = draft.select_cubes("target", targets)?;
     draft.adopt_bare_faces(texture, &cubes);
-    // A blank Java texture is meant for these faces, not as a variant of theirs.
-    let is_second = draft.project.format.has_texture_variables()
-        && !draft.textures.is_drawn(texture)
-        && draft.textures[texture].is_blank();
+    let is_second = draft.awaits_faces(texture);
     for &id in &cubes {
         let is_elsewhere = |side: &&Side| {
             let cube = draft.cube(id);
@@ -177,8 +175,12 @@ fn place_new(draft: &mut Draft<Whole>, texture: &Uuid, density: Option<u32>) -> 
         }
         return Ok(new);
     }
-    let from_scratch = new.len() == cubes.len()
-        && draft.textures.sharing_layout(texture).iter().all(|uuid| draft.textures[uuid].is_blank());
+    // A texture that this call made holds at most a copy of what the new cubes showed.
+    let is_fresh = |uuid: &Uuid| {
+        draft.textures[uuid].is_blank() || (draft.textures[uuid].is_new() && draft.textures.is_drawn(uuid))
+    };
+    let from_scratch =
+        new.len() == cubes.len() && draft.textures.sharing_layout(texture).iter().all(is_fresh);
     // In a Java project the resolution says nothing about how large a further texture should be.
     let shrink = from_scratch
         && draft.project.format.has_texture_variables()
@@ -189,7 +191,7 @@ fn place_new(draft: &mut Draft<Whole>, texture: &Uuid, density: Option<u32>) -> 
         new.clone(),
         !from_scratch,
         true,
-        PackOptions { density, shrink, ..PackOptions::default() },
+        PackOptions { density, shrink, clear_unused: true, ..PackOptions::default() },
     )?;
     Ok(new)
 }

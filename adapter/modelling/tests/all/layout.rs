@@ -4,6 +4,7 @@ use bbmcp_modelling::{PackOptions, Which};
 use bbmcp_protocol::ErrorCode::InvalidParams;
 use bbmcp_protocol::Side;
 use image::{Rgba, RgbaImage};
+use rstest::rstest;
 use serde_json::json;
 
 use crate::project::{Project, assert_refused};
@@ -123,8 +124,7 @@ fn variants_and_masks_on_disk_are_told_from_other_mobs() {
     let mut draft = project.draft();
     let texture = &project.model.textures[0].uuid;
     let loaded = draft.load(draft.want_layout(texture), Vec::new());
-    draft.pack(&loaded, &Which::All, PackOptions::default()).unwrap();
-    let (layout, own) = (draft.take_old_layout().unwrap(), &project.images[texture]);
+    let (layout, own) = (draft.footprint(&loaded).unwrap(), &project.images[texture]);
     let dot = |x, y| {
         RgbaImage::from_fn(16, 16, |at_x, at_y| Rgba([9, 9, 9, 255 * u8::from((at_x, at_y) == (x, y))]))
     };
@@ -136,4 +136,37 @@ fn variants_and_masks_on_disk_are_told_from_other_mobs() {
             && !layout.is_shared_by("/m/fox_egg.png", &dot(15, 15))
     );
     assert!(layout.fits([32, 64]) && !layout.fits([24, 24]) && !layout.fits([64, 32]));
+}
+
+#[rstest]
+#[case::as_it_is(PackOptions::default(), 1)]
+#[case::shrinking(PackOptions { shrink: true, ..PackOptions::default() }, 1)]
+#[case::finer(PackOptions { density: Some(2), ..PackOptions::default() }, 2)]
+#[case::per_face(PackOptions { box_uv: Some(false), share: false, ..PackOptions::default() }, 1)]
+fn paint_under_no_face_stays_where_it_is(#[case] options: PackOptions, #[case] zoom: u32) {
+    let mut project = painted().with(json!([{"op": "delete", "target": "head"}]));
+    let image = project.images.values_mut().next().unwrap();
+    image.put_pixel(15, 15, Rgba([1, 2, 3, 255]));
+    let (old, ear) = (image.clone(), project.cube("ear_left").uv_offset[1] as u32);
+    project.pack(&Which::All, options).unwrap();
+    let new = project.images.values().next().unwrap();
+    let unused: Vec<_> =
+        old.enumerate_pixels().filter(|(_, y, pixel)| pixel[3] > 0 && !(ear..ear + 2).contains(y)).collect();
+    assert!(
+        unused.len() > 50 && unused.iter().all(|(x, y, pixel)| new.get_pixel(x * zoom, y * zoom) == *pixel)
+    );
+    assert_eq!(project.rows("ear_left", Side::North), "rb");
+
+    project.pack(&Which::All, PackOptions { clear_unused: true, ..PackOptions::default() }).unwrap();
+    assert!(project.images.values().next().unwrap().pixels().all(|pixel| pixel.0 != [1, 2, 3, 255]));
+    assert_eq!(project.rows("ear_left", Side::North), "rb");
+}
+
+#[test]
+fn repacking_a_texture_that_is_painted_all_over_does_not_grow_it() {
+    let mut project = painted();
+    project.scribble();
+    let before = project.clone();
+    project.pack(&Which::All, PackOptions::default()).unwrap();
+    assert!(project == before);
 }

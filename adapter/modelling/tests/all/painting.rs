@@ -233,3 +233,73 @@ fn a_reference_gives_a_palette_and_a_crisp_stamp() {
 fn a_stroke_that_cannot_do_as_asked_fails(#[case] stroke: Value, #[case] words: &str) {
     assert_refused(boxed(Project::geckolib(), [4, 3, 2]).paint(json!([stroke])), InvalidParams, words);
 }
+
+fn has_bare_face(project: &Project) -> bool {
+    project
+        .model
+        .cubes
+        .iter()
+        .flat_map(|cube| &cube.faces)
+        .any(|face| !face.disabled && face.texture.is_none())
+}
+
+#[rstest]
+#[case(json!([{"op": "cube", "from": [0, 4, 0], "to": [2, 6, 2]}]))]
+#[case(json!([{"op": "bone", "name": "b", "from": [0, 4, 0], "to": [2, 6, 2]}]))]
+#[case(json!([{"op": "extrude", "name": "e", "rows": ["x.", "xx"]}]))]
+#[case(json!([{"op": "faces", "enabled": false}, {"op": "faces", "faces": ["up"], "enabled": true}]))]
+fn a_new_face_of_a_textured_java_model_has_a_texture(#[case] edits: Value) {
+    let mut project = boxed(Project::java(), [2, 2, 2]);
+    project.paint(json!([{"op": "coat", "color": "#f00"}])).unwrap();
+    assert!(!has_bare_face(&project.with(edits)));
+}
+
+#[test]
+fn cubes_that_came_before_the_first_texture_get_it_and_a_second_takes_new_ones() {
+    let knob = json!([{"op": "cube", "name": "knob", "from": [0, 4, 0], "to": [2, 6, 2]}]);
+    let mut project = boxed(Project::java(), [2, 2, 2]).with(knob);
+    let mut created = project.clone();
+    created.change(|draft| draft.create_texture(None, None, None)).unwrap();
+    project.paint(json!([{"op": "rect", "target": "a", "color": "#f00"}])).unwrap();
+    assert!(!has_bare_face(&project) && !has_bare_face(&created));
+    project.paint_on(Some("#trim"), json!([{"op": "rect", "color": "#00f"}])).unwrap();
+    assert_eq!(["a", "knob"].map(|name| project.rows(name, Side::Up)), ["rr/rr", "bb/bb"]);
+}
+
+#[test]
+fn a_shown_variant_takes_the_variable_of_its_own_base_only() {
+    let mut project = Project::java().with(json!([{"op": "model", "parent": "block/orientable"}]));
+    for variable in ["#front", "#side", "#top"] {
+        project.paint_on(Some(variable), json!([{"op": "coat", "color": "#777"}])).unwrap();
+    }
+    let duplicate = |draft: &mut Draft<Whole>| {
+        let front = loaded(draft, &draft.find_texture("texture", "#front")?);
+        draft.duplicate_texture(&front, "lit").map(drop)
+    };
+    project.change(duplicate).unwrap();
+    for name in ["lit.png", "thing_front.png"] {
+        project.change(|draft| draft.show_texture(&draft.find_texture("texture", name)?)).unwrap();
+        let shown = [Side::North, Side::East].map(|side| {
+            let uuid = project.model.cubes[0].face(side).texture.as_ref().unwrap();
+            let texture = project.model.textures.iter().find(|texture| texture.uuid == *uuid).unwrap();
+            (&*texture.id, &*texture.name)
+        });
+        assert_eq!(shown, [("front", name), ("side", "thing_side.png")]);
+    }
+}
+
+#[test]
+fn a_glow_mask_takes_a_colours_shades_but_not_a_part_that_resembles_it() {
+    let mut project = boxed(Project::geckolib(), [12, 2, 6]);
+    let strokes = json!([
+        {"op": "coat", "color": "#e0903c"},
+        {"op": "grid", "rows": ["es"], "palette": {"e": "#ffb020", "s": "#ffb020-1"}},
+    ]);
+    project.paint(strokes).unwrap();
+    let texture = project.model.textures[0].uuid.clone();
+    let mask = |draft: &mut Draft<Whole>| {
+        let texture = loaded(draft, &texture);
+        draft.mask_glow(&texture, &["#ffb020".parse().unwrap()], None)
+    };
+    assert_eq!(project.change(mask).unwrap().0.1, 2);
+}

@@ -83,6 +83,7 @@ fn repacking_changes_no_texture_as_seen_on_the_model() {
         let before = (looks(&project), with_variant(&project));
         assert_ne!(before.0, before.1);
         let options = PackOptions {
+            clear_unused: rng.bool(),
             box_uv: rng.bool().then_some(false),
             share: rng.bool(),
             shrink: rng.bool(),

@@ -26,14 +26,12 @@ pub struct CreateProject {
     name: Option<String>,
     /// Such as `1.20.1`. Edits that this version cannot load are then refused.
     minecraft_version: Option<String>,
-    /// No effect.
-    #[serde(rename = "force")]
-    _force: Option<bool>,
 }
 
 impl Tool for CreateProject {
     const NAME: &'static str = "create_project";
     const EFFECT: Effect = Effect::Add;
+    const IGNORED: &'static [&'static str] = &["force"];
 
     async fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         let NewFormat::JavaBlock = self.format;

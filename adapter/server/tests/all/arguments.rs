@@ -55,6 +55,11 @@ async fn a_bad_argument_is_named_before_the_connection_is_checked(
 #[case("get_elements", json!({"brief": "true", "descendants": "false", "wait_for_previous": false}))]
 #[case("edit_model", json!({"edits": [{"op": "scale", "target": "7", "scale": "1.5", "pivot": ["0", "-2.5", 1]}]}))]
 #[case("set_cube_uv", json!({"uuid": "a", "faces": {"up": {"uv": [0, 0, 1, 1], "rotation": "90"}}}))]
+#[case("create_project", json!({"format": "java_block", "force": true}))]
+#[case("create_geckolib_project", json!({"modid": "m", "identifier": "a", "model_type": "Entity", "force": true}))]
+#[case("open_model", json!({"path": "a.json", "force": true}))]
+#[case("open_geckolib_model", json!({"path": "a.geo.json", "force": true}))]
+#[case("upsert_geckolib_animation", json!({"name": "a", "bones": {}, "next_offset": 4}))]
 #[tokio::test]
 async fn harmless_spellings_reach_the_connection_check(#[case] tool: &'static str, #[case] arguments: Value) {
     let error = error_without_editor(tool, arguments).await;

@@ -10,7 +10,8 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{
-    pixels::{load_layout, refuse_stranding},
+    companions::add_companions,
+    pixels::load_layout,
     transaction::{Editing, with_picture},
 };
 use crate::{
@@ -59,8 +60,8 @@ impl Tool for EditModel {
             .map_err(|error| with_closest_names(error, |kind| draft.names(kind)))?;
         if let Some(texture) = draft.outgrown_texture() {
             let texture = load_layout(call, draft, &texture).await?;
+            add_companions(call, draft, &texture).await?;
             draft.refit_outgrown(&texture)?;
-            refuse_stranding(call, draft, "give the resized cubes a uv_offset, or use inflate").await?;
         }
         self.commit(call, editing, report).await
     }

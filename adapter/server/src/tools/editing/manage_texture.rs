@@ -112,7 +112,9 @@ pub struct Glowmask {
     /// Pixels near these glow.
     #[schemars(length(min = 1, max = 256))]
     colors: Vec<Colour>,
-    /// How near; default 0.1.
+    /// How near.
+    ///
+    /// Default: the colours and their own shades, or 0.1 around one that no pixel has.
     #[schemars(range(min = 0, max = 1))]
     tolerance: Option<f64>,
 }
@@ -203,11 +205,7 @@ impl Create {
         let mut editing = Editing::<AllFaces>::start(call).await?;
         let draft = &mut editing.draft;
         let texture = match picture {
-            Some(picture) => {
-                let texture = draft.add_texture(None, picture);
-                self.name.iter().try_for_each(|name| draft.rename_texture(&texture, name))?;
-                texture
-            }
+            Some(picture) => draft.import_texture(self.name.as_deref(), picture)?,
             None => draft.create_texture(self.name.as_deref(), self.size, self.color)?,
         };
         commit(call, editing, "Created", &texture, json!({})).await

@@ -12,7 +12,8 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{
-    pixels::{load_layout, load_pixels, load_texture, read_picture, refuse_stranding},
+    companions::add_companions,
+    pixels::{load_layout, load_pixels, load_texture, read_picture},
     transaction::{Editing, with_picture},
 };
 use crate::{
@@ -22,11 +23,11 @@ use crate::{
     tool::{Effect, Tool},
 };
 
-/// Lays faces out on a texture without overlap, growing it as needed. Paint moves along, in every open texture
-/// of that layout. `paint_texture` places new cubes by itself. Moves all cubes, or `only_new` ones, or `target`.
+/// Lays faces out on a texture without overlap, growing it as needed. Paint moves along, also in its variants and
+/// glow mask. `paint_texture` places new cubes by itself. Moves all cubes, or `only_new` ones, or `target`.
 /// `density`: pixels per unit, 1..16 (default: as now). `box_uv` switches the mode. Mirror images and painted
-/// duplicates share pixels unless `share` is false. `shrink` allows a smaller texture. `strand` goes ahead although
-/// a variant on disk has the old layout.
+/// duplicates share pixels unless `share` is false. `shrink` allows a smaller texture. Paint under no face stays,
+/// unless `clear_unused`. `strand` leaves variants on disk as they are, though they will no longer fit.
 #[derive(Deserialize, JsonSchema)]
 pub struct PackUv {
     texture: Option<String>,
@@ -39,6 +40,8 @@ pub struct PackUv {
     share: Option<bool>,
     #[serde(default)]
     shrink: bool,
+    #[serde(default)]
+    clear_unused: bool,
     #[serde(default)]
     strand: bool,
 }
@@ -54,8 +57,10 @@ impl Tool for PackUv {
             (None, true) => Which::New,
             (None, false) => Which::All,
         };
-        if self.shrink && !matches!(which, Which::All) {
-            return Err(Error::invalid("shrink", "Needs all cubes to move, so no target or only_new."));
+        for (field, given) in [("shrink", self.shrink), ("clear_unused", self.clear_unused)] {
+            if given && !matches!(which, Which::All) {
+                return Err(Error::invalid(field, "Needs all cubes to move, so no target or only_new."));
+            }
         }
         let mut editing = Editing::<Whole>::start(call).await?;
         let draft = &mut editing.draft;
@@ -64,15 +69,15 @@ impl Tool for PackUv {
         if draft.texture(texture.uuid()).error.is_none() && draft.ensure_pixels(&texture)? {
             draft.note("The new texture is transparent until paint_texture paints it.");
         }
-        let Self { density, box_uv, shrink, .. } = self;
+        if !self.strand {
+            add_companions(call, draft, &texture).await?;
+        }
+        let Self { density, box_uv, shrink, clear_unused, .. } = self;
         let report = draft.pack(
             &texture,
             &which,
-            PackOptions { density, box_uv, share: self.share != Some(false), shrink },
+            PackOptions { density, box_uv, share: self.share != Some(false), shrink, clear_unused },
         )?;
-        if !self.strand {
-            refuse_stranding(call, draft, "pass strand: true").await?;
-        }
         let (name, [width, height]) = (&draft.texture(texture.uuid()).name, report.size);
         let summary = format!("Placed {} on {name:?}, {width}×{height}.", count(report.placed, "cube"));
         let mut result = json!(report);
@@ -129,11 +134,13 @@ impl Tool for PaintTexture {
         let texture = choose(call, draft, self.texture.as_deref(), &job).await?;
         let wanted = Job::wants(draft, &texture);
         let mut texture = load_pixels(call, draft, wanted).await?;
+        if draft.has_new_cubes() {
+            add_companions(call, draft, &texture).await?;
+        }
         if let Some(name) = &self.variant {
             texture = draft.duplicate_texture(&texture, name)?;
         }
         let report = job.paint(draft, &texture)?;
-        refuse_stranding(call, draft, "first call pack_uv with only_new and strand").await?;
         let name = &draft.texture(texture.uuid()).name;
         let summary = format!("Changed {} of {name:?}.", count(report.pixels_changed, "pixel"));
         let mut result = json!(report);
