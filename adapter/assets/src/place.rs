@@ -1,9 +1,10 @@
 //! What a path says about its file.
 
 use crate::{
-    AssetKind, Generation,
+    AssetKind, Generation, ResourceId,
     layout::Folder,
-    names::{file_name, folder_of, without_ending},
+    names::{file_name, folder_of, stem, without_ending},
+    roots,
 };
 
 const ASSETS: &str = "/assets/";
@@ -77,6 +78,16 @@ impl<'a> Place<'a> {
     /// The folders of [`Self::name`], with a last `/` unless there are none.
     pub fn subfolder(self) -> &'a str {
         folder_of(self.name())
+    }
+
+    /// Where the model of an item with this file's name would be, in each root.
+    pub fn item_models(self) -> Vec<String> {
+        let model = ResourceId {
+            written_namespace: Some(self.namespace),
+            path: &format!("item/{}", stem(self.path)),
+        }
+        .model();
+        roots::search_order(self.root).into_iter().map(|root| format!("{root}/{model}")).collect()
     }
 
     pub fn id(self) -> String {

@@ -79,7 +79,7 @@ impl MockCommand {
 async fn play(mock: &Mock) -> anyhow::Result<()> {
     let mut lines = BufReader::new(tokio::io::stdin()).lines();
     while let Some(line) = lines.next_line().await? {
-        let line = line.trim_start_matches('\u{feff}').trim();
+        let line = bbmcp_protocol::text::unmarked(&line).trim();
         if line.is_empty() {
             continue;
         }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use bbmcp_protocol::json::WITH_COMMENTS;
+use bbmcp_protocol::text::unmarked;
 use bbmcp_protocol::{Error, ErrorCode};
 use bbmcp_protocol::{
     json::has_more_marks,
@@ -15,8 +16,6 @@ use jsonc_parser::{
     tokens::Token,
 };
 use serde_json::{Value, json};
-
-pub(crate) const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// Where a file stops being JSON. Lines and columns count from 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,7 +46,7 @@ impl std::error::Error for SyntaxError {}
 pub fn parse_json(bytes: &[u8]) -> Result<Value, SyntaxError> {
     parse_whole_json(bytes).or_else(|fault| {
         let text = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-        let root = root_object(text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text));
+        let root = root_object(unmarked(text));
         root.and_then(|root| parse_whole_json(root.as_bytes()).ok()).ok_or(fault)
     })
 }
@@ -88,7 +87,7 @@ fn parse_with_marks(bytes: &[u8], limit: usize) -> Result<Value, SyntaxError> {
             cause: "The text is not UTF-8; save the file in that encoding".into(),
         }
     })?;
-    let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
+    let text = unmarked(text);
     if text.trim().is_empty() {
         return Err(SyntaxError { line: 1, column: 1, cause: "The file is empty".into() });
     }
@@ -128,7 +127,7 @@ pub(crate) fn syntax_tree(text: &str) -> Option<ast::Value<'_>> {
 
 /// The line on which the value at `steps` starts, or else the nearest value around it.
 pub(crate) fn line_of(text: &str, steps: &[String]) -> usize {
-    let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
+    let text = unmarked(text);
     let Some(root) = syntax_tree(text) else { return 1 };
     let mut node = &root;
     for step in steps {

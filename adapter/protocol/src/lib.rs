@@ -30,6 +30,7 @@ mod path;
 mod person;
 mod project;
 mod render;
+pub mod text;
 mod texture;
 mod typescript;
 

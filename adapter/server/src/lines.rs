@@ -61,7 +61,7 @@ impl<R: AsyncRead + Unpin, W: AsyncWrite + Send + Unpin + 'static> Lines<R, W> {
 
     fn parse_line(&mut self) -> Result<RxJsonRpcMessage<RoleServer>, (Envelope, String)> {
         const SPLIT: &str = "Split it into several calls.";
-        let line = self.line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.line);
+        let line = bbmcp_protocol::text::unmarked_bytes(&self.line);
         if let Some(mut envelope) = self.skipped.take() {
             envelope.scan(line);
             return Err((envelope, format!("The request has more than {MAX_REQUEST_BYTES} bytes. {SPLIT}")));

@@ -98,7 +98,7 @@ pub fn read_file(path: &Path) -> Result<Option<Map<String, Value>>, String> {
         }
         Err(cause) => return Err(format!("cannot be read: {cause}")),
     };
-    match serde_json::from_str(text.trim_start_matches('\u{feff}')) {
+    match serde_json::from_str(bbmcp_protocol::text::unmarked(&text)) {
         Ok(Value::Object(keys)) => Ok(Some(keys)),
         Ok(_) => Err("must hold a JSON object".to_owned()),
         // Syntax errors name only their kind and place.

@@ -9,7 +9,7 @@ use bbmcp_protocol::Texture;
 use serde_json::Value;
 
 use super::{
-    Fate, Picture, Step, gather,
+    Picture, Step, gather,
     pictures::Draft,
     plan::Planner,
     target::{Target, id_of},
@@ -59,7 +59,6 @@ impl<'a> Planner<'a> {
         if !had_home && Place::in_assets(&path).is_some() {
             self.make_own(&path);
         }
-        self.files.iter_mut().for_each(|file| file.fate = Fate::Written);
         Ok(())
     }
 

@@ -137,6 +137,7 @@ pub fn model_kind(format: &Format) -> Option<AssetKind> {
 
 pub fn plan(subject: Subject, request: &Request, project: &Project, disk: &Disk) -> Result<Plan, Stop> {
     let mut planner = Planner::new(request, project, disk)?;
+    planner.is_one_named_file = !matches!(subject, Subject::Assets);
     match (subject, &project.snapshot.tab.format) {
         (Subject::Picture(path), _) => planner.named_picture(path)?,
         (Subject::Animations(path), _) => planner.named_animations(path)?,

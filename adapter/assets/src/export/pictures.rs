@@ -12,7 +12,7 @@ use image::RgbaImage;
 use indexmap::IndexMap;
 use serde_json::json;
 
-use super::{Fate, Picture, Step, plan::Planner, target::Target};
+use super::{Picture, Step, plan::Planner, target::Target};
 use crate::{AssetKind, Place, Source, names::without_ending};
 
 const KIND: AssetKind = AssetKind::Texture;
@@ -255,7 +255,6 @@ impl<'a> Planner<'a> {
         let draft = self.draft(self.project.pictures.first().ok_or_else(no_image)?, path, true)?;
         self.warn_of_sharing(&draft, &[])?;
         self.add_pictures(vec![draft], None)?;
-        self.files.iter_mut().for_each(|file| file.fate = Fate::Written);
         Ok(())
     }
 }

@@ -48,6 +48,7 @@ pub(super) struct Planner<'a> {
     pub project: &'a Project,
     pub disk: &'a Disk,
     pub base: Base,
+    pub is_one_named_file: bool,
     /// Where the model's own file goes.
     pub model_path: Option<String>,
     pub files: Vec<PlannedFile>,
@@ -69,7 +70,17 @@ impl<'a> Planner<'a> {
             model_path = None;
         }
         let (files, warnings, conflicts) = Default::default();
-        Ok(Self { request, project, disk, base, model_path, files, warnings, conflicts })
+        Ok(Self {
+            request,
+            project,
+            disk,
+            base,
+            is_one_named_file: false,
+            model_path,
+            files,
+            warnings,
+            conflicts,
+        })
     }
 
     /// Makes the files that are planned from here on the model's home.
@@ -191,6 +202,9 @@ impl<'a> Planner<'a> {
                 .map(|(path, parts)| json!({"path": path, "parts": parts[..parts.len().min(LISTED)]}));
             let details = json!({"path": path, "reason": "changed_on_disk", "conflicts": conflicts.collect::<Vec<_>>()});
             return Err(Error::new(ErrorCode::FileExists, message).with(details).into());
+        }
+        if self.is_one_named_file {
+            self.files.iter_mut().for_each(|file| file.fate = Fate::Written);
         }
         for file in
             self.files.iter().filter(|file| file.fate == Fate::Written && roots::is_generated(&file.path))

@@ -10,7 +10,7 @@ use bbmcp_protocol::{Error, ErrorCode, sha256};
 use serde_json::json;
 
 use super::{Step, plan::Planner};
-use crate::{AssetKind, Source};
+use crate::{AssetKind, Place, Source};
 
 /// The project's export of one file.
 #[derive(Clone, Copy)]
@@ -40,9 +40,13 @@ impl<'a> Planner<'a> {
         self.unless_replacing(path, &fault).map(|()| None)
     }
 
-    /// Refuses to replace a file whose content nobody could tell, unless the client has chosen that.
+    /// Refuses to replace a file whose content nobody could tell, unless the client has chosen that, or has
+    /// named a file that is no part of the mod.
     fn unless_replacing(&self, path: &str, fault: &str) -> Step<()> {
-        if self.request.winner == Some(Winner::Project) {
+        let is_of_the_mod = Place::in_assets(path).is_some()
+            || AssetKind::of_name(path).is_some_and(AssetKind::is_geckolib)
+            || self.base.at(path).is_some_and(Source::was_read);
+        if self.request.winner == Some(Winner::Project) || (self.is_one_named_file && !is_of_the_mod) {
             return Ok(());
         }
         let message = format!(

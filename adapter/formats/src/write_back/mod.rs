@@ -15,6 +15,7 @@ mod unread;
 
 use std::collections::HashSet;
 
+use bbmcp_protocol::text::unmarked;
 use serde_json::Value;
 
 pub use self::{
@@ -29,7 +30,7 @@ use self::{
     tree::{Kind, Node},
 };
 pub(crate) use self::{merge::BOOKKEEPING, tree::time_in};
-use crate::{java::Lineage, parse::BYTE_ORDER_MARK, parse_json};
+use crate::{java::Lineage, parse_json};
 
 /// How deep a cube or keyframe lies in a file, at most.
 const DEEPEST_PART: usize = 6;
@@ -79,7 +80,7 @@ fn first_fitting(
     later: Export,
     fits: impl Fn(&str) -> bool,
 ) -> Option<String> {
-    let file = original.strip_prefix(BYTE_ORDER_MARK).unwrap_or(original);
+    let file = unmarked(original);
     let (root, before, now) = (Node::parse(file)?, Node::parse(earlier.text)?, Node::parse(later.text)?);
     let cubes = &Identities::of((earlier, &before), (later, &now));
     if root.kind == Kind::Scalar {

@@ -1,6 +1,7 @@
 mod animation;
 mod bad_input;
 mod java;
+mod merge;
 mod write_back;
 
 use bbmcp_protocol::Uuid;

@@ -12,7 +12,7 @@ use crate::report::Span;
 
 /// A file's text as the game decodes it: UTF-8, with anything else replaced.
 pub fn file_text(bytes: &[u8]) -> Cow<'_, str> {
-    String::from_utf8_lossy(bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes))
+    String::from_utf8_lossy(bbmcp_protocol::text::unmarked_bytes(bytes))
 }
 
 #[derive(Debug)]

@@ -3,11 +3,10 @@
 use std::{fs, path::PathBuf};
 
 use bbmcp_disk::Readers;
+use bbmcp_protocol::text::unmarked;
 use serde_json::Value;
 
 use super::{NAME, Registration, Server, json_text, toml_text};
-
-const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// How a client's file spells its servers.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,7 +55,7 @@ impl Dialect {
 
     /// `text` with our entry set to `server`, or taken out.
     pub fn edit(self, text: &str, server: Option<&Server>) -> Result<String, String> {
-        let body = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
+        let body = unmarked(text);
         let (_, rest) = self.split(body)?;
         let mut edited = body.to_owned();
         while let Some(shorter) = self.remove(&edited).filter(|shorter| shorter.len() < edited.len()) {
@@ -85,7 +84,7 @@ pub struct ClientFile {
 impl ClientFile {
     pub fn find(&self, server: &Server) -> Result<Registration, String> {
         let text = self.read()?;
-        let body = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&text);
+        let body = unmarked(&text);
         Ok(match self.dialect.split(body).map_err(|cause| self.left_alone(cause))?.0 {
             None => Registration::Absent,
             Some(entry) if let Some(ours) = server.recognise(&entry) => ours,

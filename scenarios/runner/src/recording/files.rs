@@ -123,7 +123,7 @@ fn whole_lines(file: &Path) -> Result<Vec<(usize, String)>> {
     let bytes = fs::read(file)?;
     let last = bytes.iter().rposition(|byte| *byte == b'\n').map_or(0, |at| at + 1);
     let end = if serde_json::from_slice::<Value>(&bytes[last..]).is_ok() { bytes.len() } else { last };
-    let text = str::from_utf8(&bytes[..end])?.trim_start_matches('\u{feff}');
+    let text = bbmcp_protocol::text::unmarked(str::from_utf8(&bytes[..end])?);
     Ok((1..).zip(text.lines().map(str::to_owned)).filter(|(_, line)| !line.trim().is_empty()).collect())
 }
 

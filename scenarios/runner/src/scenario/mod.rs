@@ -100,7 +100,7 @@ impl Scenario {
             _ => bail!("A scenario is an object with \"version\": {SCENARIO_VERSION}."),
         }
         // Read from the text again, so that a wrong key is reported with its line.
-        let text = str::from_utf8(bytes)?.trim_start_matches('\u{feff}');
+        let text = bbmcp_protocol::text::unmarked(str::from_utf8(bytes)?);
         let scenario: Self = jsonc_parser::parse_to_serde_value(text, &Default::default())
             .map_err(|fault| anyhow!("line {}: {}", fault.line_display(), fault.kind()))?;
         ensure!(!scenario.steps.is_empty(), "The scenario has no \"steps\".");

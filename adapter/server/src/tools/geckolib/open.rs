@@ -1,9 +1,9 @@
 //! Opening a GeckoLib project, or a geometry with its other files.
 
 use bbmcp_assets::{
-    AssetKind, Base, Place, ResourceId,
+    AssetKind, Base, Place,
     index::{Companions, CompanionsOf, Partner},
-    layout, names, roots,
+    layout, names,
 };
 use bbmcp_formats::{Imported, Notes, edits_for, geometry, java, registration, write_back::cube_order};
 use bbmcp_protocol::{
@@ -107,7 +107,11 @@ impl OpenGeckolibModel {
             Some(given) => Some(DisplayFile::read(call, &given).await?),
             // An item of the same name, such as a spawn egg, is not this model.
             None if folder_type == Some(ModelType::Entity) => None,
-            None => match first_files(call, &[item_models(place)]).await?.pop().flatten() {
+            None => match first_files(call, &[place.map(Place::item_models).unwrap_or_default()])
+                .await?
+                .pop()
+                .flatten()
+            {
                 Some(found) => unless_malformed(DisplayFile::read(call, &found).await, &mut warnings)?
                     .filter(|display| java::is_drawn_by_code(&display.file.value)),
                 None => None,
@@ -216,13 +220,6 @@ fn no_texture(geometry: &str, likely: &[WirePath]) -> String {
     format!(
         "No texture named {name}.png was found that fits. Pass texture_path, or use assign_texture.{hint}"
     )
-}
-
-/// Where the model of the item of a geometry's name would be.
-fn item_models(geometry: Option<Place>) -> Vec<String> {
-    let Some(place) = geometry else { return Vec::new() };
-    let model = ResourceId::new(&format!("{}:item/{}", place.namespace, names::stem(place.path))).model();
-    roots::search_order(place.root).into_iter().map(|root| format!("{root}/{model}")).collect()
 }
 
 struct DisplayFile {
