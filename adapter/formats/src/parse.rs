@@ -2,12 +2,11 @@
 
 use std::fmt;
 
-use bbmcp_protocol::json::WITH_COMMENTS;
-use bbmcp_protocol::text::unmarked;
-use bbmcp_protocol::{Error, ErrorCode};
 use bbmcp_protocol::{
-    json::has_more_marks,
+    Error, ErrorCode,
+    json::{WITH_COMMENTS, has_more_marks},
     limits::{MAX_JSON_MARKS, MAX_PROJECT_MARKS},
+    text::unmarked,
 };
 use jsonc_parser::{
     CollectOptions, Scanner, ScannerOptions, ast,

@@ -98,11 +98,15 @@ impl ThreeWay {
         if agree(mine, theirs) {
             return theirs.cloned();
         }
-        if agree(base, theirs) || self.is_superseded(theirs) {
+        let is_respelled = base != theirs && agree(base, theirs);
+        if base == theirs || (!is_respelled && self.is_superseded(theirs)) {
             return mine.cloned();
         }
         if let Some(merged) = self.divided(three) {
             return merged;
+        }
+        if is_respelled {
+            return mine.cloned();
         }
         let is_contested = !agree(base, mine);
         if BOOKKEEPING.contains(&self.key()) {
