@@ -4,7 +4,7 @@
 use bbmcp_formats::{
     animation::{self, Encoding},
     java::{Declared, Lineage},
-    merge::{History, picture_print},
+    merge::{History, Trace, picture_print},
     write_back::{Export, patch, write_back},
 };
 use bbmcp_protocol::{Binary, StoredBase, Uuid, is_default, json};
@@ -72,6 +72,8 @@ pub struct Source {
     pub(crate) last: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) history: History,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) trace: Trace,
     /// `original` says more or other things than `baseline`, and those are to stay.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) is_apart: bool,
@@ -104,6 +106,7 @@ impl Source {
             baseline: None,
             last: None,
             history: History::default(),
+            trace: Trace::default(),
             is_apart: false,
             homes: Vec::new(),
             parts: IndexMap::new(),
@@ -159,8 +162,9 @@ impl Source {
         }
     }
 
-    pub(crate) fn note_picture(&mut self, png: &[u8], print: u32) {
+    pub(crate) fn note_picture(&mut self, png: &[u8], image: &RgbaImage, print: u32) {
         if !self.history.is_last_picture(print) {
+            self.trace = self.pictures().map(|[_, last]| Trace::between(&last, image)).unwrap_or_default();
             self.history.add_picture(print);
             self.last = Some(kept_png(png));
         }

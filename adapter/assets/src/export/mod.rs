@@ -7,6 +7,7 @@ mod clips;
 mod disk;
 mod geckolib;
 mod java;
+mod outside_paint;
 mod pictures;
 mod plan;
 mod sharing;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use bbmcp_formats::{
     java, mcmeta,
-    merge::{Merged, Versions, Winner, merge_pixels, picture_print, same_picture},
+    merge::{Merged, picture_print, same_picture},
 };
 use bbmcp_protocol::{EntryKind, Error, ErrorCode, Texture};
 use bbmcp_scene::encode_png;
@@ -29,8 +29,8 @@ pub(super) struct Draft<'a> {
     pub on_disk: Option<&'a RgbaImage>,
     /// There is a file that the project never read.
     pub is_taken: bool,
-    kept: Vec<String>,
-    conflicts: Vec<String>,
+    pub kept: Vec<String>,
+    pub conflicts: Vec<String>,
     source: Option<Source>,
 }
 
@@ -91,23 +91,12 @@ impl<'a> Planner<'a> {
         Ok(Draft { kept: merged.kept, conflicts: merged.conflicts, ..draft })
     }
 
-    fn merged(&self, source: &Source, picture: &Picture, disk: &RgbaImage) -> Step<Merged<RgbaImage>> {
-        let is_edited = !source.history.is_last_picture(picture.print());
-        let is_redone = self.request.winner == Some(Winner::Project) && source.last.is_some();
-        let winner = if is_edited || is_redone { self.request.winner } else { Some(Winner::Disk) };
-        let mine = &picture.image;
-        Ok(match source.pictures() {
-            // Paint that was made for another layout would land on the wrong faces.
-            Some(_) if is_edited && self.moved_uvs()?.contains(&true) => {
-                Merged::whole(mine, disk, winner, "its layout")
-            }
-            Some([first, last]) => merge_pixels(Versions { first: &first, last: &last, mine, disk }, winner),
-            None => Merged::whole(mine, disk, winner, "its picture"),
-        })
-    }
-
-    /// The draft with the first of `path`, `path_2` and so on that no root has for another picture.
+    /// The draft with the first of `path`, `path_2` and so on that no root has for another picture. One that
+    /// would leave behind what others have done to this model stays, as a conflict.
     pub fn at_free_path(&self, draft: Draft<'a>, path: &str, taken: &[String]) -> Step<Draft<'a>> {
+        if self.has_own_conflict(&draft)? {
+            return Ok(draft);
+        }
         let start = without_ending(path);
         for number in 1.. {
             let path = if number == 1 { path.to_owned() } else { format!("{start}_{number}.png") };
@@ -184,6 +173,9 @@ impl<'a> Planner<'a> {
         {
             return Ok(false);
         }
+        if is_at_home {
+            self.note_relinking(&draft)?;
+        }
         if !draft.conflicts.is_empty() {
             self.conflicts.push((path.to_owned(), draft.conflicts.clone()));
         }
@@ -197,7 +189,7 @@ impl<'a> Planner<'a> {
         self.add(path, KIND, bytes)?.kept_from_disk = draft.kept;
         let mut source =
             draft.source.unwrap_or_else(|| Source::made_picture(path, &picture.png, &picture.image));
-        source.note_picture(&picture.png, picture.print());
+        source.note_picture(&picture.png, &picture.image, picture.print());
         if is_at_home {
             source.enter(self.base.home);
             for texture in sharing.iter().map(|picture| &picture.texture) {

@@ -26,7 +26,7 @@ fn looks_same(a: Option<&image::Rgba<u8>>, b: Option<&image::Rgba<u8>>) -> bool 
 }
 
 /// Whether the user shows the same of both images, which may differ in fineness.
-fn is_unaffected(user: &TextureUser, old: &RgbaImage, new: &RgbaImage) -> bool {
+pub(super) fn is_unaffected(user: &TextureUser, old: &RgbaImage, new: &RgbaImage) -> bool {
     let size = [old.width().max(new.width()), old.height().max(new.height())];
     let at = |image: &'_ RgbaImage, (x, y): (u32, u32)| {
         image.get_pixel_checked(x * image.width() / size[0], y * image.height() / size[1]).copied()

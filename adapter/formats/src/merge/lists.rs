@@ -117,6 +117,8 @@ pub(super) fn align(lists: [&[Value]; 3], has_unique_names: bool, may_share_addi
         has_unique_names,
     );
     if may_share_additions && !has_unique_names {
+        // A cube that was moved since has little else left in common.
+        new.pair_by(|item| Some(plain_text(item.get("faces")?) + &item["name"].to_string()));
         new.pair_similar(0.6);
     }
     let kept = (0..base.len()).map(|index| [Some(index), to_mine.partners[index], to_theirs.partners[index]]);

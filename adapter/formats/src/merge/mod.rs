@@ -16,7 +16,7 @@ use serde_json::Value;
 
 pub use self::{
     history::History,
-    pixels::{merge_pixels, picture_print, same_picture},
+    pixels::{Trace, merge_pixels, picture_print, same_picture},
     values::have_uvs_moved,
 };
 use self::{

@@ -1,6 +1,7 @@
 //! Merging pictures, pixel by pixel.
 
 use bbmcp_scene::image::{Rgba, RgbaImage};
+use serde::{Deserialize, Serialize};
 
 use super::{Merged, Versions, Winner, values::print};
 
@@ -26,23 +27,52 @@ pub fn picture_print(image: &RgbaImage) -> u32 {
     print(image.width().to_le_bytes().into_iter().chain(pixels).collect::<Vec<_>>())
 }
 
+/// Some of the pixels that the latest export changed, each with the colour that it had before.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Trace(Vec<(u32, u32, u32)>);
+
+impl Trace {
+    const LENGTH: usize = 32;
+
+    pub fn between(before: &RgbaImage, after: &RgbaImage) -> Self {
+        let changed: Vec<_> = changes(before, after).collect();
+        Self(changed.iter().copied().step_by(changed.len().div_ceil(Self::LENGTH).max(1)).collect())
+    }
+
+    /// Whether `disk` comes from before the `last` export, as after a checkout: it has none of that export's paint, and
+    /// something that the project has painted over. Otherwise, what it lacks was taken out on purpose.
+    pub fn is_undone(&self, first: &RgbaImage, last: &RgbaImage, disk: &RgbaImage) -> bool {
+        let mut painted_over = self.0.iter().copied().chain(changes(first, last));
+        self.0.iter().all(|&(x, y, _)| shown(disk, x, y) != shown(last, x, y))
+            && painted_over.any(|(x, y, before)| shown(disk, x, y).0 == before.to_be_bytes())
+    }
+}
+
+fn changes(before: &RgbaImage, after: &RgbaImage) -> impl Iterator<Item = (u32, u32, u32)> {
+    let changed = places(after).filter(|&(x, y)| shown(before, x, y) != shown(after, x, y));
+    changed.map(|(x, y)| (x, y, u32::from_be_bytes(shown(before, x, y).0)))
+}
+
 /// A picture may have grown to the right and down in the project. One that was resized on disk merges with nothing.
-pub fn merge_pixels(images: Versions<&RgbaImage>, winner: Option<Winner>) -> Merged<RgbaImage> {
+/// A disk that `is_behind` gets the earlier paint again, wherever nobody else has painted since.
+pub fn merge_pixels(
+    images: Versions<&RgbaImage>,
+    is_behind: bool,
+    winner: Option<Winner>,
+) -> Merged<RgbaImage> {
     let Versions { first, last, mine, disk } = images;
-    let is_behind = disk.dimensions() == first.dimensions()
-        && places(first)
-            .all(|(x, y)| shown(first, x, y) == shown(last, x, y) || shown(first, x, y) == shown(disk, x, y));
-    let may_redo = winner == Some(Winner::Project) && disk.dimensions() == first.dimensions();
-    let base = if is_behind { first } else { last };
-    if disk.dimensions() != base.dimensions() || mine.width() < base.width() || mine.height() < base.height()
-    {
+    let has_first_size = disk.dimensions() == first.dimensions();
+    let may_redo = winner == Some(Winner::Project) && has_first_size;
+    let has_known_size = disk.dimensions() == last.dimensions() || (is_behind && has_first_size);
+    if !has_known_size || mine.width() < disk.width() || mine.height() < disk.height() {
         return Merged::whole(mine, disk, winner, "its size");
     }
     let (mut kept, mut contested) = (0, 0);
     let content = RgbaImage::from_fn(mine.width(), mine.height(), |x, y| {
-        let [was, own, theirs] = [base, mine, disk].map(|image| shown(image, x, y));
+        let [was, own, theirs] = [last, mine, disk].map(|image| shown(image, x, y));
         let is_my_edit = own != was || (may_redo && own != shown(first, x, y));
-        if theirs == was || theirs == own || (is_my_edit && winner == Some(Winner::Project)) {
+        let is_undone = is_behind && theirs == shown(first, x, y);
+        if theirs == was || is_undone || theirs == own || (is_my_edit && winner == Some(Winner::Project)) {
             return *mine.get_pixel(x, y);
         }
         kept += 1;

@@ -3,6 +3,7 @@
 use anyhow::{Context, Result};
 use bbmcp_protocol::PersonAction;
 use bbmcp_scenarios::{Adapter, Session};
+use bbmcp_setup::config::RECOVERY_VARIABLE;
 use serde_json::{Value, json};
 
 use super::project::Project;
@@ -19,6 +20,7 @@ impl Client {
         let mut command = session.adapter_command();
         if is_headless {
             command.args(["--mock", "--allow-dir", &session.sandbox.scope()]);
+            command.env(RECOVERY_VARIABLE, format!("{}/copies", session.sandbox.root()));
         }
         let mut client = Self { adapter: Adapter::spawn(command).await?, is_headless, project: None };
         client.ask_for_folder(session).await?;

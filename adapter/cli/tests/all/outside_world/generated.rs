@@ -1,4 +1,4 @@
-//! Small mods whose models share textures. Every cube is two units wide, and every texel has a colour of its own.
+//! Small mods whose models share textures. Every cube is two units wide, and every texel of a face has a colour of its own.
 
 use std::collections::BTreeMap;
 
@@ -101,7 +101,13 @@ fn mobs(dice: &mut Rng, tree: &mut Tree) -> Vec<Model> {
         let code = format!("class Model_{name} extends GeoModel<Mob> {{\n{}}}\n", String::from_iter(fields));
         tree.insert(format!("src/main/java/m/Model_{name}.java"), code.into());
         let [file, texture, animations] = named.map(|path| format!("{ASSETS}/{path}"));
-        tree.insert(texture.clone(), noise(dice));
+        let (width, used) = if skin == "newt" { (16, &slots[..4]) } else { (24, &slots[4..6]) };
+        let texel = |x: u32, y: u32| {
+            let is_used =
+                x < 16 && used.contains(&(y / 4 * 2 + x / 8)) && (y % 4 > 1 || (2..6).contains(&(x % 8)));
+            [dice.u8(..), dice.u8(..), dice.u8(..), 255].map(|channel| channel * u8::from(is_used)).into()
+        };
+        tree.insert(texture.clone(), encode_png(&RgbaImage::from_fn(width, 16, texel)));
         let clips = json!({"idle": clip(0.0), "walk": clip(0.0)});
         tree.insert(animations.clone(), text(&json!({"format_version": "1.8.0", "animations": clips})));
         let model = Model { name, file, mob: Some(Mob { texture, animations }) };
@@ -111,7 +117,7 @@ fn mobs(dice: &mut Rng, tree: &mut Tree) -> Vec<Model> {
             json!({"name": name, "pivot": [0, 0, 0], "cubes": [cube]})
         };
         let description =
-            json!({"identifier": format!("geometry.{name}"), "texture_width": 16, "texture_height": 16});
+            json!({"identifier": format!("geometry.{name}"), "texture_width": width, "texture_height": 16});
         let geometry = json!({"description": description, "bones": [bone(0), bone(1)]});
         tree.insert(
             model.file.clone(),

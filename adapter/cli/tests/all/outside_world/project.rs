@@ -74,7 +74,11 @@ impl Edit {
             Self::Paint(cube, side, fresh) => vec![paint(cube, &[side], *fresh)],
             Self::AddCube(fresh) => {
                 let (cube, op) = (format!("n{fresh}"), if model.mob.is_some() { "bone" } else { "cube" });
-                vec![shape(json!({"op": op, "name": cube}), &cube, *fresh), paint(&cube, &SIDES, *fresh)]
+                let mut painting = paint(&cube, &SIDES, *fresh);
+                if model.mob.is_none() {
+                    painting.1["texture"] = "#all".into();
+                }
+                vec![shape(json!({"op": op, "name": cube}), &cube, *fresh), painting]
             }
             Self::Repack if model.mob.is_some() => vec![("pack_uv", json!({"share": false}))],
             Self::Repack => vec![("pack_uv", json!({"share": false, "texture": "#all"}))],
@@ -211,6 +215,8 @@ impl Project {
                     }
                     vec![mine]
                 }
+                // A deleted clip that has come back with somebody's changes is theirs.
+                () if mine.is_none() && self.has_changed_sibling(part, disk) => vec![mine, theirs],
                 // A checkout has taken back what was exported. Success must mean that it is there again.
                 () if theirs == opened.get(part) => vec![mine],
                 // It went back to an export in between, which may as well have been meant.
@@ -225,6 +231,13 @@ impl Project {
             self.has_touched_texture && (self.has_other_layout || disk.layout != self.base.layout);
         rule.may_refuse |= self.has_moved_faces && (self.has_other_pixels || disk.images != self.base.images);
         rule
+    }
+
+    fn has_changed_sibling(&self, part: &Part, disk: &Reading) -> bool {
+        let Part::Keyframe { clip, .. } = part else { return false };
+        TIMES.iter().map(|time| Part::Keyframe { clip: clip.clone(), time: time.to_string() }).any(
+            |sibling| self.earlier_views.iter().all(|view| view.get(&sibling) != disk.facts.get(&sibling)),
+        )
     }
 
     pub fn parts_ever_edited(&self) -> BTreeSet<Part> {

@@ -232,6 +232,8 @@ impl<'a> World<'a> {
         for (attempt, call) in attempts.into_iter().zip(calls) {
             let reply = self.clients[attempt.client].adapter.finish(call).await?;
             if reply.is_ok() {
+                let warnings = reply.envelope["result"]["warnings"].as_array().into_iter().flatten();
+                self.story.extend(warnings.map(|warning| format!("  {warning}")));
                 acknowledged.push(attempt);
             } else {
                 self.note_refusal(&reply, attempt.rule.may_refuse || is_race)?;

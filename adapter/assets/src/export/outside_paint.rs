@@ -1,0 +1,80 @@
+//! What others have done to a texture, or to the model's use of it, since the project last had it.
+
+use bbmcp_formats::{
+    java,
+    merge::{Merged, Versions, Winner, merge_pixels},
+};
+use image::RgbaImage;
+
+use super::{Picture, Step, pictures::Draft, plan::Planner, sharing::is_unaffected};
+use crate::{AssetKind, Source};
+
+impl Planner<'_> {
+    pub fn merged(&self, source: &Source, picture: &Picture, disk: &RgbaImage) -> Step<Merged<RgbaImage>> {
+        let (mine, earlier) = (&picture.image, source.pictures());
+        let is_behind =
+            earlier.as_ref().is_some_and(|[first, last]| source.trace.is_undone(first, last, disk));
+        let has_news = is_behind || !source.history.is_last_picture(picture.print());
+        let is_redone = self.request.winner == Some(Winner::Project) && source.last.is_some();
+        let winner = if has_news || is_redone { self.request.winner } else { Some(Winner::Disk) };
+        Ok(match &earlier {
+            // Paint that was made for another layout would land on the wrong faces.
+            Some(_) if has_news && self.moved_uvs()?.contains(&true) => {
+                Merged::whole(mine, disk, winner, "its layout")
+            }
+            Some([first, last]) => merge_pixels(Versions { first, last, mine, disk }, is_behind, winner),
+            None => Merged::whole(mine, disk, winner, "its picture"),
+        })
+    }
+
+    /// Whether the draft's conflict concerns this model, and would not end with its getting a file of its own.
+    pub fn has_own_conflict(&self, draft: &Draft) -> Step<bool> {
+        let Some(source) = self.base.at(&draft.path).filter(|_| !draft.conflicts.is_empty()) else {
+            return Ok(false);
+        };
+        Ok(self.moved_uvs()?[1] || self.is_repainted(source)?)
+    }
+
+    /// Whether somebody has painted on what the model on disk shows of this file.
+    fn is_repainted(&self, source: &Source) -> Step<bool> {
+        let Some(disk) = self.disk.file(&source.path)?.and_then(|file| file.image()) else {
+            return Ok(false);
+        };
+        let users = self.disk.users_of(&source.path)?;
+        let model = users.iter().find(|user| Some(&*user.path) == self.model_path.as_deref());
+        Ok(match (model, source.pictures()) {
+            (Some(model), Some(known)) => !known.iter().any(|known| is_unaffected(model, known, disk)),
+            _ => true,
+        })
+    }
+
+    /// The Java model on disk may name another file for a texture than the project last gave it. Paint on the one
+    /// file is then not seen on the other, whichever of them the model ends up with.
+    pub fn note_relinking(&mut self, draft: &Draft) -> Step<()> {
+        let model = self.model_path.as_ref().and_then(|path| self.base.at(path));
+        let Some(model) = model.filter(|model| model.kind == AssetKind::JavaModel) else { return Ok(()) };
+        let texture = &draft.picture.texture;
+        let Some(on_disk) = self.text_on_disk(&model.path)?.filter(|_| self.request.winner.is_none()) else {
+            return Ok(());
+        };
+        let [first, last, theirs] = [&model.original, model.last(), on_disk]
+            .map(|text| java::head(text)["textures"][&texture.id].clone());
+        if theirs == last || theirs.is_null() || last.is_null() {
+            return Ok(());
+        }
+        let linked = texture.path.as_ref().and_then(|path| self.base.at(path));
+        let is_painted = |source: &Source| source.last.is_some() || !source.was_read();
+        let is_lost = match linked {
+            // A checkout took the export back, which is about to be made again.
+            Some(linked) if theirs == first => !draft.kept.is_empty() || self.is_repainted(linked)?,
+            _ => {
+                self.is_edited(draft.picture, Some(&draft.path))
+                    || self.base.at(&draft.path).is_some_and(is_painted)
+            }
+        };
+        if is_lost {
+            self.conflicts.push((model.path.clone(), vec![format!("textures.{}", texture.id)]));
+        }
+        Ok(())
+    }
+}
