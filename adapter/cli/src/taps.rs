@@ -1,11 +1,15 @@
 //! Connects the server's tap to what records it.
 
-use std::{path::Path, sync::Arc, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
 
 use bbmcp_protocol::Error;
 use bbmcp_scenarios::{
     Probe, Recorder, Reply,
-    recording::{Exchange, WIRE_LOG_VARIABLE, WireLog},
+    recording::{Exchange, INDEX_ANSWERS_VARIABLE, WIRE_LOG_VARIABLE, WireLog, recorded_index_answer},
 };
 use bbmcp_server::{Answer, Tap, Tapped, Watching};
 use serde_json::{Value, value::RawValue};
@@ -15,14 +19,15 @@ use tokio::time::Instant;
 const PROBE_LIMIT: Duration = Duration::from_secs(10);
 
 pub fn tap(record: Option<&Path>, secret: Option<&str>) -> anyhow::Result<Option<Arc<dyn Tap>>> {
-    Ok(match (record, std::env::var_os(WIRE_LOG_VARIABLE).filter(|file| !file.is_empty())) {
+    let named = |variable| std::env::var_os(variable).filter(|file| !file.is_empty()).map(PathBuf::from);
+    Ok(match (record, named(WIRE_LOG_VARIABLE)) {
         (Some(folder), _) => {
             let vocabulary = [bbmcp_server::tool_reference(), bbmcp_rules::check_reference()];
             let vocabulary = vocabulary.each_ref().map(String::as_str);
             Some(Arc::new(SessionTap(Recorder::new(folder, secret, &vocabulary)?)))
         }
-        (None, Some(file)) => Some(Arc::new(WireTap(WireLog::open(file.as_ref())?))),
-        (None, None) => None,
+        (None, Some(file)) => Some(Arc::new(WireTap(WireLog::open(&file)?))),
+        (None, None) => named(INDEX_ANSWERS_VARIABLE).map(|file| Arc::new(ReplayTap(file)) as _),
     })
 }
 
@@ -31,6 +36,16 @@ struct WireTap(WireLog);
 impl Tap for WireTap {
     fn exchanged(&self, number: u64, command: &RawValue, outcome: Result<&RawValue, &Error>) {
         report(self.0.append(number, Exchange::new(command, outcome)));
+    }
+}
+
+struct ReplayTap(PathBuf);
+
+impl Tap for ReplayTap {
+    fn exchanged(&self, _number: u64, _command: &RawValue, _outcome: Result<&RawValue, &Error>) {}
+
+    fn foretold(&self, question: &RawValue) -> Option<Box<RawValue>> {
+        recorded_index_answer(&self.0, question)
     }
 }
 

@@ -1,16 +1,16 @@
 //! A session's recording holds what its calls worked on and nothing else, and replays whatever befalls it.
 
-use std::fs;
+use std::{fs, process::Command};
 
 use bbmcp_protocol::Binary;
-use bbmcp_scenarios::{Content, Rig, Session};
+use bbmcp_scenarios::{Adapter, Content, Rig, Session};
 use rstest::rstest;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::{
     record_session::{act, call, open_project},
-    rigs::mock_rig,
+    rigs::{EXECUTABLE, mock_rig},
     suites::command,
 };
 
@@ -105,7 +105,6 @@ async fn a_tab_is_told_of_as_far_as_calls_had_to_do_with_it() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-#[ignore = "the look at neighbours is not yet the index's"]
 async fn textures_that_were_only_looked_over_stay_out() {
     let mut recorded = Recorded::start(mock_rig()).await;
     recorded.put(json!({"assets/m/textures/entity/unreleased.png": plain_png("#a01010")}));
@@ -113,6 +112,49 @@ async fn textures_that_were_only_looked_over_stay_out() {
     recorded.call("edit_model", json!({"edits": [{"op": "scale", "target": "body", "scale": 2}]})).await;
     assert!(recorded.holds(bytes_of(&plain_png("#406020"))));
     assert!(!recorded.holds(bytes_of(&plain_png("#a01010"))));
+    recorded.replays();
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_recovery_copy_from_before_stays_out_until_it_is_reopened() {
+    let mut recorded = Recorded::start(mock_rig()).await;
+    // Another client of the same editor, which does not record.
+    let (recording, mut command) = (recorded.session.adapter_command(), Command::new(EXECUTABLE));
+    command.envs(recording.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    let mut other = Adapter::spawn(command).await.unwrap();
+    other.wait_for_editor().await.unwrap();
+    let cube = json!({"cubes": [{"name": "lantern", "from": [0, 0, 0], "to": [1, 1, 1]}]});
+    let project = json!({"format": "java_block", "name": "other_job"});
+    for (tool, args) in [("create_project", project), ("create_cubes", cube), ("close_project", json!({}))] {
+        other.call(tool, args).await.unwrap().result().unwrap();
+    }
+    let copy = recorded.call("select_project", json!({})).await["recoverable"][0].take();
+    assert_eq!(copy["name"], "other_job");
+    assert!(!recorded.holds("other_job"));
+    recorded.replays();
+
+    recorded.call("select_project", json!({"project": copy["uuid"]})).await;
+    recorded
+        .call("edit_model", json!({"edits": [{"op": "move", "target": "lantern", "by": [0, 1, 0]}]}))
+        .await;
+    recorded.replays();
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn its_replay_is_given_what_the_index_found_in_files_that_it_lacks() {
+    let mut recorded = Recorded::start(mock_rig()).await;
+    let block = |name: &str| {
+        let cube = json!({"name": name, "from": [0, 0, 0], "to": [4, 4, 4], "faces": {"up": {"uv": [0, 0, 4, 4], "texture": "#0"}}});
+        json!({"json": {"textures": {"0": "m:block/atlas"}, "elements": [cube]}})
+    };
+    let (mine, atlas) = ("assets/m/models/block/mine.json", "assets/m/textures/block/atlas.png");
+    recorded.put(json!({mine: block("plinth"), "assets/m/models/block/other.json": block("lantern"), atlas: plain_png("#808080")}));
+    recorded.call("open_model", json!({"path": mine})).await;
+    recorded.call("paint_texture", json!({"strokes": [{"op": "rect", "color": "#123456"}]})).await;
+    assert!(
+        recorded.call("export_assets", json!({"overwrite": true})).await.to_string().contains("other.json")
+    );
+    assert!(!recorded.holds("lantern"));
     recorded.replays();
 }
 
@@ -152,13 +194,10 @@ async fn it_replays_whatever_the_user_is_called(
 #[cfg(target_os = "linux")]
 #[tokio::test(flavor = "multi_thread")]
 async fn nothing_is_lost_to_a_disk_that_is_full_for_a_while() {
-    use std::process::Command;
-
     // The signal would end the adapter, where a full disk only fails the write.
-    let mut recorded = Recorded::start(
-        Rig::mock("sh").arg("-c").arg(r#"trap '' XFSZ; exec "$0" "$@""#).arg(crate::rigs::EXECUTABLE),
-    )
-    .await;
+    let mut recorded =
+        Recorded::start(Rig::mock("sh").arg("-c").arg(r#"trap '' XFSZ; exec "$0" "$@""#).arg(EXECUTABLE))
+            .await;
     recorded.open_newt().await;
     let events = recorded.files().find(|file| file.file_name() == "recording.jsonl").unwrap().into_path();
     let adapter = recorded.session.adapter.pid().unwrap();

@@ -4,6 +4,7 @@
 //! as a person's actions, and whatever the call met on disk as files put there beforehand. A tab is told of only
 //! as far as calls have had to do with it.
 
+mod copies;
 mod disk;
 mod edits;
 mod privacy;
@@ -146,7 +147,9 @@ impl Recorder {
         }
         let mut found = Vec::new();
         if call.queued {
-            let (actions, linked) = self.tabs.lock().await.after_call(&call.wire, &probe).await?;
+            let mut tabs = self.tabs.lock().await;
+            copies::hide_earlier(&tabs.ever_open, &mut call.args, &mut call.wire, &mut reply);
+            let (actions, linked) = tabs.after_call(&call.wire, &probe).await?;
             tabs::rename_blocking_step(&mut call.wire, &mut reply);
             locked(&self.take).act(actions)?;
             found = disk::look_up(&call.wire, linked, &probe).await;

@@ -1,5 +1,7 @@
 //! The tabs as a replay would have them, and what a person must do to bring them level with the editor's.
 
+use std::collections::HashSet;
+
 use anyhow::{Context, Result};
 use bbmcp_protocol::{
     Codec, Command, Compile, Error, ListTabs, OpenProject, PersonAction, Pick, Read, ReadPixels, Snapshot,
@@ -18,6 +20,7 @@ use crate::{Reply, normalise::map_texts, recording::Exchange};
 #[derive(Default)]
 pub struct Tabs {
     open: Vec<Shadow>,
+    pub ever_open: HashSet<Uuid>,
     pub selected: Option<Uuid>,
     /// The person has switched tabs, and the selected one cannot be read until the client follows them.
     unread: Option<Unread>,
@@ -43,6 +46,7 @@ impl Tabs {
     pub async fn catch_up(&mut self, probe: &Probe<'_>) -> Result<Vec<Deed>> {
         let mut tabs = probe.ask(ListTabs {}).await?;
         tabs.retain(|tab| !tab.closed);
+        self.ever_open.extend(tabs.iter().map(|tab| tab.uuid.clone()));
         let (head, switched_to) = match probe.ask(Read::default()).await {
             Ok(head) => (head, None),
             Err(error) => {
@@ -106,6 +110,9 @@ impl Tabs {
         let earlier = earlier.map(paths).unwrap_or_default();
         linked.extend(paths(&model).into_iter().filter(|path| !earlier.contains(path)));
         match known {
+            None if matches!(command, Command::SelectTab(_)) && !self.ever_open.contains(&uuid) => {
+                actions.push(self.capture(&model.snapshot.tab, true, probe).await?);
+            }
             None => self.open.push(Shadow::new(model)),
             Some(at) if matches!(command, Command::SelectTab(_)) => {
                 // The tab may have been edited while it was behind another.
@@ -121,6 +128,7 @@ impl Tabs {
             }
             Some(at) => self.open[at].advance(command, model),
         }
+        self.ever_open.insert(uuid.clone());
         self.selected = Some(uuid);
         Ok((actions, linked))
     }
