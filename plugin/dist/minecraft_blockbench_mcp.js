@@ -452,6 +452,8 @@
   var CLIENT_GRACE_MS = 3e4;
   var REMEMBERED_CALLS = 256;
   var NEW_LAYER = "MCP";
+  var WITHHELD_IMAGES = "mcp_withheld_images";
+  var KNOWN_PROJECT_KEYS = "meta name parent model_identifier geometry_name java_block_version credit ambientocclusion front_gui_light visible_box variable_placeholders animation_variable_placeholders variable_placeholder_buttons multi_file_ruleset bedrock_animation_mode timeline_setups unhandled_root_fields overrides resolution flag editor_state history history_index elements cubes groups outliner textures texture_groups collections animations animation_controllers display backgrounds reference_images export_options modded_entity_version modded_entity_entity_class modded_entity_flip_y shadow_size skin_model skin_pose geckolib_modid geckolib_model_type geckolib_filepath_cache minecraft_version mcp_base mcp_withheld_images save_path uuid type from to size origin position rotation rotated rotation_axis rescale inflate stretch faces box_uv uv_offset mirror_uv autouv color shade shade_direction_override light_emission render_order locked export visibility scope allow_mirror_modeling stand_in ignore_inherited_scale children reset bedrock_binding isOpen selected primary_selected multi_selected _static path relative_path folder namespace id group width height uv_width uv_height particle use_as_default layers_enabled layers selected_layer sync_to_project file_format render_mode render_sides wrap_mode pbr_channel fps frame_time frame_order_type frame_order frame_interpolate visible internal saved mode source keep_size loop override length snapping anim_time_update blend_weight start_delay loop_delay markers animators bones";
 
   // src/model/images.ts
   var PNG_URL = "data:image/png;base64,";
@@ -1375,7 +1377,13 @@
     journal.make(insert2(node, { parent, index: Infinity }, Infinity));
   }
   function putCube(journal, cube) {
-    put(journal, bb.Cube, cube, (old) => cubeFields(cube, old), cube.faces.map(faceFields));
+    const existing = findNode(cube.uuid);
+    const oldFaces = existing instanceof bb.Cube ? SIDES.map((side) => existing.faces[side]) : [];
+    const faces = cube.faces.map((face, index) => {
+      const old = oldFaces[index];
+      return old?.enabled === false && !sameJson(old.uv, face.uv) ? { ...faceFields(face), enabled: true } : faceFields(face);
+    });
+    put(journal, bb.Cube, cube, (old) => cubeFields(cube, old), faces);
   }
   function putGroup(journal, group) {
     put(journal, bb.Group, group, () => groupFields(group));
@@ -1755,6 +1763,9 @@
   function isCrowded(content) {
     if (content.length <= MAX_PROJECT_MARKS) return false;
     return content.reduce((count, byte) => MARKS.has(byte) ? count + 1 : count, 0) > MAX_PROJECT_MARKS;
+  }
+  function savedNodes(list2) {
+    return objectsIn(list2).flatMap((node) => [node, ...savedNodes(node.children)]);
   }
 
   // src/output/project-file.ts
@@ -2526,6 +2537,42 @@
     return [bb.Blockbench.on("save_project", save), bb.Blockbench.on("load_project", load)];
   }
 
+  // src/tabs/foreign-keys.ts
+  var KNOWN = new Set(KNOWN_PROJECT_KEYS.split(" "));
+  function partsOf(model) {
+    const nodes = [model.elements, model.groups, model.outliner].flatMap(savedNodes);
+    const parts = [...nodes, ...objectsIn(model.textures), ...objectsIn(model.animations)];
+    return [
+      ["", model],
+      ...parts.flatMap((part) => textIn(part.uuid) ? [[textIn(part.uuid), part]] : [])
+    ];
+  }
+  function remember(uuid, keys) {
+    const all = project().mcp_foreign_keys ??= /* @__PURE__ */ new Map();
+    all.set(uuid, { ...all.get(uuid), ...keys });
+  }
+  function load2({ model }) {
+    const withheld = objectsIn(model[WITHHELD_IMAGES]);
+    if (withheld.length > 0) model.reference_images = [...objectsIn(model.reference_images), ...withheld];
+    for (const [uuid, part] of partsOf(model)) {
+      const foreign = Object.keys(part).filter((key) => !KNOWN.has(key));
+      if (foreign.length > 0) remember(uuid, Object.fromEntries(foreign.map((key) => [key, part[key]])));
+    }
+  }
+  function save2({ model }) {
+    const all = project().mcp_foreign_keys;
+    for (const [uuid, part] of all ? partsOf({ ...model, outliner: [] }) : []) {
+      const keys = Object.entries(all?.get(uuid) ?? {});
+      if (keys.length === 0) continue;
+      const [owner, target] = uuid ? [findNode(uuid) ?? findTexture(uuid) ?? findClip(uuid), part] : [project(), model];
+      for (const [key, value] of keys) if (owner && !(key in owner)) target[key] ??= value;
+    }
+  }
+  var keepForeignKeys = () => [
+    bb.Blockbench.on("load_project", load2),
+    bb.Blockbench.on("save_project", save2)
+  ];
+
   // src/tabs/bbmodel.ts
   async function disarm(model, sources) {
     const contents = [];
@@ -2540,13 +2587,14 @@
       for (const key of ["path", "relative_path", "source", "sync_to_project"]) Reflect.deleteProperty(texture, key);
       for (const layer of layers) delete layer.data_url;
     }
-    model.reference_images = objectsIn(model.reference_images).filter((image) => sources.mayShow(textIn(image.source)));
-    const backgrounds = objectsIn(model.backgrounds).filter((background) => sources.mayShow(textIn(background.image)));
-    model.backgrounds = Object.fromEntries(backgrounds.entries());
+    const images = [...objectsIn(model.reference_images), ...objectsIn(model[WITHHELD_IMAGES])];
+    const withheldImages = images.filter((image) => !sources.mayShow(textIn(image.source)));
+    model.reference_images = images.filter((image) => !withheldImages.includes(image));
+    for (const key of [WITHHELD_IMAGES, "backgrounds"]) Reflect.deleteProperty(model, key);
     delete model.editor_state;
     delete model.history;
     for (const element2 of objectsIn(model.elements ?? model.cubes)) element2.color ??= 0;
-    return contents;
+    return { contents, withheldImages };
   }
   function parse(model, file) {
     Overrides.during((overrides) => {
@@ -2567,9 +2615,6 @@
         throw refuse.codecFailed(reasonOf(cause));
       }
     });
-  }
-  function savedNodes(list2) {
-    return objectsIn(list2).flatMap((node) => [node, ...savedNodes(node.children)]);
   }
   function restoreValues(tab, model) {
     tab.credit = textIn(model.credit);
@@ -2592,8 +2637,9 @@
       if (typeof length === "number") clip.length = length;
     });
   }
-  function loadProject(tab, model, file, contents) {
+  function loadProject(tab, model, file, { contents, withheldImages }) {
     parse(model, file);
+    if (withheldImages.length > 0) remember("", { [WITHHELD_IMAGES]: withheldImages });
     restoreValues(tab, model);
     contents.forEach(({ path, linked, layers, replaces, ...fields }, index) => {
       const texture = tab.textures[index];
@@ -2691,7 +2737,7 @@
   }
   function notePersonsFiles() {
     const codec = bb.Codecs.project;
-    const { load: load3, write } = codec;
+    const { load: load4, write } = codec;
     let active = true;
     const note = (path, content) => {
       if (active && bb.Project && typeof path === "string" && typeof content === "string")
@@ -2700,7 +2746,7 @@
     const wrappers = {
       load(model, file, ...rest) {
         const before = bb.Project;
-        const result = load3.call(this, model, file, ...rest);
+        const result = load4.call(this, model, file, ...rest);
         if (bb.Project !== before) note(file?.path, file?.content);
         return result;
       },
@@ -2713,7 +2759,7 @@
     return {
       delete() {
         active = false;
-        if (codec.load === wrappers.load) codec.load = load3;
+        if (codec.load === wrappers.load) codec.load = load4;
         if (codec.write === wrappers.write) codec.write = write;
       }
     };
@@ -2754,7 +2800,7 @@
     contentOf: (texture) => textureContent(texture, namedPaths(texture, model, file), folder),
     mayShow: (source) => source.startsWith("data:") || normalise(source) === folder().tryConfine(source)
   });
-  var embeddedSources = (unlinked) => ({
+  var embeddedSources = (model, unlinked) => ({
     contentOf: ({ uuid, path, source, saved }) => Promise.resolve({
       path: textIn(path),
       linked: !unlinked.includes(textIn(uuid)),
@@ -2762,7 +2808,7 @@
       internal: true,
       saved: saved === true
     }),
-    mayShow: () => true
+    mayShow: (source) => objectsIn(model.reference_images).some((image) => image.source === source)
   });
 
   // src/tabs/open.ts
@@ -2805,14 +2851,14 @@
     const named = textIn(meta.model_format) || (meta.bone_rig ? "bedrock_old" : JAVA_FORMAT);
     const format = named === OLD_GECKOLIB_FORMAT ? GECKOLIB_FORMAT : named;
     meta.model_format = formatNamed(format).id;
-    const contents = await disarm(
+    const loaded = await disarm(
       project2,
       scopedSources(project2, file, () => call.folder())
     );
     const fill = (tab) => {
       if (!imported) tab.save_path = nativePath(file);
       noteFile(tab, file, content);
-      loadProject(tab, project2, file, contents);
+      loadProject(tab, project2, file, loaded);
       if (!command.project) checkBounds(tab);
     };
     return tabs.create(call, () => bb.setupProject(formatNamed(format), uuid), fill, withTextures);
@@ -2826,9 +2872,9 @@
     const copy2 = closed && await readCopy(uuid);
     if (!closed || !copy2) return tabs.select(call, uuid);
     const format = formatNamed(closed.format);
-    const contents = await disarm(copy2.model, embeddedSources(copy2.unlinkedTextures));
+    const loaded = await disarm(copy2.model, embeddedSources(copy2.model, copy2.unlinkedTextures));
     const fill = (tab2) => {
-      loadProject(tab2, copy2.model, "", contents);
+      loadProject(tab2, copy2.model, "", loaded);
       Object.assign(tab2, copy2.state);
       tab2.mcp_seen_files = new Map(copy2.seenFiles.map(([path, hash]) => [path, Promise.resolve(hash)]));
       Journal.record((journal) => journal.make(show(copy2.shownTexture)));
@@ -2889,7 +2935,7 @@
       };
       this.listeners = [
         // A dialog may begin its edit just before it shows.
-        bb.Blockbench.on("init_edit", ({ save: save2 }) => queueMicrotask(() => this.dialogOf.set(save2, openDialog()))),
+        bb.Blockbench.on("init_edit", ({ save: save3 }) => queueMicrotask(() => this.dialogOf.set(save3, openDialog()))),
         bb.Blockbench.on("finished_edit", ({ aspects }) => {
           if (aspects?.mcp_client === void 0) edited();
         }),
@@ -3578,7 +3624,7 @@
 
   // src/plugin.ts
   var textOf = ({ value }) => typeof value === "string" ? value : "";
-  function load2() {
+  function load3() {
     const setting = (suffix, options) => new bb.Setting(ID + suffix, { ...options, category: "general", onChange: reconnectIfChanged });
     const port = setting("_port", {
       name: "MCP Adapter Port",
@@ -3639,7 +3685,7 @@
     }
     const parts = [bb.Blockbench.on("update_settings", reconnectIfChanged)];
     try {
-      parts.push(notePersonsFiles(), ...registerProperties(), ...keepBasesInProjects());
+      parts.push(notePersonsFiles(), ...registerProperties(), ...keepBasesInProjects(), ...keepForeignKeys());
       parts.push(menuItem("_status", "MCP Connection Status", "lan", showStatus));
       parts.push(menuItem("_locate_config", "Locate MCP Config File", "folder_open", locateConfig));
       parts.push(menuItem("_revoke_scope", "Revoke MCP Scoped Directory", "folder_off", revoke));
@@ -3675,7 +3721,7 @@
     min_version: "5.1.4",
     onload() {
       unload?.();
-      unload = load2();
+      unload = load3();
     },
     onunload() {
       unload?.();

@@ -973,7 +973,13 @@ var personEdit = (() => {
     journal.make(insert2(node, { parent, index: Infinity }, Infinity));
   }
   function putCube(journal, cube) {
-    put(journal, bb.Cube, cube, (old) => cubeFields(cube, old), cube.faces.map(faceFields));
+    const existing = findNode(cube.uuid);
+    const oldFaces = existing instanceof bb.Cube ? SIDES.map((side) => existing.faces[side]) : [];
+    const faces = cube.faces.map((face, index) => {
+      const old = oldFaces[index];
+      return old?.enabled === false && !sameJson(old.uv, face.uv) ? { ...faceFields(face), enabled: true } : faceFields(face);
+    });
+    put(journal, bb.Cube, cube, (old) => cubeFields(cube, old), faces);
   }
   function putGroup(journal, group) {
     put(journal, bb.Group, group, () => groupFields(group));

@@ -10,6 +10,7 @@ import { Discovery, type Preferences } from './connection/discovery';
 import { ID, TITLE, version } from './identity';
 import { DEFAULT_PORT } from './protocol';
 import { oneLine } from './scope/wording';
+import { keepForeignKeys } from './tabs/foreign-keys';
 import { notePersonsFiles } from './tabs/seen-files';
 import { keepBasesInProjects } from './tabs/base';
 
@@ -86,7 +87,7 @@ export function load(): () => void {
 
   const parts = [bb.Blockbench.on('update_settings', reconnectIfChanged)];
   try {
-    parts.push(notePersonsFiles(), ...registerProperties(), ...keepBasesInProjects());
+    parts.push(notePersonsFiles(), ...registerProperties(), ...keepBasesInProjects(), ...keepForeignKeys());
     parts.push(menuItem('_status', 'MCP Connection Status', 'lan', showStatus));
     parts.push(menuItem('_locate_config', 'Locate MCP Config File', 'folder_open', locateConfig));
     parts.push(menuItem('_revoke_scope', 'Revoke MCP Scoped Directory', 'folder_off', revoke));

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use crate::{Answers, DEFAULT_PORT, Frame, NEW_LAYER, PROTOCOL_VERSION, limits};
+use crate::{
+    Answers, DEFAULT_PORT, Frame, NEW_LAYER, PROTOCOL_VERSION, WITHHELD_IMAGES, limits, project_keys,
+};
 
 struct Declarations {
     config: Config,
@@ -49,7 +51,12 @@ pub fn typescript() -> String {
     ];
     let mut text = "// Generated from adapter/protocol by `ci/generate`. Do not edit.\n\n".to_owned();
     text.extend(constants.map(|(name, value)| format!("export const {name} = {value};\n")));
-    text += &format!("export const NEW_LAYER = {NEW_LAYER:?};\n");
+    let texts = [
+        ("NEW_LAYER", NEW_LAYER),
+        ("WITHHELD_IMAGES", WITHHELD_IMAGES),
+        ("KNOWN_PROJECT_KEYS", project_keys::KNOWN),
+    ];
+    text.extend(texts.map(|(name, value)| format!("export const {name} = {value:?};\n")));
     text.extend(types.by_name.into_values().map(|declaration| format!("\n{declaration}")));
     text.lines().flat_map(|line| [line.trim_end(), "\n"]).collect()
 }

@@ -37,6 +37,8 @@ export interface BbFace {
   cullface: Side | '';
   tint: number;
   material_name: string;
+  /** False if a Java export leaves out its UV. */
+  enabled?: boolean;
 }
 
 export interface BbCube extends BbNode {
@@ -248,6 +250,8 @@ export interface BbProject {
   mcp_base_revision?: number;
   /** Ours: by folded path, the SHA-256 of each .bbmodel as the tab last read or wrote it. */
   mcp_seen_files?: Map<string, Promise<string | undefined>>;
+  /** Ours: keys of its .bbmodel that Blockbench would drop, by the UUID of their owner. The file's own are under ''. */
+  mcp_foreign_keys?: Map<string, Record<string, unknown>>;
   view_mode: string;
   readonly format: BbFormat;
   readonly undo: UndoSystem;

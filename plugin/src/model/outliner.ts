@@ -10,6 +10,7 @@ import { bindTracks, nameTracks } from './clips';
 import { cubeFields, faceFields, groupFields, locatorFields, SIDES } from './elements';
 import { exchange, nothing, takeOut, type Change, type Journal } from './journal';
 import { allNodes, findNode, need, parentUuid } from './lookup';
+import { sameJson } from './values';
 
 /** A list that Vue observes is slow to cut anywhere but at its end, so more elements than this are moved there first. */
 const MANY_REMOVALS = 32;
@@ -121,7 +122,16 @@ function put<T extends BbNode>(
 }
 
 export function putCube(journal: Journal, cube: Cube): void {
-  put(journal, bb.Cube, cube, (old) => cubeFields(cube, old), cube.faces.map(faceFields));
+  const existing = findNode(cube.uuid);
+  const oldFaces = existing instanceof bb.Cube ? SIDES.map((side) => existing.faces[side]) : [];
+  // A UV that an edit sets must reach the export.
+  const faces = cube.faces.map((face, index) => {
+    const old = oldFaces[index];
+    return old?.enabled === false && !sameJson(old.uv, face.uv)
+      ? { ...faceFields(face), enabled: true }
+      : faceFields(face);
+  });
+  put(journal, bb.Cube, cube, (old) => cubeFields(cube, old), faces);
 }
 
 export function putGroup(journal: Journal, group: Group): void {

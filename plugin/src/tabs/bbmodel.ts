@@ -12,14 +12,21 @@ import { coverLayers } from '../model/layers';
 import { findNode } from '../model/lookup';
 import { settleGeckolib } from '../model/settings';
 import { showPixels } from '../model/textures';
-import { isObject, isVector, objectsIn, textIn } from './json';
+import { WITHHELD_IMAGES } from '../protocol';
+import { remember } from './foreign-keys';
+import { isObject, isVector, objectsIn, savedNodes, textIn } from './json';
 import type { Sources, TextureContent } from './sources';
 
 /** Blockbench would fill the layers later, and a save that came first would find them empty. */
 type Content = TextureContent & { layers: (HTMLImageElement | undefined)[] };
 
+interface Loaded {
+  contents: Content[];
+  withheldImages: JsonObject[];
+}
+
 /** Loads the textures, and strips `model` of all that would make Blockbench read a file. */
-export async function disarm(model: JsonObject, sources: Sources): Promise<Content[]> {
+export async function disarm(model: JsonObject, sources: Sources): Promise<Loaded> {
   const contents: Content[] = [];
   const textures = objectsIn(model.textures);
   model.textures = textures;
@@ -32,14 +39,16 @@ export async function disarm(model: JsonObject, sources: Sources): Promise<Conte
     for (const key of ['path', 'relative_path', 'source', 'sync_to_project']) Reflect.deleteProperty(texture, key);
     for (const layer of layers) delete layer.data_url;
   }
-  model.reference_images = objectsIn(model.reference_images).filter((image) => sources.mayShow(textIn(image.source)));
-  const backgrounds = objectsIn(model.backgrounds).filter((background) => sources.mayShow(textIn(background.image)));
-  model.backgrounds = Object.fromEntries(backgrounds.entries());
+  const images = [...objectsIn(model.reference_images), ...objectsIn(model[WITHHELD_IMAGES])];
+  const withheldImages = images.filter((image) => !sources.mayShow(textIn(image.source)));
+  model.reference_images = images.filter((image) => !withheldImages.includes(image));
+  // The adapter has made reference images of an old file's backgrounds.
+  for (const key of [WITHHELD_IMAGES, 'backgrounds']) Reflect.deleteProperty(model, key);
   // These belong to backups, and could set a save path.
   delete model.editor_state;
   delete model.history;
   for (const element of objectsIn(model.elements ?? model.cubes)) element.color ??= 0;
-  return contents;
+  return { contents, withheldImages };
 }
 
 function parse(model: JsonObject, file: string): void {
@@ -63,11 +72,6 @@ function parse(model: JsonObject, file: string): void {
       throw refuse.codecFailed(reasonOf(cause));
     }
   });
-}
-
-/** Groups lie in `groups` since format 5, and in the outliner before. */
-function savedNodes(list: unknown): JsonObject[] {
-  return objectsIn(list).flatMap((node) => [node, ...savedNodes(node.children)]);
 }
 
 /** Puts back what the codec changes or leaves out. */
@@ -95,8 +99,14 @@ function restoreValues(tab: BbProject, model: JsonObject): void {
 }
 
 /** Fills the selected, empty tab from a disarmed model. */
-export function loadProject(tab: BbProject, model: JsonObject, file: string, contents: Content[]): void {
+export function loadProject(
+  tab: BbProject,
+  model: JsonObject,
+  file: string,
+  { contents, withheldImages }: Loaded,
+): void {
   parse(model, file);
+  if (withheldImages.length > 0) remember('', { [WITHHELD_IMAGES]: withheldImages });
   restoreValues(tab, model);
   contents.forEach(({ path, linked, layers, replaces, ...fields }, index) => {
     const texture = tab.textures[index];

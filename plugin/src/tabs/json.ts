@@ -21,3 +21,8 @@ export function isCrowded(content: Uint8Array): boolean {
   if (content.length <= MAX_PROJECT_MARKS) return false;
   return content.reduce((count, byte) => (MARKS.has(byte) ? count + 1 : count), 0) > MAX_PROJECT_MARKS;
 }
+
+/** Groups lie in `groups` since format 5, and in the outliner before. */
+export function savedNodes(list: unknown): JsonObject[] {
+  return objectsIn(list).flatMap((node) => [node, ...savedNodes(node.children)]);
+}

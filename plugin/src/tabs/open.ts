@@ -70,14 +70,14 @@ export async function openTab(tabs: Tabs, call: Call, command: OpenTab): Promise
   const format = named === OLD_GECKOLIB_FORMAT ? GECKOLIB_FORMAT : named;
   meta.model_format = formatNamed(format).id;
 
-  const contents = await disarm(
+  const loaded = await disarm(
     project,
     scopedSources(project, file, () => call.folder()),
   );
   const fill = (tab: BbProject) => {
     if (!imported) tab.save_path = nativePath(file);
     noteFile(tab, file, content);
-    loadProject(tab, project, file, contents);
+    loadProject(tab, project, file, loaded);
     if (!command.project) checkBounds(tab);
   };
   return tabs.create(call, () => bb.setupProject(formatNamed(format), uuid), fill, withTextures);
@@ -94,9 +94,9 @@ export async function selectTab(tabs: Tabs, call: Call, uuid: string): Promise<T
   const copy = closed && (await readCopy(uuid));
   if (!closed || !copy) return tabs.select(call, uuid);
   const format = formatNamed(closed.format);
-  const contents = await disarm(copy.model, embeddedSources(copy.unlinkedTextures));
+  const loaded = await disarm(copy.model, embeddedSources(copy.model, copy.unlinkedTextures));
   const fill = (tab: BbProject) => {
-    loadProject(tab, copy.model, '', contents);
+    loadProject(tab, copy.model, '', loaded);
     Object.assign(tab, copy.state);
     tab.mcp_seen_files = new Map(copy.seenFiles.map(([path, hash]) => [path, Promise.resolve(hash)]));
     Journal.record((journal) => journal.make(show(copy.shownTexture)));

@@ -68,7 +68,8 @@ export const closedTabs = (): Tab[] => entries().map(({ tab }) => tab);
 export const forgetCopy = (uuid: string): Promise<void> => list(entries().filter(({ tab }) => tab.uuid !== uuid));
 
 export async function readCopy(uuid: string): Promise<(Copy & { model: JsonObject }) | undefined> {
-  const copy = inMemory.get(uuid) ?? (await withStore((store) => outcomeOf<Copy | undefined>(store.get(uuid))));
+  const copy =
+    inMemory.get(uuid) ?? (await withStore((store) => outcomeOf(store.get(uuid) as IDBRequest<Copy | undefined>)));
   return copy && { ...copy, model: JSON.parse(copy.text) as JsonObject };
 }
 

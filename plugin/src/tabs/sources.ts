@@ -6,7 +6,7 @@ import { Refusal } from '../errors';
 import { embeddedImage, fileImage } from '../model/images';
 import type { Confined, Folder } from '../scope/folder';
 import { normalise, parentOf } from '../scope/paths';
-import { isObject, textIn } from './json';
+import { isObject, objectsIn, textIn } from './json';
 
 export interface TextureContent extends Pick<BbTexture, 'source' | 'internal' | 'saved'> {
   path: string;
@@ -67,8 +67,8 @@ export const scopedSources = (model: JsonObject, file: Confined, folder: () => F
   mayShow: (source) => source.startsWith('data:') || normalise(source) === folder().tryConfine(source),
 });
 
-/** For a recovery copy: no texture is read, and each is linked as it was. */
-export const embeddedSources = (unlinked: string[]): Sources => ({
+/** For a recovery copy: no texture is read, each is linked as it was, and what was withheld stays so. */
+export const embeddedSources = (model: JsonObject, unlinked: string[]): Sources => ({
   contentOf: ({ uuid, path, source, saved }) =>
     Promise.resolve({
       path: textIn(path),
@@ -77,5 +77,5 @@ export const embeddedSources = (unlinked: string[]): Sources => ({
       internal: true,
       saved: saved === true,
     }),
-  mayShow: () => true,
+  mayShow: (source) => objectsIn(model.reference_images).some((image) => image.source === source),
 });

@@ -37,6 +37,13 @@ pub fn upgrade(project: &mut Value) {
     if project.get("geckoSettings").is_some_and(|settings| settings["objectType"] == "OBJ_TYPE_ARMOR") {
         project.entry("geckolib_model_type").or_insert("Armor".into());
     }
+    if let Some(Value::Object(backgrounds)) = project.shift_remove("backgrounds") {
+        let images = project.entry("reference_images").or_insert(json!([]));
+        images
+            .as_array_mut()
+            .into_iter()
+            .for_each(|images| images.extend(backgrounds.values().map(reference_image)));
+    }
     if version < (3, 2) {
         objects(project.get_mut("outliner")).for_each(reverse_roll);
     }
@@ -77,6 +84,15 @@ fn flip(value: Option<&mut Value>) {
         Some(value) => *value = value.as_f64().map_or_else(|| value.take(), |number| json!(0.0 - number)),
         None => {}
     }
+}
+
+/// Each viewport once had one background. Its `size` was twice a reference image's.
+fn reference_image(background: &Value) -> Value {
+    let [x, y, size] = ["x", "y", "size"].map(|key| background[key].as_f64().unwrap_or_default());
+    json!({
+        "name": "Reference", "source": background["image"], "layer": "background",
+        "is_blueprint": background["lock"] == true, "position": [x, y + size / 2.0], "size": [size / 2.0, size / 2.0],
+    })
 }
 
 fn reverse_roll(group: &mut Map<String, Value>) {
@@ -145,6 +161,15 @@ mod tests {
         });
         assert_eq!(project, expected);
         assert_eq!(upgraded(project), expected);
+    }
+
+    #[test]
+    fn backgrounds_become_reference_images() {
+        let background = json!({"image": "data:,", "x": 1, "y": 2, "size": 8, "lock": true});
+        let project =
+            upgraded(json!({"meta": {"format_version": "4.5"}, "backgrounds": {"front": background}}));
+        assert_eq!(project["reference_images"][0]["source"], "data:,");
+        assert_eq!(project["reference_images"][0]["position"], json!([1.0, 6.0]));
     }
 
     #[test]

@@ -73,6 +73,8 @@ fn variables(model: &Model, cubes: &[&Cube]) -> Members {
 fn element(model: &Model, cube: &Cube) -> Json {
     let rules = RotationRules::of(&model.settings.java_block_version);
     let faces = Side::ALL.into_iter().filter(|side| !cube.face(*side).disabled);
+    let without_uv = model.outliner.get(&cube.uuid).map(|element| element.without_uv).unwrap_or_default();
+    let faces = faces.map(|side| (side.name(), face(model, cube.face(side), !without_uv[side as usize])));
     Json::Object(present([
         ("name", when(cube.name != "cube", &cube.name)),
         ("from", always(cube.from.map(|value| value - cube.inflate))),
@@ -83,15 +85,15 @@ fn element(model: &Model, cube: &Cube) -> Json {
         ("rotation", rotation(cube, rules)),
         ("rotated", when(rules != RotationRules::Free && turned_axes(cube).count() > 1, cube.rotation)),
         ("color", when(cube.faces.iter().all(|face| face.texture.is_none()), cube.color)),
-        ("faces", always(members(faces.map(|side| (side.name(), face(model, cube.face(side))))))),
+        ("faces", always(members(faces))),
     ]))
 }
 
-fn face(model: &Model, face: &Face) -> Json {
+fn face(model: &Model, face: &Face, with_uv: bool) -> Json {
     let resolution = model.settings.resolution.map(f64::from);
     let texture = face.texture.as_deref().and_then(|uuid| model.texture(uuid));
     Json::Line(present([
-        ("uv", always([0, 1, 2, 3].map(|index| face.uv[index] * 16.0 / resolution[index % 2]))),
+        ("uv", when(with_uv, [0, 1, 2, 3].map(|index| face.uv[index] * 16.0 / resolution[index % 2]))),
         ("rotation", unless_default(&face.rotation)),
         ("texture", always(format!("#{}", texture.map_or("missing", |stored| &stored.texture.id)))),
         ("cullface", face.cullface.map(|side| side.name().into())),

@@ -101,7 +101,7 @@ impl Editing<'_> {
     }
 
     fn put(&mut self, body: Body) -> Result<(), Error> {
-        let mut element = Element { body, kept: Kept::new() };
+        let mut element = Element::new(body, Kept::new());
         let (uuid, parent) = (element.uuid().clone(), element.parent().map(str::to_owned));
         let Some(former) = self.model.outliner.get(&uuid) else {
             if self.model.outliner.len() >= MAX_ELEMENTS as usize {
@@ -115,6 +115,12 @@ impl Editing<'_> {
             return Err(refuse::wrong_kind(&uuid));
         }
         element.kept = former.kept.clone();
+        if let Some((old, new)) = former.cube().zip(element.cube()) {
+            // A UV that an edit sets must reach the export.
+            element.without_uv = std::array::from_fn(|side| {
+                former.without_uv[side] && old.faces[side].uv == new.faces[side].uv
+            });
+        }
         if former.parent() != parent.as_deref() {
             self.relocate(uuid, parent, None)?;
         }

@@ -17,6 +17,8 @@ pub enum Body {
 pub struct Element {
     pub body: Body,
     pub kept: Kept,
+    /// By side, the faces of a cube whose UV a Java export leaves out.
+    pub without_uv: [bool; 6],
 }
 
 macro_rules! field {
@@ -31,6 +33,10 @@ macro_rules! field {
 }
 
 impl Element {
+    pub fn new(body: Body, kept: Kept) -> Self {
+        Self { body, kept, without_uv: [false; 6] }
+    }
+
     pub fn uuid(&self) -> &Uuid {
         field!(&self.body, uuid)
     }

@@ -102,6 +102,7 @@ impl StoredTexture {
     pub fn link(&mut self, path: String, image: Option<Image>) {
         let former = self.replace(image, true);
         self.cover_layers(former.as_deref());
+        self.kept.shift_remove("file_format");
         (self.texture.path, self.unlinked_path) = (Some(path.into()), None);
     }
 }

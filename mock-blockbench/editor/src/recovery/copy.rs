@@ -6,7 +6,7 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Seek, Write};
 use std::path::PathBuf;
 
-use bbmcp_protocol::{Command, Edit, Error, StoredBase, Tab, TextureImage, Uuid, json};
+use bbmcp_protocol::{Command, Edit, Error, StoredBase, Tab, TextureImage, Uuid, WITHHELD_IMAGES, json};
 use serde::{Deserialize, Serialize};
 
 use super::store::Store;
@@ -128,6 +128,11 @@ pub(super) fn reopen(path: PathBuf, file: File) -> Result<OpenProject, Error> {
         .and_then(|line| bbmcp_formats::parse_project(line.as_bytes()).ok())
         .ok_or_else(damaged)?;
     let mut model = bbmodel::open(Simulated::of(&head.tab.format)?, &saved, None, None)?;
+    // What was withheld stays so.
+    for key in ["reference_images", WITHHELD_IMAGES] {
+        model.kept.shift_remove(key);
+        model.kept.extend(bbmodel::Fields::of(&saved).keep(&[key]));
+    }
     for (stored, state) in model.textures.iter_mut().zip(head.textures) {
         (stored.texture.shown, stored.saved) = (state.shown, state.saved);
         stored.unlinked_path = stored.texture.path.take_if(|_| !state.linked).map(String::from);

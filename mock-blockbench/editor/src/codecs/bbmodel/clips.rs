@@ -37,7 +37,7 @@ pub fn read_clip(model: &Model, fields: Fields, save_path: Option<&str>) -> Stor
         loop_delay: molang("loop_delay"),
         ..Clip::default()
     };
-    let mut kept = fields.keep(&["scope", "markers", "group_name"]);
+    let mut kept = fields.keep_with_foreign(&["scope", "markers"]);
     if model.format.has_animation_files() {
         kept.extend(fields.keep(&["saved", "path"]));
     }

@@ -27,7 +27,7 @@ pub fn read_element(model: &Model, fields: Fields, uuid: Uuid) -> Element {
             let mut kept: Kept = fields.entries().map(|(key, value)| (key.clone(), value.clone())).collect();
             retexture(&mut kept, |index| json!(texture_at(model, index)?).into());
             let node = Node { uuid, name: fields.text_or("name", kind), kind: NodeKind::Other, parent: None };
-            Element { body: Body::Other(node), kept }
+            Element::new(Body::Other(node), kept)
         }
         _ => read_cube(model, fields, uuid),
     }
@@ -85,11 +85,12 @@ fn read_cube(model: &Model, fields: Fields, uuid: Uuid) -> Element {
         faces: Side::ALL.map(|side| read_face(model, fields.object("faces").object(side.name()))),
     };
     derive_box_uv(&mut cube);
-    let mut kept = fields.keep(&["render_order", "locked", "scope", "allow_mirror_modeling"]);
+    let mut kept = fields.keep_with_foreign(&["render_order", "locked", "scope", "allow_mirror_modeling"]);
     if fields.vector("stretch", [1.0; 3]) != [1.0; 3] {
         kept.extend(fields.keep(&["stretch"]));
     }
-    Element { body: Body::Cube(Box::new(cube)), kept }
+    let without_uv = Side::ALL.map(|side| !fields.object("faces").object(side.name()).flag("enabled", true));
+    Element { body: Body::Cube(Box::new(cube)), kept, without_uv }
 }
 
 fn read_face(model: &Model, fields: Fields) -> Face {
@@ -118,7 +119,10 @@ fn read_locator(fields: Fields, uuid: Uuid) -> Element {
         rotation: fields.vector("rotation", [0.0; 3]),
         ignore_inherited_scale: fields.flag("ignore_inherited_scale", false),
     };
-    Element { body: Body::Locator(locator), kept: fields.keep(&["visibility", "locked", "scope", "export"]) }
+    Element::new(
+        Body::Locator(locator),
+        fields.keep_with_foreign(&["visibility", "locked", "scope", "export"]),
+    )
 }
 
 pub fn read_group(model: &Model, fields: Fields, uuid: Uuid) -> Element {
@@ -136,12 +140,18 @@ pub fn read_group(model: &Model, fields: Fields, uuid: Uuid) -> Element {
         binding: fields.text("bedrock_binding").unwrap_or_default(),
         reset: fields.flag("reset", false),
     };
-    Element { body: Body::Group(group), kept: fields.keep(&["locked", "scope", "shade", "autouv"]) }
+    Element::new(Body::Group(group), fields.keep_with_foreign(&["locked", "scope", "shade", "autouv"]))
 }
 
 pub fn write_element(model: &Model, element: &Element) -> Value {
     let written = match &element.body {
-        Body::Cube(cube) => write_cube(model, cube),
+        Body::Cube(cube) => {
+            let mut out = write_cube(model, cube);
+            for side in Side::ALL {
+                set_if(&mut out["faces"][side.name()], "enabled", element.without_uv[side as usize], false);
+            }
+            out
+        }
         Body::Group(group) => write_group(model, group),
         Body::Locator(locator) => json!({
             "name": locator.name, "position": locator.position, "rotation": locator.rotation,

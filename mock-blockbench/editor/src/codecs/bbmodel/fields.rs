@@ -69,6 +69,12 @@ impl<'a> Fields<'a> {
         T::deserialize(self.get(key)?).ok()
     }
 
+    /// Copies those of `keys` that are present, and every key that Blockbench does not know.
+    pub fn keep_with_foreign(self, keys: &[&str]) -> Kept {
+        let foreign = self.entries().filter(|(key, _)| bbmcp_protocol::is_foreign_key(key));
+        self.keep(keys).into_iter().chain(foreign.map(|(key, value)| (key.clone(), value.clone()))).collect()
+    }
+
     /// Copies those of `keys` that are present.
     pub fn keep(self, keys: &[&str]) -> Kept {
         let present = keys.iter().filter_map(|key| Some((key.to_string(), self.get(key)?.clone())));

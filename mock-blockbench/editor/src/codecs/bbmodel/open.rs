@@ -1,7 +1,7 @@
 //! Opening a project file.
 
 use bbmcp_formats::java::DISPLAY_SLOTS;
-use bbmcp_protocol::{DisplayTransform, Error, ModelType, Settings, Texture, Uuid};
+use bbmcp_protocol::{DisplayTransform, Error, ModelType, Settings, Texture, Uuid, WITHHELD_IMAGES};
 use indexmap::IndexMap;
 use serde_json::Value;
 
@@ -30,7 +30,7 @@ pub fn open(
     }
     let mut model = Model::new(format.clone());
     read_settings(root, &format, &mut model.settings);
-    model.kept = root.keep(&[
+    model.kept = root.keep_with_foreign(&[
         "multi_file_ruleset",
         "variable_placeholder_buttons",
         "texture_groups",
@@ -38,10 +38,14 @@ pub fn open(
         "animation_controllers",
         "export_options",
     ]);
-    let images: Vec<_> =
-        root.list("reference_images").iter().filter(|image| may_show(image, place)).cloned().collect();
-    if !images.is_empty() {
-        model.kept.insert("reference_images".into(), images.into());
+    let images = root
+        .list("reference_images")
+        .iter()
+        .chain(root.list(WITHHELD_IMAGES))
+        .filter(|image| image.is_object());
+    let (shown, withheld): (Vec<_>, Vec<_>) = images.cloned().partition(|image| may_show(image, place));
+    for (key, images) in [("reference_images", shown), (WITHHELD_IMAGES, withheld)] {
+        model.kept.extend((!images.is_empty()).then(|| (key.to_owned(), images.into())));
     }
     if format.animated {
         model.kept.extend(root.keep(&["timeline_setups"]));
@@ -63,7 +67,7 @@ pub fn open(
     Ok(model)
 }
 
-/// Blockbench would read a reference image from anywhere, so the plugin drops those outside the scope.
+/// Blockbench would read a reference image from anywhere, so the plugin withholds those outside the scope.
 fn may_show(image: &Value, place: Option<Place>) -> bool {
     let source = image["source"].as_str().unwrap_or_default();
     let is_in_scope =
@@ -132,7 +136,8 @@ fn read_texture(model: &Model, fields: Fields, place: Option<Place>) -> StoredTe
         ..Texture::default()
     };
     let mut stored = StoredTexture::new(texture, model.settings.resolution);
-    stored.kept.extend(fields.keep(&[
+    stored.kept.extend(fields.keep_with_foreign(&[
+        "file_format",
         "group",
         "scope",
         "uv_width",
