@@ -45,11 +45,13 @@ impl<'a> Ops<'a> {
             let marked = keys.map(|key| format!("{key}{}", if is_required(op, key) { "*" } else { "" }));
             marked.collect::<Vec<_>>().join(" ")
         };
-        let mut text = format!("Fields by `{}` (* required; get_guide {tool:?} explains them):", self.tag);
-        let common = Some(listed(&self.branches[0], true)).filter(|fields| !fields.is_empty());
-        let own = self.branches.iter().map(|op| (self.name(op), listed(op, false)));
-        for (name, fields) in common.map(|fields| ("all", fields)).into_iter().chain(own) {
-            let _ = write!(text, "\n- {name}: {fields}");
+        let mut text = format!("Fields by `{}` (* required; get_guide {tool:?} explains them)", self.tag);
+        text += &match listed(&self.branches[0], true) {
+            common if common.is_empty() => ":".to_owned(),
+            common => format!(", besides {common} in each:"),
+        };
+        for op in self.branches {
+            let _ = write!(text, "\n- {}: {}", self.name(op), listed(op, false));
         }
         text
     }
