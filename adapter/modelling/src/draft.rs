@@ -135,6 +135,12 @@ impl<R> Draft<R> {
         Err(Error::new(ErrorCode::FormatUnsupported, message.trim_start_matches(": ")))
     }
 
+    /// For a change to the UVs of the whole project.
+    pub(crate) fn require_no_meshes(&self, field: &str) -> Result<(), Error> {
+        let lack = "way to move the UVs of its meshes. Set those of its cubes with set_cube_uv instead";
+        self.require(!self.project.has_meshes, field, lack)
+    }
+
     pub fn note(&mut self, note: impl Into<String>) {
         let note = note.into();
         if !self.remarks.notes.contains(&note) {

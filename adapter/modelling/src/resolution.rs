@@ -31,11 +31,7 @@ impl<R: HasCubes> Draft<R> {
             let details = json!({ "current": current, "requested": size });
             return Err(Error::new(ErrorCode::InvalidParams, message).with(details));
         }
-        self.require(
-            !self.project.has_meshes,
-            "rescale_existing_uv",
-            "way to rescale the UVs of its meshes",
-        )?;
+        self.require_no_meshes("rescale_existing_uv")?;
         let factor = [0, 1].map(|axis| f64::from(size[axis]) / f64::from(current[axis]));
         for id in self.cube_ids() {
             if self.cube(id).box_uv {

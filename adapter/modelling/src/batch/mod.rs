@@ -151,7 +151,7 @@ impl<R: Batchable> Batch<'_, R> {
         self.spend(ids.len())?;
         if let Some(other) = ids.iter().find(|id| self.draft.kind(**id) == NodeKind::Other) {
             let message = format!(
-                "Holds {:?}, a mesh or the like, which cannot be edited here.",
+                "Holds {:?}, a mesh or the like, which cannot be edited here. Target the cubes instead.",
                 self.draft.name(*other)
             );
             return Err(self.draft.invalid("target", message));

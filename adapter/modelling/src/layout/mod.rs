@@ -174,7 +174,7 @@ impl Draft<Whole> {
         if self.faces_on(texture).any(|(_, cube, _)| cube.stand_in) {
             return Err(self.invalid("texture", "The parent model fixes this texture's layout."));
         }
-        self.require(!self.project.has_meshes, "", "way to lay out the UVs of its meshes")?;
+        self.require_no_meshes("")?;
         self.require(
             options.box_uv.is_none() || self.project.features.optional_box_uv,
             "box_uv",
