@@ -2,12 +2,12 @@
 
 use std::{collections::HashMap, sync::OnceLock};
 
-use bbmcp_protocol::{Entry, EntryKind, Error, WirePath};
+use bbmcp_protocol::{Entry, EntryKind, Error};
 use bbmcp_scene::decode_png;
 use image::RgbaImage;
 
 use super::{Step, Stop, gather};
-use crate::index::TextureUser;
+use crate::index::{Heir, TextureUser};
 
 /// A fact about a path, which goes into the field of [`Disk`] with the same name.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -25,7 +25,7 @@ pub struct Disk {
     entries: HashMap<String, Result<Entry, Error>>,
     contents: HashMap<String, DiskFile>,
     pub users: HashMap<String, Vec<TextureUser>>,
-    pub heirs: HashMap<String, Vec<WirePath>>,
+    pub heirs: HashMap<String, Vec<Heir>>,
     pub namespaces: HashMap<String, Vec<String>>,
 }
 
@@ -86,7 +86,7 @@ impl Disk {
         Ok(known(&self.users, texture, Need::Users)?)
     }
 
-    pub(super) fn heirs_of(&self, model: &str) -> Step<&[WirePath]> {
+    pub(super) fn heirs_of(&self, model: &str) -> Step<&[Heir]> {
         Ok(known(&self.heirs, model, Need::Heirs)?)
     }
 

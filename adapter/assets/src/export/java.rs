@@ -144,9 +144,7 @@ impl<'a> Planner<'a> {
             Ok(draft)
         }))?;
         let mut drafts: Vec<_> = drafts.into_iter().flatten().collect();
-        if drafts.iter().any(Draft::changes_file) {
-            self.refuse_scrambling_heirs()?;
-        }
+        self.refuse_scrambling_heirs(&drafts)?;
         let links = gather(drafts.iter().map(|draft| links(&model, &draft.picture.texture, &draft.path)))?;
         let companions = gather(unused.iter().map(|picture| self.companion_draft(picture, &drafts)))?;
         for (picture, draft) in unused.iter().zip(companions) {
@@ -175,7 +173,7 @@ impl<'a> Planner<'a> {
             return Ok(None);
         };
         let draft = self.draft(picture, &path, false)?;
-        Ok((!draft.is_taken && self.impact(&draft, &[])?.changed.is_empty()).then_some(draft))
+        Ok((!draft.is_taken && self.impact(&draft, &[])?.all().is_empty()).then_some(draft))
     }
 
     /// The file that the texture was last written to or else is linked to, if the game finds it by the texture's id.
@@ -237,7 +235,7 @@ impl<'a> Planner<'a> {
         }
         let is_taken =
             (draft.is_taken && !self.goes_with_remake(&path)?) || (is_new && self.is_shadowing(&path)?);
-        let others = if is_taken { Vec::new() } else { self.impact(&draft, &[])?.changed };
+        let others = if is_taken { Vec::new() } else { self.impact(&draft, &[])?.all() };
         if !is_taken && others.is_empty() {
             return Ok(Some(draft));
         }

@@ -1,7 +1,7 @@
 //! Keeping an export from changing how another model looks.
 
 use bbmcp_formats::geometry;
-use bbmcp_protocol::{Error, ErrorCode};
+use bbmcp_protocol::{Error, ErrorCode, Texture};
 use image::RgbaImage;
 use serde_json::json;
 
@@ -19,6 +19,13 @@ pub(super) struct Impact {
     pub changed: Vec<String>,
     /// These geometries look the same once they declare the image's new size.
     pub followers: Vec<String>,
+}
+
+impl Impact {
+    /// All who would look different if none were carried along.
+    pub fn all(self) -> Vec<String> {
+        [self.changed, self.followers].concat()
+    }
 }
 
 fn looks_same(a: Option<&image::Rgba<u8>>, b: Option<&image::Rgba<u8>>) -> bool {
@@ -77,8 +84,8 @@ impl Planner<'_> {
 
     /// For a file that the client named, which it may mean to change for all.
     pub fn warn_of_sharing(&mut self, draft: &Draft, relatives: &[&str]) -> Step<()> {
-        let Impact { changed, followers } = self.impact(draft, relatives)?;
-        let others: Vec<_> = changed.iter().chain(&followers).map(|path| file_name(path)).collect();
+        let others = self.impact(draft, relatives)?.all();
+        let others: Vec<_> = others.iter().map(|path| file_name(path)).collect();
         if !others.is_empty() {
             self.warnings.push(format!(
                 "{} also changes how these look: {}.",
@@ -126,14 +133,31 @@ impl Planner<'_> {
     }
 
     /// A child model that brings its own textures would show them through the parent's new UVs.
-    pub fn refuse_scrambling_heirs(&self) -> Step<()> {
-        let Some(model) = self.model_path.as_deref().filter(|_| self.request.model_path.is_none()) else {
+    pub fn refuse_scrambling_heirs(&self, drafts: &[Draft]) -> Step<()> {
+        let repainted: Vec<_> =
+            drafts.iter().filter(|draft| draft.changes_file()).map(|draft| &draft.picture.texture).collect();
+        let model =
+            self.model_path.as_deref().filter(|_| self.request.model_path.is_none() && !repainted.is_empty());
+        let Some(model) = model else {
             return Ok(());
         };
         if self.base.at(model).is_none() || !self.disk.has_file(model)? || !self.moved_uvs()?[0] {
             return Ok(());
         }
-        let heirs = self.disk.heirs_of(model)?;
+        // A variable may stand for another, which then has the same file.
+        let is_repainted = |own: &&Texture| {
+            repainted
+                .iter()
+                .any(|other| own.uuid == other.uuid || (own.path.is_some() && own.path == other.path))
+        };
+        let variables: Vec<_> =
+            self.project.snapshot.textures.iter().filter(is_repainted).map(|texture| &texture.id).collect();
+        let heirs = self
+            .disk
+            .heirs_of(model)?
+            .iter()
+            .filter(|heir| heir.variables.iter().any(|name| variables.contains(&name)));
+        let heirs: Vec<_> = heirs.map(|heir| file_name(&heir.path)).collect();
         if heirs.is_empty() {
             return Ok(());
         }
@@ -141,7 +165,7 @@ impl Planner<'_> {
             "The faces of {} have moved on their texture, and these models lay their own textures over them: {}. Nothing \
              was written. Export under another name, or give model_path to change them too.",
             file_name(model),
-            listed(&heirs.iter().map(|path| file_name(path)).collect::<Vec<_>>())
+            listed(&heirs)
         );
         Err(Error::new(ErrorCode::FileExists, message)
             .with(json!({"path": model, "reason": "shared_uvs"}))

@@ -24,7 +24,7 @@ pub use self::{
     questions::*,
     references::{Memory, Usage},
     same_layout::{Likeness, SharingLayout},
-    users::TextureUser,
+    users::{Heir, TextureUser},
     walk::{slashed, walk},
 };
 use crate::{Place, names::stem, roots};

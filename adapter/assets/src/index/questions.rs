@@ -3,7 +3,7 @@
 use bbmcp_protocol::{WirePath, is_default};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{Granted, Partner, TextureUser};
+use super::{Granted, Heir, Partner, TextureUser};
 use crate::AssetKind;
 
 pub trait Question: Serialize + Send + 'static {
@@ -62,7 +62,7 @@ pub struct HeirsOf(pub WirePath);
 
 impl Question for HeirsOf {
     const NAME: &'static str = "heirs_of";
-    type Answer = Vec<WirePath>;
+    type Answer = Vec<Heir>;
 
     fn answer(&self, folder: &Granted) -> Self::Answer {
         folder.index_all(&self.0, AssetKind::JavaModel).heirs(&self.0)

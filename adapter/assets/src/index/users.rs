@@ -19,10 +19,10 @@ use crate::{
     names::{folder_of, stem},
 };
 
-/// A geometry without a texture of its name uses one in which this much of its faces is painted.
-const PAINTED_IF_RELATED: f64 = 0.5;
+/// A geometry without a texture of its name uses one if this much of its faces is painted, or of the paint is on them.
+const OVERLAP_IF_RELATED: f64 = 0.5;
 /// Or this much, if not even their names are alike.
-const PAINTED_IF_UNRELATED: f64 = 0.95;
+const OVERLAP_IF_UNRELATED: f64 = 0.95;
 
 /// A file that shows a texture.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,6 +34,14 @@ pub struct TextureUser {
     /// A geometry whose name ties it to the texture, so that its declared size may follow the image's.
     #[serde(default, skip_serializing_if = "is_default")]
     pub can_follow: bool,
+}
+
+/// A model that lays textures of its own over the faces that it inherits.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Heir {
+    pub path: WirePath,
+    /// The texture variables that it sets.
+    pub variables: Vec<String>,
 }
 
 impl TextureUser {
@@ -145,28 +153,32 @@ impl Index {
         }
         let size = image_size(texture).filter(|size| fits(*size, model.settings.resolution))?;
         let image = image().filter(|_| !user.areas.is_empty())?;
-        let (all, painted) = user.pixels(size).fold((0.0, 0.0), |(all, painted), (x, y)| {
-            (all + 1.0, painted + f64::from(image.get_pixel_checked(x, y).is_some_and(|pixel| pixel[3] > 0)))
-        });
-        (painted >= all * if is_related { PAINTED_IF_RELATED } else { PAINTED_IF_UNRELATED }).then_some(user)
+        let shown: HashSet<_> = user.pixels(size).collect();
+        let painted = image.enumerate_pixels().filter(|(.., pixel)| pixel[3] > 0).map(|(x, y, _)| (x, y));
+        let painted: HashSet<_> = painted.collect();
+        let both = shown.intersection(&painted).count() as f64;
+        let least = if is_related { OVERLAP_IF_RELATED } else { OVERLAP_IF_UNRELATED };
+        (both > 0.0 && both >= least * shown.len().min(painted.len()) as f64).then_some(user)
     }
 
-    /// The models that lay textures of their own over the faces of `model`.
-    pub(super) fn heirs(&self, model: &str) -> Vec<WirePath> {
+    pub(super) fn heirs(&self, model: &str) -> Vec<Heir> {
         let mut family = IndexSet::from([model]);
         let mut heirs = Vec::new();
         for next in 0.. {
             let Some(parent) = family.get_index(next) else { break };
             let resource = Place::of(parent, AssetKind::JavaModel).map_or("", Place::resource);
             for (child, _) in self.referrers(resource).filter(|(_, usage)| *usage == Usage::Parent) {
-                let inherits_shape = read_json(child).is_some_and(|child| child.get("elements").is_none());
-                if inherits_shape && family.insert(child) {
-                    let has_paint =
-                        self.memory.references(child).iter().any(|(_, usage)| *usage == Usage::Shown);
-                    heirs.extend(has_paint.then(|| child.into()));
+                let file = read_json(child).filter(|file| file.get("elements").is_none());
+                if let Some(file) = file.filter(|_| family.insert(child)) {
+                    let variables = file["textures"]
+                        .as_object()
+                        .into_iter()
+                        .flat_map(|textures| textures.keys().cloned());
+                    heirs.push(Heir { path: child.into(), variables: variables.collect() });
                 }
             }
         }
+        heirs.retain(|heir| !heir.variables.is_empty());
         heirs
     }
 }

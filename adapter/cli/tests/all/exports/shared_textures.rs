@@ -63,11 +63,17 @@ async fn users_are_found_in_other_modules_through_parents_and_as_they_appear() {
 }
 
 #[tokio::test]
-async fn a_repack_does_not_scramble_a_child_with_its_own_texture() {
+async fn moved_faces_do_not_scramble_a_child_with_its_own_texture() {
     let mut folder = with_two_blocks().await;
     folder.put(B, &json!({"parent": "m:block/a", "textures": {"0": "m:block/other"}}));
-    folder.call("pack_uv", json!({})).await;
+    folder.edit(json!({"op": "faces", "target": "a", "uv": [0, 0, 4, 4]})).await;
+    folder.paint([0, 0]).await;
     assert_eq!(folder.refused("export_assets", json!({"overwrite": true})).await["reason"], "shared_uvs");
+    folder.put(
+        B,
+        &json!({"parent": "m:block/a", "textures": {"particle": "m:block/other", "1": "m:block/other"}}),
+    );
+    folder.call("export_assets", json!({"dry_run": true})).await;
     let before = folder.commit([A, ATLAS]);
     folder.call("export_assets", json!({"name": "c"})).await;
     assert_eq!(folder.commit([A, ATLAS]), before);
@@ -104,6 +110,25 @@ async fn a_mob_that_repaints_a_shared_skin_gets_its_own_with_its_glow_mask() {
         ["newt_baby.geo.json unchanged", "newt_baby.png created", "newt_baby_glowmask.png created"]
     );
     assert_eq!(folder.image(SKIN), pattern(32));
+}
+
+#[tokio::test]
+async fn a_geometry_of_another_name_is_a_user_if_the_paint_lies_on_its_faces() {
+    for (offset, status) in [(0, "newt_2.png created"), (16, "newt.png overwritten")] {
+        let mut folder = Mod::with_newt().await;
+        // Only the north face of the body is painted.
+        let is_north = |x, y| (4..8).contains(&x) && (4..8).contains(&y);
+        folder.put_image(
+            SKIN,
+            &RgbaImage::from_fn(32, 32, |x, y| if is_north(x, y) { BLUE } else { Rgba([0; 4]) }),
+        );
+        let mut toad = geometry("toad", 32);
+        toad["minecraft:geometry"][0]["bones"][0]["cubes"][0]["uv"][0] = offset.into();
+        folder.put("assets/m/geo/entity/toad.geo.json", &toad);
+        folder.open(GEO).await;
+        folder.paint([1, 1]).await;
+        assert_eq!(statuses(&folder.export().await)[2], status);
+    }
 }
 
 #[tokio::test]
