@@ -220,6 +220,8 @@ impl<'a> Planner<'a> {
         let is_edited = self.is_edited(picture, known.as_deref());
         let path = match known.clone().zip(place) {
             Some((_, place)) if must_move(&place) => own_path(false)?,
+            // The model that this is a copy of keeps its files as they are.
+            Some(_) if target.is_copy && is_edited && self.request.name.is_some() => own_path(true)?,
             Some((path, place)) if target.holds(place.root) => path,
             // The game's own pictures, and other mods', are there without being copied, and are not ours to change.
             Some((_, place)) if place.namespace != target.namespace()? && !is_edited => return Ok(None),
