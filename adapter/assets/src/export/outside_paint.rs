@@ -4,6 +4,7 @@ use bbmcp_formats::{
     java,
     merge::{Merged, Versions, Winner, merge_pixels},
 };
+use bbmcp_protocol::Format;
 use image::RgbaImage;
 
 use super::{Picture, Step, pictures::Draft, plan::Planner, sharing::is_unaffected};
@@ -32,7 +33,9 @@ impl Planner<'_> {
         let Some(source) = self.base.at(&draft.path).filter(|_| !draft.conflicts.is_empty()) else {
             return Ok(false);
         };
-        Ok(self.moved_uvs()?[1] || self.is_repainted(source)?)
+        // A geometry's own file shows only once the mod's code names it, so that is no way round a conflict.
+        let is_geometry = self.project.snapshot.tab.format != Format::Java;
+        Ok(is_geometry || self.moved_uvs()?[1] || self.is_repainted(source)?)
     }
 
     /// Whether somebody has painted on what the model on disk shows of this file.

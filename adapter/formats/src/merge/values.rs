@@ -1,6 +1,10 @@
 //! Comparing JSON values by what they say, not by how they are spelled.
 
-use std::{borrow::Cow, collections::HashSet, fmt::Write};
+use std::{
+    borrow::Cow,
+    collections::{HashMap, HashSet},
+    fmt::Write,
+};
 
 use bbmcp_animation::values::round_time;
 use bbmcp_protocol::{json, sha256};
@@ -106,23 +110,32 @@ pub(super) fn without_bookkeeping(mut value: Value) -> Value {
 
 /// Whether faces have left their places on the texture for others, between two versions of a model's file.
 pub fn have_uvs_moved(before: &str, now: &str) -> bool {
-    fn collect(value: &Value, uvs: &mut HashSet<String>) {
+    /// All UVs, those of each cube or bone by its name, and those of each by its place. Faces may swap their UVs.
+    type Uvs = HashMap<String, HashSet<String>>;
+    fn collect(value: &Value, key: &str, owners: [Option<&Value>; 2], uvs: &mut Uvs) {
         match value {
-            Value::Array(items) => items.iter().for_each(|item| collect(item, uvs)),
+            Value::Array(items) => items.iter().for_each(|item| collect(item, key, owners, uvs)),
             Value::Object(members) => {
-                uvs.extend(members.get("uv").filter(|uv| uv.is_array()).map(plain_text));
-                members.values().for_each(|member| collect(member, uvs));
+                let owners = [members.get("name").or(owners[0]), members.get("from").or(owners[1])];
+                if let Some(uv) = members.get("uv").filter(|uv| uv.is_array()) {
+                    let labels = owners.into_iter().flatten().map(|owner| plain_text(owner) + key);
+                    for label in labels.chain([String::new()]) {
+                        uvs.entry(label).or_default().insert(plain_text(uv));
+                    }
+                }
+                members.iter().for_each(|(key, member)| collect(member, key, owners, uvs));
             }
             _ => {}
         }
     }
     let uvs = |text: &str| {
-        let mut uvs = HashSet::new();
-        collect(&parse_json(text.as_bytes()).unwrap_or_default(), &mut uvs);
+        let mut uvs = Uvs::new();
+        collect(&parse_json(text.as_bytes()).unwrap_or_default(), "", [None; 2], &mut uvs);
         uvs
     };
     before != now && {
         let (before, now) = (uvs(before), uvs(now));
-        !before.is_subset(&now) && !now.is_subset(&before)
+        let mut pairs = before.iter().filter_map(|(label, before)| Some((before, now.get(label)?)));
+        pairs.any(|(before, now)| !before.is_subset(now) && !now.is_subset(before))
     }
 }

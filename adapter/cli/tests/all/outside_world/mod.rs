@@ -2,7 +2,7 @@
 //!
 //! After every step, each acknowledged export is on disk, each outside change is still there, and each model that was
 //! not edited looks the same. What must be on disk is worked out here, by code that shares nothing with the product's.
-//! A failure names its seed: `BLOCKBENCH_MCP_TEST_SEED` plays that mod alone.
+//! A failure names its seed: `BLOCKBENCH_MCP_TEST_SEEDS=7..8` plays that mod alone.
 
 mod client;
 mod facts;
@@ -13,7 +13,7 @@ mod world;
 
 use std::{collections::BTreeMap, env, ops::Range};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use bbmcp_scenarios::Rig;
 use world::World;
 
@@ -26,9 +26,16 @@ type Tally = BTreeMap<String, usize>;
 
 /// Plays a mod for each seed, up to its first fault.
 async fn play(rig: &Rig, seeds: Range<u64>) -> Result<Tally> {
-    let only = env::var("BLOCKBENCH_MCP_TEST_SEED").ok().map(|seed| seed.parse::<u64>()).transpose()?;
+    let seeds = match env::var("BLOCKBENCH_MCP_TEST_SEEDS") {
+        Ok(range) => {
+            let (first, end) =
+                range.split_once("..").context("BLOCKBENCH_MCP_TEST_SEEDS is a range, such as 7..8.")?;
+            first.parse()?..end.parse()?
+        }
+        Err(_) => seeds,
+    };
     let (mut tally, mut failed) = (Tally::new(), Vec::new());
-    for seed in only.map_or(seeds, |seed| seed..seed + 1) {
+    for seed in seeds {
         let mut world = World::start(rig, seed, &mut tally).await?;
         for step in 1..=STEPS_IN_A_MOD {
             if let Err(fault) = world.step().await {
