@@ -15,7 +15,9 @@ impl Planner<'_> {
         let (mine, earlier) = (&picture.image, source.pictures());
         let is_behind =
             earlier.as_ref().is_some_and(|[first, last]| source.trace.is_undone(first, last, disk));
-        let has_news = is_behind || !source.history.is_last_picture(picture.print());
+        // Under another layout, nobody can tell whether exported paint has moved along or is gone.
+        let may_be_gone = source.last.is_some() && self.moved_uvs()?[1];
+        let has_news = is_behind || may_be_gone || !source.history.is_last_picture(picture.print());
         let is_redone = self.request.winner == Some(Winner::Project) && source.last.is_some();
         let winner = if has_news || is_redone { self.request.winner } else { Some(Winner::Disk) };
         Ok(match &earlier {

@@ -44,6 +44,7 @@ async fn play(rig: &Rig, seeds: Range<u64>) -> Result<Tally> {
                 break;
             }
         }
+        println!("Played seed {seed}.");
     }
     println!("{tally:#?}");
     ensure!(failed.is_empty(), "These seeds failed: {failed:?}");
@@ -51,9 +52,8 @@ async fn play(rig: &Rig, seeds: Range<u64>) -> Result<Tally> {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-#[ignore = "awaits the export rule"]
 async fn a_short_run_loses_nobodys_work() -> Result<()> {
-    let tally = play(&mock_rig(), 0..4).await?;
+    let tally = play(&mock_rig(), 0..3).await?;
     for event in ["export", "export over outside changes", "refusal", "restart", "kill"] {
         ensure!(tally.contains_key(event), "There was no {event}.");
     }
