@@ -19,6 +19,10 @@ use crate::{Draft, Id, Picture, Targets};
 /// Colours this near differ only by rounding.
 const SAME_SHADE: f64 = 0.012;
 
+fn is_shared(texture: &Texture) -> bool {
+    texture.path.is_some() || texture.error.is_some()
+}
+
 impl<R: HasTextures> Draft<R> {
     /// The texture named, or else the one shown, the only one, or the only one on `targets` or on the cubes read.
     pub fn choose_texture<'a>(
@@ -371,14 +375,11 @@ impl<R: HasCubes + HasTextures> Draft<R> {
         }
     }
 
-    /// The cubes of `targets` (none is all), if they are new and a Java project has only files and the game's
-    /// textures: other models may use those, so they must not be rearranged unasked.
+    /// The cubes of `targets` (none is all), if they are new and would by default be painted on a file or on one of the
+    /// game's textures: other models may use those, so they must not be rearranged unasked.
     pub fn needs_own_texture(&self, targets: &[Option<&Targets>]) -> Result<Option<Vec<Id>>, Error> {
-        let is_shared = |texture: &Texture| texture.path.is_some() || texture.error.is_some();
-        if !self.project.format.has_texture_variables()
-            || self.textures.all.is_empty()
-            || !self.textures().all(is_shared)
-        {
+        let usual = self.textures.for_new_faces().filter(|uuid| is_shared(self.texture(uuid)));
+        if !self.project.format.has_texture_variables() || usual.is_none() {
             return Ok(None);
         }
         let mut cubes = IndexSet::new();
@@ -391,11 +392,19 @@ impl<R: HasCubes + HasTextures> Draft<R> {
             );
         }
         let all_new = !cubes.is_empty() && cubes.iter().all(|id| is_unplaced(self.cube(*id)));
-        Ok(all_new.then(|| cubes.into_iter().collect()))
+        let cubes = Vec::from_iter(cubes);
+        let by_default = self.textures().all(is_shared) || self.common_texture(&cubes).as_ref() == usual;
+        Ok((all_new && by_default).then_some(cubes))
     }
 
-    /// Moves cubes to a new texture, on which they look as they did on `old`, their `common_texture`.
+    /// Moves cubes to a texture that only this project has. On a new one they look as they did on `old`, their `common_texture`.
     pub fn add_own_texture(&mut self, cubes: &[Id], old: Option<&Loaded<Alone>>) -> Result<Uuid, Error> {
+        let own =
+            self.textures().find(|texture| !is_shared(texture) && self.textures.is_drawn(&texture.uuid));
+        if let Some(uuid) = own.map(|texture| texture.uuid.clone()) {
+            self.apply_texture(&uuid, cubes, None);
+            return Ok(uuid);
+        }
         let pixels = old.and_then(|old| self.textures[old.uuid()].pixels.clone());
         let pixels = pixels.map_or_else(|| self.blank(None, Colour::TRANSPARENT), Ok)?;
         let endings =

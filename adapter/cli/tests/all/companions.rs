@@ -136,3 +136,32 @@ async fn a_blocks_overlay_moves_along_and_another_models_texture_does_not() {
     assert_eq!(painted, [(1, 2)]);
     assert!(scope.get(&format!("{textures}/lamp_on.png")) == lit);
 }
+
+#[tokio::test]
+async fn new_cubes_have_a_texture_and_are_painted_on_one_of_their_own() {
+    let (mut scope, path) = (Scope::on_mock().await, "assets/m/models/block/a.json");
+    let faces = json!({"north": {"uv": [0, 0, 4, 4], "texture": "#0"}});
+    let elements = json!([{"from": [0, 0, 0], "to": [4, 4, 4], "faces": faces}]);
+    scope.put(path, json!({"textures": {"0": "m:block/stone"}, "elements": elements}).to_string());
+    let stone = picture(16, [0, 0, 16, 16], 0);
+    scope.put("assets/m/textures/block/stone.png", &stone);
+    scope.succeed("open_model", json!({"path": path})).await;
+    for name in ["first", "second", "unpainted"] {
+        scope
+            .succeed("create_cubes", json!({"cubes": [{"name": name, "from": [0, 4, 0], "to": [2, 6, 2]}]}))
+            .await;
+        if name != "unpainted" {
+            let strokes = json!([{"op": "coat", "target": name, "color": "#f00"}]);
+            let painted = scope.succeed("paint_texture", json!({"strokes": strokes})).await;
+            assert_eq!(
+                (&painted["texture"], &painted["pixels_changed"]),
+                (&json!("a_parts.png"), &json!(24))
+            );
+        }
+    }
+    scope.succeed("export_assets", json!({"overwrite": true})).await;
+    let model: Value = serde_json::from_slice(&scope.get(path)).unwrap();
+    let shown = [1, 2, 3].map(|index| &model["elements"][index]["faces"]["up"]["texture"]);
+    assert_eq!(shown, ["#1", "#1", "#0"]);
+    assert!(scope.get("assets/m/textures/block/stone.png") == stone);
+}

@@ -86,7 +86,9 @@ impl Job {
     ) -> Result<PaintReport, Error> {
         let texture = loaded.uuid();
         draft.ensure_pixels(loaded)?;
-        let before = draft.pixels(texture)?.clone();
+        // A texture that was made for this call's cubes counts as empty, whatever it was copied from.
+        let is_made_now = draft.textures[texture].is_new() && draft.textures.is_drawn(texture);
+        let before = if is_made_now { RgbaImage::default() } else { draft.pixels(texture)?.clone() };
         let has_cubes = draft.cubes().any(|(_, cube)| !cube.stand_in);
         let on_faces = |stroke: &Stroke| has_cubes && self.is_on_faces(stroke);
         let mut reach = Vec::new();
