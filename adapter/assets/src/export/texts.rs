@@ -137,7 +137,14 @@ impl<'a> Planner<'a> {
     /// opened, that is the newer knowledge.
     fn refreshed(&self, known: Source, file: &str, text: Text) -> Source {
         let is_news = file != known.last() && file != known.original;
-        let found = text.found.filter(|found| is_news && self.says_the_same(file, found, text.kind));
+        // A clip that the project had deleted by then is an edit that the file has yet to get.
+        let has_deleted_clip = |found: &str| {
+            let (on_disk, kept) = (animation::clip_names(file), animation::clip_names(found));
+            let read = animation::clip_names(known.baseline.as_deref().unwrap_or(known.last()));
+            read.iter().chain(known.parts.values()).any(|name| on_disk.contains(name) && !kept.contains(name))
+        };
+        let found = (text.found)
+            .filter(|found| is_news && self.says_the_same(file, found, text.kind) && !has_deleted_clip(found));
         match found {
             Some(found) => {
                 let Source { homes, parts, is_imported, smooth_as_vector, .. } = known;

@@ -289,8 +289,13 @@ impl<'a> World<'a> {
         let adapter = &mut self.clients[client].adapter;
         let call = adapter.start(EXPORT, json!({"overwrite": true})).await?;
         let first_write = async {
+            // Renames follow each other within microseconds, so it watches closely once scratch files appear.
+            let is_hidden = |entry: fs::DirEntry| entry.file_name().to_string_lossy().starts_with('.');
             while !has_written() {
-                tokio::task::yield_now().await;
+                match fs::read_dir(&root).into_iter().flatten().flatten().any(is_hidden) {
+                    true => tokio::task::yield_now().await,
+                    false => tokio::time::sleep(Duration::from_millis(1)).await,
+                }
             }
         };
         let delay =
