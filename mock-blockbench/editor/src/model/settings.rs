@@ -13,8 +13,9 @@ pub fn initial(format: &Simulated) -> Settings {
 
 /// The settings that `format` has from `own`, and the rest from `other`.
 fn merged(format: &Simulated, mut own: Settings, other: Settings) -> Settings {
-    let or = |text: String, default: &str| if text.is_empty() { default.to_owned() } else { text };
-    own.java_block_version = or(own.java_block_version, "1.21.11");
+    if own.java_block_version.is_empty() {
+        own.java_block_version = "1.21.11".to_owned();
+    }
     own.model_type.get_or_insert_default();
     own.visible_box.take_if(|least| *least == DEFAULT_VISIBLE_BOX);
     if !format.is_geckolib() {
