@@ -143,8 +143,9 @@ impl<'a> Planner<'a> {
             let read = animation::clip_names(known.baseline.as_deref().unwrap_or(known.last()));
             read.iter().chain(known.parts.values()).any(|name| on_disk.contains(name) && !kept.contains(name))
         };
-        let found = (text.found)
-            .filter(|found| is_news && self.says_the_same(file, found, text.kind) && !has_deleted_clip(found));
+        let found = (text.found).filter(|found| {
+            is_news && self.says_the_same(file, found, text.kind) && !has_deleted_clip(found)
+        });
         match found {
             Some(found) => {
                 let Source { homes, parts, is_imported, smooth_as_vector, .. } = known;

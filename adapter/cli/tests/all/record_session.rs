@@ -94,7 +94,12 @@ async fn check(rig: Rig, at_home: bool) {
     let (home, elsewhere) = (real.join(USER), elsewhere.path());
     fs::create_dir(&home).unwrap();
     let rig = rig.in_folder(if at_home { &home } else { machine.path() });
-    let rig = rig.env("HOME", home.display()).env("USER", USER).arg("--record").arg(elsewhere.join("taken"));
+    let rig = rig
+        .env("HOME", home.display())
+        .env("USERPROFILE", home.display())
+        .env("USER", USER)
+        .arg("--record")
+        .arg(elsewhere.join("taken"));
     let secret = work(rig.session().await.unwrap()).await;
     let machine_name = machine.path().file_name().unwrap().to_str().unwrap().to_owned();
     drop(machine);

@@ -4,6 +4,7 @@ use std::{fs, path::Path, process::Command};
 
 use anyhow::{Result, bail, ensure};
 use bbmcp_scenarios::{Adapter, Reply, Rig};
+use bbmcp_setup::config::RECOVERY_VARIABLE;
 use serde_json::{Value, json};
 
 use crate::{
@@ -13,7 +14,10 @@ use crate::{
 
 async fn mock_in(folder: &Path) -> Result<Adapter> {
     let mut command = Command::new(EXECUTABLE);
-    command.args(["--mock", "--allow-dir"]).arg(folder);
+    command
+        .args(["--mock", "--allow-dir"])
+        .arg(folder)
+        .env(RECOVERY_VARIABLE, folder.with_file_name(".recovery"));
     let mut adapter = Adapter::spawn(command).await?;
     adapter.call("propose_scoped_directory", json!({"path": folder})).await?.result()?;
     Ok(adapter)
