@@ -2819,12 +2819,13 @@
     return format;
   }
   var withTextures = () => snapshot({ textures: "all" });
-  async function newTab(tabs, call, { uuid, format, name, edits }) {
+  async function newTab(tabs, call, command) {
+    const { uuid, format, name, edits, from_files } = command;
     formatNamed(format);
     const prepared = await prepareEdits(edits, () => call.folder());
     const fill = (tab) => {
       Object.assign(tab, { name, java_block_version: NEWEST_JAVA_RULES, geckolib_modid: "" });
-      tab.mcp_base_revision = 0;
+      if (!from_files) tab.mcp_base_revision = 0;
       settleGeckolib(tab);
       makeEdits(prepared);
     };

@@ -393,7 +393,11 @@ export type ModelType = "Entity" | "Block" | "Item" | "Armor" | "Object";
  * Opens a tab holding `edits`, marked saved and with no undo step. Models read from Java and GeckoLib files
  * arrive this way. The answer has all textures, once they have loaded. A failure leaves no tab.
  */
-export type NewTab = { uuid: string, format: FormatId, name: string, edits: Array<Edit>, };
+export type NewTab = { uuid: string, format: FormatId, name: string, edits: Array<Edit>,
+/**
+ * It holds what files did, so it counts as found until a base is put on it.
+ */
+from_files?: boolean, };
 
 export type NodeKind = "cube" | "group" | "locator" | "other";
 

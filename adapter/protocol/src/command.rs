@@ -165,6 +165,9 @@ pub struct NewTab {
     pub format: Format,
     pub name: String,
     pub edits: Vec<Edit>,
+    /// It holds what files did, so it counts as found until a base is put on it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub from_files: bool,
 }
 
 /// Opens a tab from a `.bbmodel`. The editor reads no file that `project` names unless it is in the scope.

@@ -29,13 +29,14 @@ function formatNamed(id: string): BbFormat {
 
 const withTextures = () => snapshot({ textures: 'all' });
 
-export async function newTab(tabs: Tabs, call: Call, { uuid, format, name, edits }: NewTab): Promise<Snapshot> {
+export async function newTab(tabs: Tabs, call: Call, command: NewTab): Promise<Snapshot> {
+  const { uuid, format, name, edits, from_files } = command;
   formatNamed(format);
   const prepared = await prepareEdits(edits, () => call.folder());
   const fill = (tab: BbProject) => {
     // The last two would otherwise follow the person's settings.
     Object.assign(tab, { name, java_block_version: NEWEST_JAVA_RULES, geckolib_modid: '' });
-    tab.mcp_base_revision = 0;
+    if (!from_files) tab.mcp_base_revision = 0;
     settleGeckolib(tab);
     makeEdits(prepared);
   };

@@ -69,7 +69,13 @@ impl Tool for OpenModel {
         let cubes = cube_order(&model);
         let images = pack.images(call, &model.textures).await?;
         let (format, name) = (Format::Java, names::stem(&path).to_owned());
-        let tab = NewTab { uuid: call.mint_uuid(), format, name, edits: edits_for(model, images) };
+        let tab = NewTab {
+            uuid: call.mint_uuid(),
+            format,
+            name,
+            edits: edits_for(model, images),
+            from_files: true,
+        };
         let (project, baseline) = open_with_baseline(call, tab, Codec::JavaModel).await?;
 
         let baseline = declared.complete(baseline, &project);

@@ -49,6 +49,7 @@ impl Tool for CreateProject {
             format: Format::Java,
             name,
             edits: vec![settings.into()],
+            from_files: false,
         })
         .await?;
         let mut result = json!({ "created": true, "format": Format::Java });

@@ -123,7 +123,7 @@ impl Editor {
         let mut model = Model::new(self.format(&tab.format)?);
         model.apply(tab.edits, directory)?;
         let mut project = OpenProject::new(tab.uuid, tab.name, model);
-        project.base_revision = Some(0);
+        project.base_revision = (!tab.from_files).then_some(0);
         Ok(self.show(client, project))
     }
 

@@ -1,6 +1,7 @@
 //! Projects that a person opened, or that were saved without a base.
 
 use bbmcp_protocol::{OpenProject, PersonAction};
+use mock_blockbench::Fault;
 
 use super::*;
 
@@ -39,6 +40,17 @@ async fn a_tab_that_the_person_opened_is_written_back() {
         [&model["elements"][0]["neoforge_data"], &model["textures"]]
     );
     assert_eq!(file["elements"][0]["from"][1], 1);
+}
+
+#[tokio::test]
+async fn a_tab_whose_opening_was_cut_off_is_no_model_made_anew() {
+    let mut folder = Mod::on(mock_rig()).await.and_newt();
+    folder.session.mock().unwrap().arm("compile", Fault::MalformedReply);
+    assert_eq!(folder.attempt("open_geckolib_model", json!({"path": GEO})).await["ok"], false);
+    folder.lift("tail").await;
+    folder.set_angle(CLIPS, "walk", 77);
+    let details = folder.refused("export_assets", json!({"overwrite": true})).await;
+    assert_eq!(details["conflicts"][0]["parts"], json!(["animations.walk"]));
 }
 
 #[tokio::test]

@@ -67,7 +67,10 @@ fn statuses(result: &Value) -> Vec<String> {
 
 impl Mod {
     async fn new() -> Self {
-        let rig = live_rig().await.unwrap_or_else(mock_rig);
+        Self::on(live_rig().await.unwrap_or_else(mock_rig)).await
+    }
+
+    async fn on(rig: Rig) -> Self {
         let mut session = rig.session().await.unwrap();
         session.grant_scope().await.unwrap();
         Self { session, _rig: rig }
@@ -75,11 +78,14 @@ impl Mod {
 
     /// With a mob's three files.
     async fn with_newt() -> Self {
-        let folder = Self::new().await;
-        folder.put(GEO, &geometry("newt", 32));
-        folder.put(CLIPS, &clips(&["idle", "walk"]));
-        folder.put_image(SKIN, &pattern(32));
-        folder
+        Self::new().await.and_newt()
+    }
+
+    fn and_newt(self) -> Self {
+        self.put(GEO, &geometry("newt", 32));
+        self.put(CLIPS, &clips(&["idle", "walk"]));
+        self.put_image(SKIN, &pattern(32));
+        self
     }
 
     async fn with_open_newt() -> Self {

@@ -68,7 +68,7 @@ impl Tool for CreateGeckolibProject {
             summary += " Put cubes in the armor… bones; the hidden wearer… cubes give the body's size.";
         }
         let format = Format::GeckoLib;
-        call.open(NewTab { uuid: call.mint_uuid(), format, name, edits }).await?;
+        call.open(NewTab { uuid: call.mint_uuid(), format, name, edits, from_files: false }).await?;
         Ok(Reply::new(summary, without_nulls(result, &[])))
     }
 }

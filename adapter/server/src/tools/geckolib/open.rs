@@ -127,7 +127,13 @@ impl OpenGeckolibModel {
 
         let cubes = cube_order(&model);
         let (format, name) = (Format::GeckoLib, names::stem(&path).to_owned());
-        let tab = NewTab { uuid: call.mint_uuid(), format, name, edits: edits_for(model, images) };
+        let tab = NewTab {
+            uuid: call.mint_uuid(),
+            format,
+            name,
+            edits: edits_for(model, images),
+            from_files: true,
+        };
         let (project, baseline) = open_with_baseline(call, tab, Codec::Geometry).await?;
         let more = json!({
             "animations": clip_names(&project).collect::<Vec<_>>(),
