@@ -76,7 +76,9 @@ pub fn merge_pixels(
             return *mine.get_pixel(x, y);
         }
         kept += 1;
-        contested += usize::from(own != was && winner.is_none());
+        // On a disk that is behind, this may be somebody's paint or an earlier coat of the project's own.
+        let is_in_doubt = is_behind && was != shown(first, x, y);
+        contested += usize::from((own != was || is_in_doubt) && winner.is_none());
         theirs
     });
     let pixels = |amount: usize| Vec::from_iter((amount > 0).then(|| format!("{amount} of its pixels")));

@@ -153,6 +153,8 @@ pub struct Project {
     earlier_views: Vec<Facts>,
     /// The disk after the last of those.
     base: Reading,
+    /// The disk at moments when the editor may have loaded its textures again.
+    glimpses: Vec<Reading>,
     /// The disk's layout or pixels have been others than the tab's.
     has_other_layout: bool,
     has_other_pixels: bool,
@@ -180,6 +182,7 @@ impl Project {
             edits: Vec::new(),
             earlier_views: vec![disk.facts.clone()],
             base: disk.clone(),
+            glimpses: Vec::new(),
             has_other_layout: false,
             has_other_pixels: false,
             has_touched_texture: false,
@@ -199,6 +202,12 @@ impl Project {
         self.edits.push(edit);
     }
 
+    pub fn glimpse(&mut self, disk: Reading) {
+        self.has_other_layout |= disk.layout != self.base.layout;
+        self.has_other_pixels |= disk.images != self.base.images;
+        self.glimpses.push(disk);
+    }
+
     pub fn rule(&self, disk: &Reading) -> Rule {
         let (opened, exported) = (&self.earlier_views[0], &self.earlier_views[self.earlier_views.len() - 1]);
         let mut rule = Rule { meets_outside_changes: disk.facts != self.base.facts, ..Rule::default() };
@@ -210,7 +219,11 @@ impl Project {
                 () if mine == theirs => continue,
                 () if is_edited => {
                     rule.may_refuse |= theirs != exported.get(part);
-                    if !was_mine && theirs != self.base.facts.get(part) {
+                    let glimpses = self.glimpses.iter().filter(|_| matches!(part, Part::Face { .. }));
+                    let mut known = glimpses.map(|glimpse| glimpse.facts.get(part));
+                    rule.may_refuse |= known.clone().any(|state| state != theirs);
+                    if !was_mine && theirs != self.base.facts.get(part) && known.all(|state| state != theirs)
+                    {
                         rule.conflict = Some(part.clone());
                     }
                     vec![mine]

@@ -104,7 +104,8 @@ impl<'a> World<'a> {
     }
 
     fn reading(&self, model: usize, tree: &Tree) -> Result<Reading> {
-        facts::read(&self.models[model], tree).with_context(|| self.models[model].file.clone())
+        let (model, text) = (&self.models[model], |file| facts::json_in(tree, file).unwrap_or_default());
+        facts::read(model, tree).with_context(|| format!("{} {}", model.file, text(&model.file)))
     }
 
     /// The mod's own files: no scratch file, and no `.bbmodel`.
@@ -184,6 +185,14 @@ impl<'a> World<'a> {
         self.clients[client].call("save_project", path.clone()).await?;
         self.clients[client].close().await?;
         self.project(client)?.tab = self.clients[client].open(self.models[0].mob.is_some(), path).await?;
+        self.may_reload_textures(client)
+    }
+
+    /// Opening a `.bbmodel` loads its linked textures afresh.
+    fn may_reload_textures(&mut self, client: usize) -> Result<()> {
+        let model = self.project(client)?.model;
+        let disk = self.reading(model, &self.tree)?;
+        self.project(client)?.glimpse(disk);
         Ok(())
     }
 
