@@ -2,7 +2,7 @@
 
 use bbmcp_formats::{
     java,
-    merge::{Merged, Versions, Winner, merge_pixels},
+    merge::{Merged, Versions, Winner, have_faces_gone, merge_pixels},
 };
 use bbmcp_protocol::Format;
 use image::RgbaImage;
@@ -13,8 +13,14 @@ use crate::{AssetKind, Source};
 impl Planner<'_> {
     pub fn merged(&self, source: &Source, picture: &Picture, disk: &RgbaImage) -> Step<Merged<RgbaImage>> {
         let (mine, earlier) = (&picture.image, source.pictures());
-        let is_behind =
-            earlier.as_ref().is_some_and(|[first, last]| source.trace.is_undone(first, last, disk));
+        let is_behind = match earlier.as_ref().filter(|_| source.last.is_some()) {
+            // Somebody may have painted all over what a checkout brought back. The model's file then tells.
+            Some([first, last]) => {
+                source.trace.is_undone(first, last, disk)
+                    || (source.trace.is_gone(last, disk) && self.has_lost_faces()?)
+            }
+            None => false,
+        };
         // Under another layout, nobody can tell whether exported paint has moved along or is gone.
         let may_be_gone = source.last.is_some() && self.moved_uvs()?[1];
         let has_news = is_behind || may_be_gone || !source.history.is_last_picture(picture.print());
@@ -28,6 +34,14 @@ impl Planner<'_> {
             Some([first, last]) => merge_pixels(Versions { first, last, mine, disk }, is_behind, winner),
             None => Merged::whole(mine, disk, winner, "its picture"),
         })
+    }
+
+    /// Whether the model on disk lacks faces that the project last exported.
+    fn has_lost_faces(&self) -> Step<bool> {
+        let Some(model) = self.model_path.as_ref().and_then(|path| self.base.at(path)) else {
+            return Ok(false);
+        };
+        Ok(self.text_on_disk(&model.path)?.is_none_or(|on_disk| have_faces_gone(model.last(), on_disk)))
     }
 
     /// Whether the draft's conflict concerns this model, and would not end with its getting a file of its own.

@@ -1,6 +1,6 @@
 //! Which bone, cube or group of one version of a list is which in the two others.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use serde_json::Value;
 
@@ -92,6 +92,14 @@ impl<'a> Pairing<'a> {
     }
 }
 
+/// What stays of a bone when it is edited, or of a Java element when it is moved.
+fn identity(item: &Value, has_unique_names: bool) -> Option<String> {
+    match has_unique_names {
+        true => Some(item.get("name")?.to_string()),
+        false => Some(plain_text(item.get("faces")?) + &item["name"].to_string()),
+    }
+}
+
 fn likeness(a: &Value, b: &Value) -> f64 {
     let (Some(a), Some(b)) = (a.as_object(), b.as_object()) else { return 0.0 };
     let equal = a.iter().filter(|(key, a)| b.get(*key).is_some_and(|b| same(a, b))).count();
@@ -100,16 +108,30 @@ fn likeness(a: &Value, b: &Value) -> f64 {
 
 /// Every item once, in the order of the merged list. With `may_share_additions`, theirs may hold an altered copy of
 /// an item that mine added.
-pub(super) fn align(lists: [&[Value]; 3], has_unique_names: bool, may_share_additions: bool) -> Vec<Row> {
+pub(super) fn align<'a>(
+    lists: [&'a [Value]; 3],
+    has_unique_names: bool,
+    may_share_additions: bool,
+) -> Vec<Row> {
     let [base, mine, theirs] = lists;
-    let [to_mine, to_theirs] = [mine, theirs].map(|side| {
-        let mut pairing = Pairing::new(base.iter().collect(), side.iter().collect(), has_unique_names);
-        pairing.pair_similar(0.5);
-        pairing.pair_neighbours();
-        pairing
-    });
     let added =
         |side: &Pairing| -> Vec<_> { (0..side.taken.len()).filter(|index| !side.taken[*index]).collect() };
+    // An item that mine added is not what became of an old one, wherever it stands.
+    let with_base = |side: &'a [Value], additions: &HashSet<String>| {
+        let mut pairing = Pairing::new(base.iter().collect(), side.iter().collect(), has_unique_names);
+        let is_addition = |index: &usize| {
+            identity(&side[*index], has_unique_names).is_some_and(|it| additions.contains(&it))
+        };
+        let reserved: Vec<_> = added(&pairing).into_iter().filter(is_addition).collect();
+        reserved.iter().for_each(|index| pairing.taken[*index] = true);
+        pairing.pair_similar(0.5);
+        pairing.pair_neighbours();
+        reserved.iter().for_each(|index| pairing.taken[*index] = false);
+        pairing
+    };
+    let to_mine = with_base(mine, &HashSet::new());
+    let additions = added(&to_mine).into_iter().filter_map(|index| identity(&mine[index], has_unique_names));
+    let to_theirs = with_base(theirs, &additions.collect());
     let (my_new, their_new) = (added(&to_mine), added(&to_theirs));
     let mut new = Pairing::new(
         my_new.iter().map(|index| &mine[*index]).collect(),
@@ -117,8 +139,7 @@ pub(super) fn align(lists: [&[Value]; 3], has_unique_names: bool, may_share_addi
         has_unique_names,
     );
     if may_share_additions && !has_unique_names {
-        // A cube that was moved since has little else left in common.
-        new.pair_by(|item| Some(plain_text(item.get("faces")?) + &item["name"].to_string()));
+        new.pair_by(|item| identity(item, false));
         new.pair_similar(0.6);
     }
     let kept = (0..base.len()).map(|index| [Some(index), to_mine.partners[index], to_theirs.partners[index]]);

@@ -17,7 +17,7 @@ use serde_json::Value;
 pub use self::{
     history::History,
     pixels::{Trace, merge_pixels, picture_print, same_picture},
-    values::have_uvs_moved,
+    values::{have_faces_gone, have_uvs_moved},
 };
 use self::{
     three_way::ThreeWay,

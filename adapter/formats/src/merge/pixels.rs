@@ -43,8 +43,13 @@ impl Trace {
     /// something that the project has painted over. Otherwise, what it lacks was taken out on purpose.
     pub fn is_undone(&self, first: &RgbaImage, last: &RgbaImage, disk: &RgbaImage) -> bool {
         let mut painted_over = self.0.iter().copied().chain(changes(first, last));
-        self.0.iter().all(|&(x, y, _)| shown(disk, x, y) != shown(last, x, y))
+        self.is_gone(last, disk)
             && painted_over.any(|(x, y, before)| shown(disk, x, y).0 == before.to_be_bytes())
+    }
+
+    /// Whether `disk` has none of the `last` export's paint.
+    pub fn is_gone(&self, last: &RgbaImage, disk: &RgbaImage) -> bool {
+        self.0.iter().all(|&(x, y, _)| shown(disk, x, y) != shown(last, x, y))
     }
 }
 

@@ -108,34 +108,60 @@ pub(super) fn without_bookkeeping(mut value: Value) -> Value {
     value
 }
 
-/// Whether faces have left their places on the texture for others, between two versions of a model's file.
-pub fn have_uvs_moved(before: &str, now: &str) -> bool {
-    /// All UVs, those of each cube or bone by its name, and those of each by its place. Faces may swap their UVs.
-    type Uvs = HashMap<String, HashSet<String>>;
-    fn collect(value: &Value, key: &str, owners: [Option<&Value>; 2], uvs: &mut Uvs) {
+/// Whose UVs they are.
+#[derive(PartialEq, Eq, Hash)]
+enum Owner {
+    Model,
+    /// A side of the cubes with this name, or in the bone with it.
+    Named(String),
+    /// A side of the Java elements at this place.
+    Placed(String),
+}
+
+type Uvs = HashMap<Owner, HashSet<String>>;
+
+fn uvs_in(text: &str) -> Uvs {
+    fn collect(value: &Value, key: &str, [name, place]: [Option<&Value>; 2], uvs: &mut Uvs) {
         match value {
-            Value::Array(items) => items.iter().for_each(|item| collect(item, key, owners, uvs)),
+            Value::Array(items) => items.iter().for_each(|item| collect(item, key, [name, place], uvs)),
             Value::Object(members) => {
-                let owners = [members.get("name").or(owners[0]), members.get("from").or(owners[1])];
+                let (name, place) = (members.get("name").or(name), members.get("from").or(place));
                 if let Some(uv) = members.get("uv").filter(|uv| uv.is_array()) {
-                    let labels = owners.into_iter().flatten().map(|owner| plain_text(owner) + key);
-                    for label in labels.chain([String::new()]) {
-                        uvs.entry(label).or_default().insert(plain_text(uv));
+                    let side = |of| plain_text(of) + key;
+                    let owners = [
+                        Some(Owner::Model),
+                        name.map(side).map(Owner::Named),
+                        place.map(side).map(Owner::Placed),
+                    ];
+                    for owner in owners.into_iter().flatten() {
+                        uvs.entry(owner).or_default().insert(plain_text(uv));
                     }
                 }
-                members.iter().for_each(|(key, member)| collect(member, key, owners, uvs));
+                members.iter().for_each(|(key, member)| collect(member, key, [name, place], uvs));
             }
             _ => {}
         }
     }
-    let uvs = |text: &str| {
-        let mut uvs = Uvs::new();
-        collect(&parse_json(text.as_bytes()).unwrap_or_default(), "", [None; 2], &mut uvs);
-        uvs
-    };
+    let mut uvs = Uvs::new();
+    collect(&parse_json(text.as_bytes()).unwrap_or_default(), "", [None; 2], &mut uvs);
+    uvs
+}
+
+/// Whether faces have left their places on the texture for others, or swapped them, between two versions of a
+/// model's file.
+pub fn have_uvs_moved(before: &str, now: &str) -> bool {
     before != now && {
-        let (before, now) = (uvs(before), uvs(now));
-        let mut pairs = before.iter().filter_map(|(label, before)| Some((before, now.get(label)?)));
+        let (before, now) = (uvs_in(before), uvs_in(now));
+        let mut pairs = before.iter().filter_map(|(owner, before)| Some((before, now.get(owner)?)));
         pairs.any(|(before, now)| !before.is_subset(now) && !now.is_subset(before))
+    }
+}
+
+/// Whether faces that a model's file had `before` are no longer in it.
+pub fn have_faces_gone(before: &str, now: &str) -> bool {
+    before != now && {
+        let (before, now) = (uvs_in(before), uvs_in(now));
+        let mut lasting = before.iter().filter(|(owner, _)| !matches!(owner, Owner::Placed(_)));
+        lasting.any(|(owner, before)| now.get(owner).is_none_or(|now| !before.is_subset(now)))
     }
 }
