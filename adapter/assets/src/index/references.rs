@@ -33,10 +33,12 @@ pub enum Usage {
 }
 
 type References = Arc<[(String, Usage)]>;
+/// When a file was last changed, and its size.
+type Stamp = (SystemTime, u64);
 
 /// The references of the files that were read, for as long as each keeps its time and size.
 #[derive(Default)]
-pub struct Memory(Mutex<HashMap<String, ((SystemTime, u64), References)>>);
+pub struct Memory(Mutex<HashMap<String, (Stamp, References)>>);
 
 impl Memory {
     pub(super) fn references(&self, path: &str) -> References {

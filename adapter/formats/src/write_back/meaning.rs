@@ -19,7 +19,7 @@ const TOLERANCE: f64 = 1e-3;
 pub enum Meaning {
     /// Its cubes, and all the rest.
     Model(Vec<Cube>, Value),
-    Clips(Animations),
+    Clips(Box<Animations>),
 }
 
 impl Meaning {
@@ -34,7 +34,7 @@ impl Meaning {
         Some(match is_java {
             true if lineage.merged => java_model(lineage.read(&file, mint).ok()?.project),
             true => java_model(java::read(&file, mint).ok()?.project),
-            false => Self::Clips(animation::read(&file, &mut String::new).ok()?),
+            false => Self::Clips(Box::new(animation::read(&file, &mut String::new).ok()?)),
         })
     }
 
@@ -47,7 +47,7 @@ impl Meaning {
                     && agree(&rest, wanted_rest)
             }
             (Self::Clips(file), Self::Clips(export)) => {
-                compared(file, export).all(|(_, is_same)| is_same == Some(true))
+                compared(*file, export).all(|(_, is_same)| is_same == Some(true))
             }
             _ => false,
         }
@@ -61,7 +61,7 @@ impl Meaning {
                 let unread = unread
                     .filter(|name| export.clips.iter().any(|clip| clip.head.name == *name))
                     .collect::<Vec<_>>();
-                let others = compared(file, &export).filter(|(_, is_same)| *is_same == Some(false));
+                let others = compared(*file, &export).filter(|(_, is_same)| *is_same == Some(false));
                 others
                     .map(|(name, _)| name.to_owned())
                     .chain(unread)
