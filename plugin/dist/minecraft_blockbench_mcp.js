@@ -2165,9 +2165,9 @@
       const mode = this.fs.existsSync(path) ? this.fs.statSync(path).mode : void 0;
       this.fs.writeFileSync(this.scratch(index, "new"), content, { flag: "wx", mode });
     }
-    /** Whether another batch has staged a file in one of our folders. Each stages before it looks, so one sees. */
-    async hasRival() {
-      for (const folder of new Set(this.files.map(({ path }) => parentOf(path)))) {
+    /** Whether another batch has staged a file in one of our folders, or a premise's. Each stages before it looks, so one sees. */
+    async hasRival(premises) {
+      for (const folder of new Set([...this.files, ...premises].map(({ path }) => parentOf(path)))) {
         for (const name of this.fs.readdirSync(folder)) {
           if ((STAGED.exec(name)?.[1] ?? this.id) === this.id) continue;
           const staged = `${folder}/${name}`;
@@ -2442,19 +2442,20 @@
       throw refuse.unreadable(path, reasonOf(cause));
     });
   }
-  async function writeFiles(folder, { files, check_only }) {
+  async function writeFiles(folder, command) {
+    const { files, check_only, premises } = command;
     const decoded = files.map((file) => ({ ...file, content: fromBase64(file.content) }));
-    return check_only ? check(await settledFor(folder, decoded), decoded) : commit(folder, decoded);
+    return check_only ? check(await settledFor(folder, decoded), decoded) : commit(folder, decoded, premises);
   }
   function settledFor(folder, files) {
     const paths = files.map((file) => file.path);
     return settled(folder, paths);
   }
-  async function commit(folder, files) {
+  async function commit(folder, files, premises = []) {
     const hashes = await Promise.all(files.map((file) => sha256(file.content)));
     for (let attempt = 1; ; attempt++) {
       try {
-        return await attemptBatch(await settledFor(folder, files), files, hashes);
+        return await attemptBatch(await settledFor(folder, files), files, hashes, premises);
       } catch (cause) {
         if (attempt === ATTEMPTS || !isRivalry(cause)) throw cause;
       }
@@ -2467,7 +2468,8 @@
     const { reason, completed } = cause.details ?? {};
     return (reason === RIVAL || reason === "ENOENT") && Array.isArray(completed) && completed.length === 0;
   }
-  async function attemptBatch(folder, files, hashes) {
+  async function attemptBatch(folder, files, hashes, read) {
+    const premises = read.map((premise) => ({ ...premise, path: folder.confine(premise.path) }));
     const paths = (await check(folder, files)).map((file) => file.path);
     refuseImpossible(folder, paths);
     const members = paths.map((path, index) => ({ path, sha256: hashes[index] ?? "" }));
@@ -2476,7 +2478,10 @@
     try {
       batch.writeJournals();
       for (const [index, { content }] of [...files.entries()].reverse()) batch.stage(at = index, content);
-      if (await batch.hasRival()) throw new Error(RIVAL);
+      if (await batch.hasRival(premises)) throw new Error(RIVAL);
+      for (const { path, sha256: hash } of premises) {
+        if (!await holds(folder.fs, path, hash).catch(() => false)) throw refuse.staleWrite(path, []);
+      }
       const written = await check(folder, files);
       for (; replaced < files.length; replaced++) await batch.replace(at = replaced);
       await batch.tidy();

@@ -437,6 +437,11 @@ export type Peer = { "editor": EditorInfo } | { "relay": { client: string, } };
 export type Pose = { clip: string, time: number, };
 
 /**
+ * A file that was read to work out a write.
+ */
+export type Premise = { path: WirePath, sha256: string, };
+
+/**
  * Everything about a project that is not an element, texture or clip. Fields of another format stay empty.
  */
 export type ProjectSettings = {
@@ -709,6 +714,10 @@ export type WriteFiles = { files: Array<FileWrite>,
  * Give the same answer, but write nothing.
  */
 check_only?: boolean,
+/**
+ * If one of these has changed, the write is refused as if one of `files` had.
+ */
+premises?: Array<Premise>,
 /**
  * Put on the current project in the same step, if the files are written.
  */

@@ -6,7 +6,8 @@ use ts_rs::TS;
 
 use crate::{
     BaseAndFiles, Binary, Edit, EditorInfo, Entry, FileContent, FileWrite, Format, Layer, Located, Pick,
-    PutBase, ReadBase, ScopeStatus, Shot, Snapshot, StoredBase, Tab, Uuid, WirePath, Written, is_default,
+    Premise, PutBase, ReadBase, ScopeStatus, Shot, Snapshot, StoredBase, Tab, Uuid, WirePath, Written,
+    is_default,
 };
 
 pub trait Ask: Into<Command> {
@@ -136,12 +137,15 @@ pub struct ListFiles {
 }
 
 /// Writes all of the files or none.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct WriteFiles {
     pub files: Vec<FileWrite>,
     /// Give the same answer, but write nothing.
     #[serde(default, skip_serializing_if = "is_default")]
     pub check_only: bool,
+    /// If one of these has changed, the write is refused as if one of `files` had.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub premises: Vec<Premise>,
     /// Put on the current project in the same step, if the files are written.
     #[serde(default, skip_serializing_if = "is_default")]
     pub base: Option<StoredBase>,

@@ -63,6 +63,13 @@ pub struct FileWrite {
     pub expected_sha256: Option<String>,
 }
 
+/// A file that was read to work out a write.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Premise {
+    pub path: WirePath,
+    pub sha256: String,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum WriteStatus {

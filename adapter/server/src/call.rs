@@ -124,7 +124,7 @@ impl<'a> Call<'a> {
 
     pub async fn write_file(&mut self, path: &str, content: Binary, overwrite: bool) -> Result<Written> {
         let files = vec![FileWrite { path: path.into(), content, overwrite, expected_sha256: None }];
-        let written = self.ask(WriteFiles { files, check_only: false, base: None }).await?.pop();
+        let written = self.ask(WriteFiles { files, ..WriteFiles::default() }).await?.pop();
         written
             .ok_or_else(|| Error::new(ErrorCode::ProtocolMismatch, "The plugin reported no file as written."))
     }

@@ -113,9 +113,9 @@ export class Batch {
     this.fs.writeFileSync(this.scratch(index, 'new'), content, { flag: 'wx', mode });
   }
 
-  /** Whether another batch has staged a file in one of our folders. Each stages before it looks, so one sees. */
-  async hasRival(): Promise<boolean> {
-    for (const folder of new Set(this.files.map(({ path }) => parentOf(path)))) {
+  /** Whether another batch has staged a file in one of our folders, or a premise's. Each stages before it looks, so one sees. */
+  async hasRival(premises: Member[]): Promise<boolean> {
+    for (const folder of new Set([...this.files, ...premises].map(({ path }) => parentOf(path)))) {
       for (const name of this.fs.readdirSync(folder)) {
         if ((STAGED.exec(name)?.[1] ?? this.id) === this.id) continue;
         const staged = `${folder}/${name}`;

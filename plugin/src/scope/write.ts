@@ -2,7 +2,7 @@
 
 import { fromBase64, sha256 } from '../bytes';
 import { reasonOf, Refusal, refuse, type Blocker } from '../errors';
-import type { FileWrite, WriteFiles, Written } from '../protocol';
+import type { FileWrite, Premise, WriteFiles, Written } from '../protocol';
 import { Batch, holds, settled } from './batch';
 import { sleep } from './disk';
 import { kindAt, type Confined, type Folder } from './folder';
@@ -68,9 +68,10 @@ async function hasChanged(folder: Folder, { path: given, expected_sha256 }: Cond
   }));
 }
 
-export async function writeFiles(folder: () => Folder, { files, check_only }: WriteFiles): Promise<Written[]> {
+export async function writeFiles(folder: () => Folder, command: WriteFiles): Promise<Written[]> {
+  const { files, check_only, premises } = command;
   const decoded = files.map((file) => ({ ...file, content: fromBase64(file.content) }));
-  return check_only ? check(await settledFor(folder, decoded), decoded) : commit(folder, decoded);
+  return check_only ? check(await settledFor(folder, decoded), decoded) : commit(folder, decoded, premises);
 }
 
 function settledFor(folder: () => Folder, files: NewFile[]): Promise<Folder> {
@@ -82,11 +83,11 @@ function settledFor(folder: () => Folder, files: NewFile[]): Promise<Folder> {
  * Checks and writes as one step, whatever other editors do meanwhile. The scope may end while this waits, so
  * `folder` is asked for anew.
  */
-export async function commit(folder: () => Folder, files: NewFile[]): Promise<Written[]> {
+export async function commit(folder: () => Folder, files: NewFile[], premises: Premise[] = []): Promise<Written[]> {
   const hashes = await Promise.all(files.map((file) => sha256(file.content)));
   for (let attempt = 1; ; attempt++) {
     try {
-      return await attemptBatch(await settledFor(folder, files), files, hashes);
+      return await attemptBatch(await settledFor(folder, files), files, hashes, premises);
     } catch (cause) {
       if (attempt === ATTEMPTS || !isRivalry(cause)) throw cause;
     }
@@ -103,7 +104,8 @@ function isRivalry(cause: unknown): boolean {
   return (reason === RIVAL || reason === 'ENOENT') && Array.isArray(completed) && completed.length === 0;
 }
 
-async function attemptBatch(folder: Folder, files: NewFile[], hashes: string[]): Promise<Written[]> {
+async function attemptBatch(folder: Folder, files: NewFile[], hashes: string[], read: Premise[]): Promise<Written[]> {
+  const premises = read.map((premise) => ({ ...premise, path: folder.confine(premise.path) }));
   const paths = (await check(folder, files)).map((file) => file.path);
   refuseImpossible(folder, paths);
   const members = paths.map((path, index) => ({ path, sha256: hashes[index] ?? '' }));
@@ -113,7 +115,10 @@ async function attemptBatch(folder: Folder, files: NewFile[], hashes: string[]):
     batch.writeJournals();
     // The last file comes first, as its staged copy shows that the batch is not yet final.
     for (const [index, { content }] of [...files.entries()].reverse()) batch.stage((at = index), content);
-    if (await batch.hasRival()) throw new Error(RIVAL);
+    if (await batch.hasRival(premises)) throw new Error(RIVAL);
+    for (const { path, sha256: hash } of premises) {
+      if (!(await holds(folder.fs, path, hash).catch(() => false))) throw refuse.staleWrite(path, []);
+    }
     const written = await check(folder, files);
     for (; replaced < files.length; replaced++) await batch.replace((at = replaced));
     await batch.tidy();

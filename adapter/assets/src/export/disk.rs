@@ -2,11 +2,11 @@
 
 use std::{collections::HashMap, sync::OnceLock};
 
-use bbmcp_protocol::{Entry, EntryKind, Error};
+use bbmcp_protocol::{Entry, EntryKind, Error, Premise, sha256};
 use bbmcp_scene::decode_png;
 use image::RgbaImage;
 
-use super::{Step, Stop, gather};
+use super::{Fate, Plan, Step, Stop, gather};
 use crate::index::{Heir, TextureUser};
 
 /// A fact about a path, which goes into the field of [`Disk`] with the same name.
@@ -56,6 +56,19 @@ impl Disk {
     /// `bytes` is none for a file that is too large to read.
     pub fn add_content(&mut self, path: String, bytes: Option<Vec<u8>>) {
         self.contents.insert(path, DiskFile { bytes, image: OnceLock::new() });
+    }
+
+    /// The files that were read, and that `plan` does not write.
+    pub fn premises(&self, plan: &Plan) -> Vec<Premise> {
+        let is_written =
+            |path: &str| plan.files.iter().any(|file| file.fate == Fate::Written && file.path == path);
+        let read = self.contents.iter().filter(|(path, _)| !is_written(path));
+        let premise = |(path, file): (&String, &DiskFile)| {
+            Some(Premise { path: path.as_str().into(), sha256: sha256(file.bytes.as_ref()?) })
+        };
+        let mut premises: Vec<_> = read.filter_map(premise).collect();
+        premises.sort_by(|a, b| a.path.cmp(&b.path));
+        premises
     }
 
     pub(super) fn entry(&self, path: &str) -> Step<&Result<Entry, Error>> {

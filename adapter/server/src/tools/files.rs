@@ -226,7 +226,7 @@ impl Tool for WriteFiles {
             .enumerate()
             .map(|(index, file)| file.into_write(index))
             .collect::<Result<_>>()?;
-        let results = call.ask(wire::WriteFiles { files, check_only: false, base: None }).await?;
+        let results = call.ask(wire::WriteFiles { files, ..Default::default() }).await?;
         Ok(Reply::new(format!("Wrote {}.", count(results.len(), "file")), json!({ "results": results })))
     }
 }

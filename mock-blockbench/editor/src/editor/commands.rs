@@ -47,7 +47,7 @@ impl Editor {
                 if write.check_only {
                     raw(&Vec::from_iter(files.iter().map(NewFile::outcome)))
                 } else {
-                    let written = directory.commit(&files, self.disk_fault())?;
+                    let written = directory.commit(&files, &write.premises, self.disk_fault())?;
                     let project = self
                         .tabs
                         .open

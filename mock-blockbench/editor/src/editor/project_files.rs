@@ -66,7 +66,7 @@ impl Editor {
         let hash = sha256(&content);
         let written = directory.preflight(&[write]).and_then(|mut files| {
             files[0].content = content;
-            directory.commit(&files, fault)
+            directory.commit(&files, &[], fault)
         });
         let is_stale =
             |error: &Error| error.detail("reason").is_some_and(|reason| reason == "changed_on_disk");

@@ -156,10 +156,10 @@ impl Batch {
     }
 
     /// Whether another batch has staged a file in one of our folders. Each stages before it looks, so one sees.
-    pub fn has_rival(&self) -> io::Result<bool> {
-        for folder in
-            IndexSet::<_>::from_iter(self.journal.files.iter().map(|file| paths::folder(&file.path)))
-        {
+    pub fn has_rival(&self, premises: &[Member]) -> io::Result<bool> {
+        for folder in IndexSet::<_>::from_iter(
+            self.journal.files.iter().chain(premises).map(|file| paths::folder(&file.path)),
+        ) {
             for entry in fs::read_dir(folder)? {
                 let entry = entry?;
                 let is_foreign = |(id, rest): (&str, &str)| id != self.id && rest.ends_with(".new");

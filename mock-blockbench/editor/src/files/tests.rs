@@ -71,7 +71,7 @@ fn write(directory: &Directory, paths: &[&str], content: &str, expected: &str) -
         overwrite: true,
         expected_sha256: Some(sha256(expected)),
     };
-    directory.commit(&directory.preflight(&Vec::from_iter(paths.iter().map(file)))?, None).map(drop)
+    directory.commit(&directory.preflight(&Vec::from_iter(paths.iter().map(file)))?, &[], None).map(drop)
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::{thread, time::Duration};
 
-use bbmcp_protocol::{EntryKind, Error, FileWrite, WriteStatus, Written, sha256};
+use bbmcp_protocol::{EntryKind, Error, FileWrite, Premise, WriteStatus, Written, sha256};
 use serde_json::json;
 
 use super::batch::{Batch, Member, folders_to, holds};
@@ -98,9 +98,18 @@ impl Directory {
     }
 
     /// Checks again and writes as one step, whatever other editors do meanwhile.
-    pub fn commit(&self, files: &[NewFile], fault: Option<DiskFault>) -> Result<Vec<Written>, Error> {
+    pub fn commit(
+        &self,
+        files: &[NewFile],
+        premises: &[Premise],
+        fault: Option<DiskFault>,
+    ) -> Result<Vec<Written>, Error> {
+        let confined = |premise: &Premise| {
+            Ok(Member { path: self.confine(&premise.path)?, sha256: premise.sha256.clone() })
+        };
+        let premises = &premises.iter().map(confined).collect::<Result<Vec<_>, Error>>()?;
         for attempt in 1..ATTEMPTS {
-            match self.attempt(files, fault) {
+            match self.attempt(files, premises, fault) {
                 Err(error) if is_rivalry(&error) => {
                     thread::sleep(Duration::from_micros(attempt * fastrand::u64(2000..6000)));
                 }
@@ -108,10 +117,15 @@ impl Directory {
             }
             files.iter().try_for_each(|file| self.confine(&file.path).map(drop))?;
         }
-        self.attempt(files, fault)
+        self.attempt(files, premises, fault)
     }
 
-    fn attempt(&self, files: &[NewFile], fault: Option<DiskFault>) -> Result<Vec<Written>, Error> {
+    fn attempt(
+        &self,
+        files: &[NewFile],
+        premises: &[Member],
+        fault: Option<DiskFault>,
+    ) -> Result<Vec<Written>, Error> {
         self.refuse_impossible(files)?;
         let member = |file: &NewFile| Member { path: file.path.clone(), sha256: sha256(&file.content) };
         let batch = Batch::plan(&self.root, files.iter().map(member).collect());
@@ -125,10 +139,13 @@ impl Directory {
         for (index, file) in files.iter().enumerate().rev() {
             batch.stage(index, &file.content).map_err(|cause| give_up(index, 0, cause))?;
         }
-        if batch.has_rival().map_err(|cause| give_up(0, 0, cause))? {
+        if batch.has_rival(premises).map_err(|cause| give_up(0, 0, cause))? {
             return Err(give_up(0, 0, io::Error::other(RIVAL)));
         }
-        check(files.iter().map(Ok)).inspect_err(|_| drop(batch.undo()))?;
+        let stale = premises.iter().find(|premise| !holds(&premise.path, &premise.sha256).unwrap_or(false));
+        let checked = stale
+            .map_or_else(|| check(files.iter().map(Ok)), |stale| Err(refuse::stale_write(&stale.path, &[])));
+        checked.inspect_err(|_| drop(batch.undo()))?;
         let written = files.iter().map(NewFile::outcome).collect();
         for index in 0..files.len() {
             let fault = fault.filter(|fault| fault.after_files == index);

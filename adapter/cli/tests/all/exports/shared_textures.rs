@@ -37,6 +37,25 @@ async fn paint_that_another_model_would_show_goes_to_a_file_of_its_own() {
 }
 
 #[tokio::test]
+async fn paint_that_lands_while_a_texture_is_being_copied_is_not_left_behind() {
+    let mut folder = Mod::on(mock_rig()).await;
+    folder.put(A, &block("m:block/atlas", [8, 8, 12, 12]));
+    folder.put(B, &block("m:block/atlas", [9, 9, 13, 13]));
+    folder.put_image(ATLAS, &pattern(16));
+    folder.open(A).await;
+    folder.paint([1, 1]).await;
+    let mock = folder.session.mock().unwrap().clone();
+    mock.arm("write_files", mock_blockbench::Fault::Stall);
+    let export = folder.session.adapter.start("export_assets", json!({"overwrite": true})).await.unwrap();
+    mock.struck().await;
+    folder.dab(ATLAS, [8, 8], BLUE);
+    mock.resume();
+    folder.session.adapter.finish(export).await.unwrap().result().unwrap();
+    let own = folder.image("assets/m/textures/block/a_atlas.png");
+    assert_eq!([own[(8, 8)], own[(9, 9)]], [BLUE, RED]);
+}
+
+#[tokio::test]
 async fn naming_the_file_changes_it_for_all_and_says_so() {
     let mut folder = with_two_blocks().await;
     folder.paint([1, 1]).await;

@@ -4,7 +4,7 @@ use bbmcp_assets::{
     export::{self, Disk, Fate, Need, Plan, Project, Request, Stop, Subject},
     index::{HeirsOf, NamespacesIn, UsersOf},
 };
-use bbmcp_protocol::{Binary, Error, ErrorCode, FileWrite, WriteFiles, Written};
+use bbmcp_protocol::{Binary, Error, ErrorCode, FileWrite, Premise, WriteFiles, Written};
 use bbmcp_rules::Game;
 use indexmap::IndexSet;
 use serde_json::Value;
@@ -35,15 +35,21 @@ impl Delivery {
     ) -> Result<Vec<Value>> {
         let mut attempt = 1;
         loop {
-            let mut plan = plan(call, subject, request, project).await?;
-            match self.write(call, &mut plan, project).await {
+            let (mut plan, premises) = plan(call, subject, request, project).await?;
+            match self.write(call, &mut plan, premises, project).await {
                 Err(error) if attempt < ATTEMPTS && self.lost_a_race(&error) => attempt += 1,
                 written => return Ok(report::files(plan, written?, self, warnings)),
             }
         }
     }
 
-    async fn write(self, call: &mut Call<'_>, plan: &mut Plan, project: &Project) -> Result<Vec<Written>> {
+    async fn write(
+        self,
+        call: &mut Call<'_>,
+        plan: &mut Plan,
+        premises: Vec<Premise>,
+        project: &Project,
+    ) -> Result<Vec<Written>> {
         let writes = plan.files.iter().filter(|file| file.fate == Fate::Written).map(|file| FileWrite {
             path: file.path.as_str().into(),
             content: Binary::encode(&file.bytes),
@@ -60,7 +66,8 @@ impl Delivery {
             return Ok(Vec::new());
         }
         let stored = base.as_mut().map(|base| base.stored());
-        let written = call.ask(WriteFiles { files, check_only: self.dry_run, base: stored }).await?;
+        let written =
+            call.ask(WriteFiles { files, check_only: self.dry_run, premises, base: stored }).await?;
         base.into_iter().for_each(|base| call.note_base(base));
         Ok(written)
     }
@@ -69,7 +76,8 @@ impl Delivery {
     fn lost_a_race(self, error: &Error) -> bool {
         let is_in_the_way = |blocker: &Value| blocker["code"] == ErrorCode::FileExists.to_string();
         let blockers = error.detail("blockers").and_then(Value::as_array);
-        self.overwrite
+        let has_changed = error.detail("reason").is_some_and(|reason| reason == "changed_on_disk");
+        (self.overwrite || has_changed)
             && (error.code == ErrorCode::FileExists
                 || blockers.is_some_and(|blockers| blockers.iter().all(is_in_the_way)))
     }
@@ -80,11 +88,14 @@ async fn plan(
     subject: Subject<'_>,
     request: &Request,
     project: &Project,
-) -> Result<Plan> {
+) -> Result<(Plan, Vec<Premise>)> {
     let mut disk = Disk::default();
     loop {
         match export::plan(subject, request, project, &disk) {
-            Ok(plan) => return Ok(plan),
+            Ok(plan) => {
+                let premises = disk.premises(&plan);
+                return Ok((plan, premises));
+            }
             Err(Stop::Refused(error)) => return Err(error),
             Err(Stop::Needs(needs)) => learn(call, &mut disk, needs.into_iter().collect()).await?,
         }

@@ -107,7 +107,7 @@ impl Tool for SaveSheet {
         let Sheet { summary, mut result, png } = self.sheet.draw(call, &model, clip.as_ref()).await?;
         let mut png = Some(png);
         files.extend(self.output_path.as_ref().and_then(|path| Some(file(path, png.take()?, overwrite))));
-        let mut written = call.ask(WriteFiles { files, check_only: false, base: None }).await?.into_iter();
+        let mut written = call.ask(WriteFiles { files, ..WriteFiles::default() }).await?.into_iter();
         if self.gif_path.is_some() {
             result["gif"] = json!(written.next());
         }

@@ -70,7 +70,7 @@ pub fn time_in_clip(loop_mode: LoopMode, length: f64, time: f64) -> Option<f64> 
 pub async fn check_destinations(call: &mut Call<'_>, paths: &[&String], overwrite: bool) -> Result<()> {
     let files: Vec<_> = paths.iter().map(|path| file(path, Binary::default(), overwrite)).collect();
     if !files.is_empty() {
-        call.ask(WriteFiles { files, check_only: true, base: None }).await?;
+        call.ask(WriteFiles { files, check_only: true, ..WriteFiles::default() }).await?;
     }
     Ok(())
 }
