@@ -67,13 +67,19 @@ pub struct Paint<'a> {
     surface: Surface<'a>,
     mode: Mode,
     light: f32,
+    /// The corners of the face's texels. A pixel's centre on the face's very edge must not show a neighbour's.
+    bounds: [DVec2; 2],
 }
 
 impl<'a> Paint<'a> {
     /// Light is fixed to the world: 1 from above, 0.5 from below, 0.8 north and south, 0.6 east and west.
-    pub fn new(surface: Surface<'a>, render_mode: &str, normal: DVec3) -> Self {
+    pub fn new(surface: Surface<'a>, render_mode: &str, normal: DVec3, corners: [DVec2; 4]) -> Self {
         let light = 0.75 + 0.25 * normal.y + 0.05 * normal.z.powi(2) - 0.15 * normal.x.powi(2);
-        Self { surface, mode: Mode::named(render_mode), light: light as f32 }
+        let (least, most) = (corners[0].min(corners[3]), corners[0].max(corners[3]));
+        // A face without width or height on its texture keeps its tie break.
+        let margin = DVec2::select(least.cmplt(most), TIE_BREAK.abs(), -TIE_BREAK.abs());
+        let bounds = [least + margin, most - margin];
+        Self { surface, mode: Mode::named(render_mode), light: light as f32, bounds }
     }
 
     #[inline]
@@ -100,7 +106,8 @@ impl<'a> Paint<'a> {
 impl bbmcp_raster::Paint for Paint<'_> {
     #[inline]
     fn cover(&self, texel: DVec2, pixel: &mut [u8; 4]) -> bool {
-        let [red, green, blue, alpha] = self.colour(texel + TIE_BREAK);
+        let [red, green, blue, alpha] =
+            self.colour((texel + TIE_BREAK).max(self.bounds[0]).min(self.bounds[1]));
         if alpha < LEAST_ALPHA {
             return false;
         }

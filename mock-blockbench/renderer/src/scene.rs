@@ -132,7 +132,8 @@ impl<'a> Painter<'a> {
                 position: self.to_clip * quad.corners[corner].extend(1.0),
                 texel: quad.uvs[corner] * scale + shift,
             });
-            let paint = Paint::new(surface, skin.map_or("", |skin| skin.render_mode), quad.normal);
+            let render_mode = skin.map_or("", |skin| skin.render_mode);
+            let paint = Paint::new(surface, render_mode, quad.normal, vertices.map(|vertex| vertex.texel));
             let both_sides = match skin.map(|skin| skin.render_sides) {
                 Some("front") => false,
                 Some("double") => true,

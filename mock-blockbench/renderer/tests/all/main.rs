@@ -40,6 +40,29 @@ fn light_depends_on_the_side() {
 }
 
 #[test]
+fn a_face_shows_none_of_its_neighbours_texels() {
+    let own = |x, y| (2..4).contains(&x) && (2..4).contains(&y);
+    let pixels = RgbaImage::from_fn(16, 16, |x, y| [if own(x, y) { 0 } else { 255 }, 99, 0, 255].into());
+    let mut cube = block();
+    cube.faces.iter_mut().for_each(|face| face.uv = [2.0, 2.0, 4.0, 4.0]);
+    for preset in [Preset::Top, Preset::North, Preset::East, Preset::Bottom] {
+        for size in 5..64 {
+            let skins = vec![Skin { uuid: "skin", pixels: Some(&pixels), ..Skin::default() }];
+            let scene = Scene {
+                features: Features::JAVA,
+                resolution: [16, 16],
+                cubes: vec![&cube],
+                skins,
+                ..Scene::default()
+            };
+            let drawn = render(&scene, None, &Shot { width: size, height: size, ..shot(preset) });
+            assert!(drawn.pixels().any(|pixel| pixel[1] > 0));
+            assert!(drawn.pixels().all(|pixel| pixel[0] == 0), "{preset:?} at {size} pixels");
+        }
+    }
+}
+
+#[test]
 fn only_rigged_models_show_their_insides() {
     let mut open = block();
     open.faces[0].disabled = true;
