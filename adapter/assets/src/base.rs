@@ -10,7 +10,7 @@ use bbmcp_formats::{
 use bbmcp_protocol::{Binary, StoredBase, Uuid, is_default, json};
 use bbmcp_scene::decode_png;
 use image::RgbaImage;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use miniz_oxide::{deflate::compress_to_vec, inflate::decompress_to_vec_with_limit};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
@@ -54,6 +54,9 @@ pub struct Found {
     pub animations: String,
     /// The print of each texture's picture.
     pub pictures: IndexMap<Uuid, u32>,
+    /// The files that it has been exported to since. What it knows of those is newer than the above.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) exported: IndexSet<String>,
 }
 
 /// One file. A picture's texts are PNGs in base64.

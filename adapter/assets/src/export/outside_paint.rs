@@ -2,13 +2,14 @@
 
 use bbmcp_formats::{
     java,
-    merge::{Merged, Versions, Winner, have_faces_gone, merge_pixels},
+    merge::{Merged, Versions, Winner, have_faces_gone, have_uvs_moved, merge_json, merge_pixels},
 };
-use bbmcp_protocol::Format;
+use bbmcp_protocol::{Error, ErrorCode, Format};
 use image::RgbaImage;
+use serde_json::json;
 
 use super::{Picture, Step, pictures::Draft, plan::Planner, sharing::is_unaffected};
-use crate::{AssetKind, Source};
+use crate::{AssetKind, Source, names::file_name};
 
 impl Planner<'_> {
     pub fn merged(&self, source: &Source, picture: &Picture, disk: &RgbaImage) -> Step<Merged<RgbaImage>> {
@@ -29,11 +30,32 @@ impl Planner<'_> {
         Ok(match &earlier {
             // Paint that was made for another layout would land on the wrong faces.
             Some(_) if has_news && self.moved_uvs()?.contains(&true) => {
+                winner.map_or(Ok(()), |winner| self.refuse_losers_layout(winner, &source.path))?;
                 Merged::whole(mine, disk, winner, "its layout")
             }
             Some([first, last]) => merge_pixels(Versions { first, last, mine, disk }, is_behind, winner),
             None => Merged::whole(mine, disk, winner, "its picture"),
         })
+    }
+
+    /// The winner's picture fits only the winner's layout, while the model's file takes moved faces from both sides.
+    fn refuse_losers_layout(&self, winner: Winner, texture: &str) -> Step<()> {
+        let Some(model) = self.model_path.as_ref().and_then(|path| self.base.at(path)) else { return Ok(()) };
+        let mine = model.with_edits(&self.base.lineage, self.project.model.as_str().into());
+        let (Some(mine), Some(disk)) = (mine, self.text_on_disk(&model.path)?) else { return Ok(()) };
+        let versions = Versions { first: &*model.original, last: model.last(), mine: &*mine, disk };
+        let (fitting, side) = if winner == Winner::Disk { (disk, "disk") } else { (&*mine, "project") };
+        let merged = merge_json(versions, &model.history, Some(winner));
+        if merged.is_none_or(|merged| !have_uvs_moved(fitting, &merged.content)) {
+            return Ok(());
+        }
+        let message = format!(
+            "The {side}'s picture for {} does not fit the faces that the other side has moved on it. Nothing was \
+             written. Export under another name, or open the model again and repeat the edits.",
+            file_name(texture)
+        );
+        let details = json!({"path": texture, "reason": "other_layout"});
+        Err(Error::new(ErrorCode::FileExists, message).with(details).into())
     }
 
     /// Whether the model on disk lacks faces that the project last exported.

@@ -125,6 +125,9 @@ impl<'a> Planner<'a> {
         (file.is_written_back, file.kept_from_disk) = (is_written_back, merged.kept);
         file.not_carried_over = not_carried_over;
         source.note_export(&mine);
+        if let Some(found) = &mut self.base.found {
+            found.exported.insert(source.path.clone());
+        }
         Ok(Some(source))
     }
 
@@ -136,7 +139,8 @@ impl<'a> Planner<'a> {
     /// A `.bbmodel` may have been saved before its last export. If the file says what the project said when it was
     /// opened, that is the newer knowledge.
     fn refreshed(&self, known: Source, file: &str, text: Text) -> Source {
-        let is_news = file != known.last() && file != known.original;
+        let has_exported = self.base.found.as_ref().is_some_and(|found| found.exported.contains(&known.path));
+        let is_news = !has_exported && file != known.last() && file != known.original;
         // A clip that the project had deleted by then is an edit that the file has yet to get.
         let has_deleted_clip = |found: &str| {
             let (on_disk, kept) = (animation::clip_names(file), animation::clip_names(found));

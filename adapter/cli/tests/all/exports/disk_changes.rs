@@ -167,6 +167,51 @@ async fn a_project_saved_before_its_last_export_goes_on_without_a_conflict() {
 }
 
 #[tokio::test]
+async fn a_checkout_of_the_state_that_a_project_was_saved_in_leaves_its_later_exports_known() {
+    let mut folder = Mod::with_open_newt().await;
+    folder.pose("walk", 20).await;
+    folder.export().await;
+    folder.call("save_project", json!({"path": "newt.bbmodel"})).await;
+    folder.call("close_project", json!({})).await;
+    let saved = folder.bytes(CLIPS);
+    folder.open("newt.bbmodel").await;
+    folder.pose("walk", 30).await;
+    folder.export().await;
+    let between = folder.bytes(CLIPS);
+    folder.pose("idle", 40).await;
+    for checkout in [saved, between] {
+        folder.put_bytes(CLIPS, checkout);
+        folder.export().await;
+        assert_eq!([folder.angle(CLIPS, "walk"), folder.angle(CLIPS, "idle")], [30, 40]);
+    }
+}
+
+#[tokio::test]
+async fn a_picture_never_wins_onto_the_other_sides_layout() {
+    let (model, texture) = ("assets/m/models/block/a.json", "assets/m/textures/block/t.png");
+    for (mover, painter) in [("project", "disk"), ("disk", "project")] {
+        let mut folder = Mod::new().await;
+        folder.put(model, &block("m:block/t", [8, 8, 12, 12]));
+        folder.put_image(texture, &pattern(16));
+        folder.open(model).await;
+        folder.dab(texture, [9, 9], BLUE);
+        if mover == "project" {
+            folder.call("pack_uv", json!({"share": false})).await;
+        } else {
+            folder.put(model, &block("m:block/t", [0, 0, 4, 4]));
+            folder.paint([1, 1]).await;
+        }
+        let before = folder.commit([model, texture]);
+        let details =
+            folder.refused("export_assets", json!({"overwrite": true, "on_conflict": painter})).await;
+        assert_eq!(details["reason"], "other_layout");
+        assert_eq!(folder.commit([model, texture]), before);
+        folder.call("export_assets", json!({"overwrite": true, "on_conflict": mover})).await;
+        assert_eq!(folder.commit([model, texture]) == before, mover == "disk");
+    }
+}
+
+#[tokio::test]
 async fn elements_added_on_both_sides_stay_in_their_groups() {
     let (mut folder, path) = (Mod::new().await, "assets/m/models/block/a.json");
     let element = |name: &str, y: u32| json!({"name": name, "from": [0, y, 0], "to": [1, y + 1, 1], "faces": {"up": {"uv": [0, 0, 1, 1], "texture": "#0"}}});
