@@ -77,6 +77,9 @@ pub struct Source {
     pub(crate) history: History,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) trace: Trace,
+    /// What is left of earlier traces.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) coats: Trace,
     /// `original` says more or other things than `baseline`, and those are to stay.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) is_apart: bool,
@@ -110,6 +113,7 @@ impl Source {
             last: None,
             history: History::default(),
             trace: Trace::default(),
+            coats: Trace::default(),
             is_apart: false,
             homes: Vec::new(),
             parts: IndexMap::new(),
@@ -167,7 +171,11 @@ impl Source {
 
     pub(crate) fn note_picture(&mut self, png: &[u8], image: &RgbaImage, print: u32) {
         if !self.history.is_last_picture(print) {
-            self.trace = self.pictures().map(|[_, last]| Trace::between(&last, image)).unwrap_or_default();
+            let outdated = std::mem::take(&mut self.trace);
+            if let Some([first, last]) = self.pictures() {
+                self.coats.keep_coats(&outdated, &first);
+                self.trace = Trace::between(&last, image);
+            }
             self.history.add_picture(print);
             self.last = Some(kept_png(png));
         }

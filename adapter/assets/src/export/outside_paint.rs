@@ -17,7 +17,7 @@ impl Planner<'_> {
         let is_behind = match earlier.as_ref().filter(|_| source.last.is_some()) {
             // Somebody may have painted all over what a checkout brought back. The model's file then tells.
             Some([first, last]) => {
-                source.trace.is_undone(first, last, disk)
+                source.trace.is_undone(&source.coats, first, last, disk)
                     || (source.trace.is_gone(last, disk) && self.has_lost_faces()?)
             }
             None => false,

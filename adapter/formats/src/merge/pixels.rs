@@ -33,16 +33,26 @@ pub struct Trace(Vec<(u32, u32, u32)>);
 
 impl Trace {
     const LENGTH: usize = 32;
+    const MOST_COATS: usize = 1024;
 
     pub fn between(before: &RgbaImage, after: &RgbaImage) -> Self {
         let changed: Vec<_> = changes(before, after).collect();
         Self(changed.iter().copied().step_by(changed.len().div_ceil(Self::LENGTH).max(1)).collect())
     }
 
+    /// Takes over the colours of an `outdated` trace that the project had exported itself, and later painted over.
+    pub fn keep_coats(&mut self, outdated: &Self, first: &RgbaImage) {
+        self.0.extend(
+            outdated.0.iter().filter(|(x, y, before)| shown(first, *x, *y).0 != before.to_be_bytes()),
+        );
+        self.0.drain(..self.0.len().saturating_sub(Self::MOST_COATS));
+    }
+
     /// Whether `disk` comes from before the `last` export, as after a checkout: it has none of that export's paint, and
     /// something that the project has painted over. Otherwise, what it lacks was taken out on purpose.
-    pub fn is_undone(&self, first: &RgbaImage, last: &RgbaImage, disk: &RgbaImage) -> bool {
-        let mut painted_over = self.0.iter().copied().chain(changes(first, last));
+    pub fn is_undone(&self, coats: &Self, first: &RgbaImage, last: &RgbaImage, disk: &RgbaImage) -> bool {
+        let coats = coats.0.iter().filter(|(x, y, before)| shown(last, *x, *y).0 != before.to_be_bytes());
+        let mut painted_over = self.0.iter().chain(coats).copied().chain(changes(first, last));
         self.is_gone(last, disk)
             && painted_over.any(|(x, y, before)| shown(disk, x, y).0 == before.to_be_bytes())
     }

@@ -187,6 +187,24 @@ async fn a_checkout_of_the_state_that_a_project_was_saved_in_leaves_its_later_ex
 }
 
 #[tokio::test]
+async fn an_earlier_coat_of_paint_is_not_taken_for_somebody_elses() {
+    let mut folder = Mod::with_open_newt().await;
+    let mut commits = Vec::new();
+    for colour in ["#110000", "#220000", "#330000"] {
+        let stroke = json!({"op": "rect", "faces": ["north"], "at": [1, 1], "to": [1, 1], "color": colour});
+        folder.call("paint_texture", json!({"strokes": [stroke]})).await;
+        folder.export().await;
+        commits.push(folder.commit([SKIN]));
+    }
+    folder.checkout(&commits[0]);
+    folder.dab(SKIN, [30, 30], BLUE);
+    let details = folder.refused("export_assets", json!({"overwrite": true})).await;
+    assert_eq!(details["reason"], "changed_on_disk");
+    folder.call("export_assets", json!({"overwrite": true, "on_conflict": "project"})).await;
+    assert_eq!([(5, 5), (30, 30)].map(|at| folder.image(SKIN)[at]), [Rgba([0x33, 0, 0, 255]), BLUE]);
+}
+
+#[tokio::test]
 async fn a_picture_never_wins_onto_the_other_sides_layout() {
     let (model, texture) = ("assets/m/models/block/a.json", "assets/m/textures/block/t.png");
     for (mover, painter) in [("project", "disk"), ("disk", "project")] {
