@@ -60,6 +60,11 @@ impl Mock {
         self.with(|editor| editor.unhide(path));
     }
 
+    /// Draws each face with its own texels only, where Blockbench may show a neighbour's on its very edge.
+    pub fn draw_clean_edges(&self) {
+        self.with(|editor| editor.has_clean_edges = true);
+    }
+
     /// Makes the next wire command of this name, such as `apply` or `write_files`, meet a fault.
     pub fn arm(&self, command: &str, fault: Fault) {
         self.with(|editor| editor.arm(command, fault));

@@ -92,7 +92,7 @@ fn a_mesh_is_kept_intact_and_not_drawn_without_it() {
     let saved = project.file(None);
     assert_eq!((&saved["elements"], &saved["collections"]), (&json!([mesh(0)]), &file["collections"]));
     assert_eq!(saved["textures"][0]["source"], jpeg);
-    assert!(project.model.render(&[]).unwrap_err().message.contains("\"mesh\""));
+    assert!(project.model.render(&[], false).unwrap_err().message.contains("\"mesh\""));
     assert!(
         Simulated::of(&"skin".into()).unwrap_err().message.contains("does not simulate the format \"skin\"")
     );

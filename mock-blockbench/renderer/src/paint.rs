@@ -67,19 +67,24 @@ pub struct Paint<'a> {
     surface: Surface<'a>,
     mode: Mode,
     light: f32,
-    /// The corners of the face's texels. A pixel's centre on the face's very edge must not show a neighbour's.
+    /// The least and the greatest texel that is shown.
     bounds: [DVec2; 2],
 }
 
 impl<'a> Paint<'a> {
     /// Light is fixed to the world: 1 from above, 0.5 from below, 0.8 north and south, 0.6 east and west.
-    pub fn new(surface: Surface<'a>, render_mode: &str, normal: DVec3, corners: [DVec2; 4]) -> Self {
+    pub fn new(surface: Surface<'a>, render_mode: &str, normal: DVec3) -> Self {
         let light = 0.75 + 0.25 * normal.y + 0.05 * normal.z.powi(2) - 0.15 * normal.x.powi(2);
-        let (least, most) = (corners[0].min(corners[3]), corners[0].max(corners[3]));
+        let bounds = [DVec2::NEG_INFINITY, DVec2::INFINITY];
+        Self { surface, mode: Mode::named(render_mode), light: light as f32, bounds }
+    }
+
+    /// Shows only the texels between two opposite corners of a face.
+    pub fn keep_between(&mut self, a: DVec2, b: DVec2) {
+        let (least, most) = (a.min(b), a.max(b));
         // A face without width or height on its texture keeps its tie break.
         let margin = DVec2::select(least.cmplt(most), TIE_BREAK.abs(), -TIE_BREAK.abs());
-        let bounds = [least + margin, most - margin];
-        Self { surface, mode: Mode::named(render_mode), light: light as f32, bounds }
+        self.bounds = [least + margin, most - margin];
     }
 
     #[inline]

@@ -37,6 +37,8 @@ pub struct Scene<'a> {
     pub cubes: Vec<&'a Cube>,
     pub groups: Vec<&'a Group>,
     pub skins: Vec<Skin<'a>>,
+    /// Without it, as in Blockbench, a pixel's centre on a face's very edge may show the texel beside that face's.
+    pub has_clean_edges: bool,
 }
 
 /// Takes one shot. `clip` is the one that the shot's pose names.
@@ -133,7 +135,10 @@ impl<'a> Painter<'a> {
                 texel: quad.uvs[corner] * scale + shift,
             });
             let render_mode = skin.map_or("", |skin| skin.render_mode);
-            let paint = Paint::new(surface, render_mode, quad.normal, vertices.map(|vertex| vertex.texel));
+            let mut paint = Paint::new(surface, render_mode, quad.normal);
+            if self.scene.has_clean_edges {
+                paint.keep_between(vertices[0].texel, vertices[3].texel);
+            }
             let both_sides = match skin.map(|skin| skin.render_sides) {
                 Some("front") => false,
                 Some("double") => true,

@@ -20,6 +20,7 @@ pub struct Studio {
 impl Studio {
     pub async fn open() -> Result<Self> {
         let mock = Mock::new(Person::Scripted);
+        mock.draw_clean_edges();
         let (link, connection) = mock.embed(LinkConfig::new(0, None)).await;
         if let Some(error) = link.status().setup_error {
             bail!("{}", error.message);

@@ -101,7 +101,7 @@ impl Editor {
                 if self.timeline_plays && render.shots.iter().any(|shot| shot.pose.is_some()) {
                     return Err(refuse::timeline_playing());
                 }
-                raw(&project.model.render(&render.shots)?)
+                raw(&project.model.render(&render.shots, self.has_clean_edges)?)
             }
         }))
     }

@@ -34,6 +34,7 @@ pub struct Editor {
     socket: Option<Sender>,
     has_geckolib: bool,
     timeline_plays: bool,
+    pub has_clean_edges: bool,
     faults: Faults,
 }
 
@@ -49,6 +50,7 @@ impl Editor {
             socket: None,
             has_geckolib: true,
             timeline_plays: false,
+            has_clean_edges: false,
         }
     }
 

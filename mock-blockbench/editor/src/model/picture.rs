@@ -12,7 +12,7 @@ use crate::refuse::{not_simulated, unknown_uuid};
 const DRAWN_TYPES: [&str; 4] = ["mesh", "texture_mesh", "billboard", "spline"];
 
 impl Model {
-    pub fn render(&self, shots: &[Shot]) -> Result<Vec<Binary>, Error> {
+    pub fn render(&self, shots: &[Shot], has_clean_edges: bool) -> Result<Vec<Binary>, Error> {
         let others = self.outliner.of_kind(NodeKind::Other).into_iter();
         let visible = others.filter(|element| element.kept.get("visibility") != Some(&false.into()));
         if let Some(kind) = visible.filter_map(Element::other_type).find(|kind| DRAWN_TYPES.contains(kind)) {
@@ -35,6 +35,7 @@ impl Model {
             cubes: self.outliner.cubes().collect(),
             groups: self.outliner.groups().collect(),
             skins: skins.collect(),
+            has_clean_edges,
         };
         let clip = |shot: &Shot| {
             let clip = shot.pose.as_ref().map(|pose| {

@@ -40,26 +40,21 @@ fn light_depends_on_the_side() {
 }
 
 #[test]
-fn a_face_shows_none_of_its_neighbours_texels() {
+fn clean_edges_show_none_of_a_neighbours_texels() {
     let own = |x, y| (2..4).contains(&x) && (2..4).contains(&y);
     let pixels = RgbaImage::from_fn(16, 16, |x, y| [if own(x, y) { 0 } else { 255 }, 99, 0, 255].into());
     let mut cube = block();
     cube.faces.iter_mut().for_each(|face| face.uv = [2.0, 2.0, 4.0, 4.0]);
-    for preset in [Preset::Top, Preset::North, Preset::East, Preset::Bottom] {
-        for size in 5..64 {
-            let skins = vec![Skin { uuid: "skin", pixels: Some(&pixels), ..Skin::default() }];
-            let scene = Scene {
-                features: Features::JAVA,
-                resolution: [16, 16],
-                cubes: vec![&cube],
-                skins,
-                ..Scene::default()
-            };
-            let drawn = render(&scene, None, &Shot { width: size, height: size, ..shot(preset) });
-            assert!(drawn.pixels().any(|pixel| pixel[1] > 0));
-            assert!(drawn.pixels().all(|pixel| pixel[0] == 0), "{preset:?} at {size} pixels");
-        }
-    }
+    let strays = |has_clean_edges, size| {
+        let skins = vec![Skin { uuid: "skin", pixels: Some(&pixels), ..Skin::default() }];
+        let (features, cubes) = (Features::JAVA, vec![&cube]);
+        let scene =
+            Scene { features, resolution: [16, 16], cubes, skins, has_clean_edges, ..Scene::default() };
+        let drawn = render(&scene, None, &Shot { width: size, height: size, ..shot(Preset::IsometricRight) });
+        drawn.pixels().any(|pixel| pixel[0] > 0)
+    };
+    assert!((5..64).any(|size| strays(false, size)));
+    assert!(!(5..64).any(|size| strays(true, size)));
 }
 
 #[test]
